@@ -1,0 +1,199 @@
+//! What can go wrong, and where.
+
+use core::fmt;
+
+/// The cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The output buffer is too short. [`Error::needed`] gives a length that is enough.
+    BufferTooSmall,
+    /// The scratch buffer is too short. [`Error::needed`] gives a length that is enough.
+    ScratchTooSmall,
+    /// The key, or a nested value, ends in the middle of a field.
+    Truncated,
+    /// Bytes are left after the last field of the key, or of a nested value.
+    TrailingBytes,
+    /// A presence tag is neither `00` nor `01`.
+    InvalidTag,
+    /// The tag says NULL, and the type cannot hold one.
+    UnexpectedNull,
+    /// The bytes are not the declared `prefix`.
+    LiteralMismatch,
+    /// Text, bytes or a nested value ends without its terminator.
+    MissingTerminator,
+    /// The key ends between the two bytes of an escape or a terminator.
+    TruncatedEscape,
+    /// A zero byte is followed by neither an escape nor a terminator.
+    InvalidEscape,
+    /// Text is not UTF-8.
+    InvalidUtf8,
+    /// A value is outside its type's domain.
+    OutOfDomain,
+    /// The bytes are not the one encoding that their value has.
+    NotCanonical,
+    /// No variant of the enum has this rank.
+    UnknownRank,
+    /// A list has the wrong number of elements for its array type.
+    WrongLength,
+    /// The `TryFrom` of a `via` field refused the stored value.
+    ConversionFailed,
+    /// The key has fewer fields than were asked for.
+    NoSuchField,
+    /// A value is nested more deeply than its type allows.
+    TooDeep,
+    /// Text is not a value of the type that it was parsed as.
+    InvalidSyntax,
+    /// No collation has this name, or the name asks for something that cannot be applied.
+    UnknownCollation,
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::BufferTooSmall => "the buffer is too small",
+            Self::ScratchTooSmall => "the scratch buffer is too small",
+            Self::Truncated => "the bytes end in the middle of a field",
+            Self::TrailingBytes => "trailing bytes follow the last field",
+            Self::InvalidTag => "the presence tag is neither 00 nor 01",
+            Self::UnexpectedNull => "the tag says NULL, but the field is not nullable",
+            Self::LiteralMismatch => "the bytes are not the declared prefix",
+            Self::MissingTerminator => "the value ends without its terminator",
+            Self::TruncatedEscape => "the bytes end in the middle of an escape or a terminator",
+            Self::InvalidEscape => "a zero byte is followed by neither an escape nor a terminator",
+            Self::InvalidUtf8 => "the text is not UTF-8",
+            Self::OutOfDomain => "the value is outside its type's domain",
+            Self::NotCanonical => "the bytes are not the value's one valid encoding",
+            Self::UnknownRank => "no variant has this rank",
+            Self::WrongLength => "the list has the wrong number of elements",
+            Self::ConversionFailed => "the stored value does not convert to the field's type",
+            Self::NoSuchField => "the key has no such field",
+            Self::TooDeep => "the value is nested too deeply",
+            Self::InvalidSyntax => "the text is not a value of this type",
+            Self::UnknownCollation => "there is no such collation",
+        })
+    }
+}
+
+/// Why a key could not be encoded or decoded.
+///
+/// ```
+/// use schottky::{ErrorKind, OrderedKey};
+///
+/// #[derive(OrderedKey, Debug)]
+/// struct Seat { row: u8, taken: bool }
+///
+/// let error = Seat::decode(&[0, 7, 0, 2]).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::OutOfDomain);
+/// assert_eq!(error.to_string(), "field `taken`, at byte 3: the value is outside its type's domain");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    // These three hold their type's maximum when absent. Options would double the size.
+    index: u32,
+    offset: usize,
+    needed: usize,
+    name: Option<&'static &'static str>,
+}
+
+impl Error {
+    pub(crate) const fn new(kind: ErrorKind) -> Self {
+        Self { kind, index: u32::MAX, offset: usize::MAX, needed: usize::MAX, name: None }
+    }
+
+    pub(crate) const fn buffer_too_small(needed: usize) -> Self {
+        Self::new(ErrorKind::BufferTooSmall).needing(needed)
+    }
+
+    pub(crate) const fn needing(self, needed: usize) -> Self {
+        Self { needed, ..self }
+    }
+
+    pub(crate) const fn at(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
+    pub(crate) fn in_field(self, index: usize, name: Option<&'static &'static str>) -> Self {
+        Self { index: u32::try_from(index).unwrap_or(u32::MAX), name, ..self }
+    }
+
+    /// The cause.
+    #[must_use]
+    pub const fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Where in the key the fault lies, in bytes from its start.
+    #[must_use]
+    pub fn offset(&self) -> Option<usize> {
+        (self.offset != usize::MAX).then_some(self.offset)
+    }
+
+    /// For a buffer or a scratch buffer that is too small, a length that is enough.
+    #[must_use]
+    pub fn needed(&self) -> Option<usize> {
+        (self.needed != usize::MAX).then_some(self.needed)
+    }
+
+    /// The position, from 0, of the top-level field at fault. An enum's rank is its field 0.
+    #[must_use]
+    pub fn field_index(&self) -> Option<usize> {
+        (self.index != u32::MAX).then_some(self.index as usize)
+    }
+
+    /// The name of that field, if the key is a derived one.
+    #[must_use]
+    pub fn field_name(&self) -> Option<&'static str> {
+        self.name.copied()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.field_name(), self.field_index()) {
+            (Some(name), _) => write!(f, "field `{name}`, ")?,
+            (None, Some(index)) => write!(f, "field {index}, ")?,
+            (None, None) => {}
+        }
+        if let Some(offset) = self.offset() {
+            write!(f, "at byte {offset}: ")?;
+        }
+        write!(f, "{}", self.kind)?;
+        match self.needed() {
+            Some(1) => f.write_str(": 1 byte is needed"),
+            Some(needed) => write!(f, ": {needed} bytes are needed"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `unwrap` and `main` show this form, so it carries the message.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}({self})", self.kind)
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// An error on its way out of a decoder. It fits two registers; the field and the offset are worked out later.
+#[derive(Clone, Copy, Debug)]
+pub struct Fault {
+    /// The cause.
+    pub kind: ErrorKind,
+    /// How many bytes of the key are left, from the bad one on.
+    pub remaining: usize,
+}
+
+impl Fault {
+    /// The offset of the bad byte in `key`.
+    #[must_use]
+    pub fn offset(self, key: &[u8]) -> usize {
+        key.len() - self.remaining
+    }
+
+    pub(crate) fn into_error(self, key: &[u8]) -> Error {
+        Error::new(self.kind).at(self.offset(key))
+    }
+}

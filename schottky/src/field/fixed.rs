@@ -1,0 +1,73 @@
+//! Fields whose payload has a fixed width.
+
+use super::{reader::Reader, sink::Sink, style::Style};
+use crate::{ErrorKind, error::Fault};
+
+/// A value whose payload is `N` bytes that sort as it does.
+pub(crate) trait Fixed<const N: usize>: Copy {
+    fn to_payload(self) -> [u8; N];
+
+    /// Refuses any bytes that `to_payload` never gives.
+    fn from_payload(payload: [u8; N]) -> Result<Self, ErrorKind>;
+}
+
+#[inline(always)]
+pub(crate) fn write<T: Fixed<N>, const N: usize>(value: T, sink: &mut impl Sink, style: Style) {
+    sink.tag(style);
+    sink.put(value.to_payload(), style.mask());
+}
+
+/// NULLs come at random, so a branch on them costs more than the field.
+#[inline(always)]
+pub(crate) fn write_option<T: Fixed<N>, const N: usize>(option: &Option<T>, sink: &mut impl Sink, style: Style) {
+    sink.put([style.present() ^ u8::from(option.is_none())], 0);
+    sink.put_if(option.is_some(), option.map_or([0; N], T::to_payload), style.mask());
+}
+
+#[inline(always)]
+pub(crate) fn read_payload<T: Fixed<N>, const N: usize>(reader: &mut Reader<'_>, mask: u8) -> Result<T, Fault> {
+    let start = *reader;
+    T::from_payload(reader.array(mask)?).map_err(|kind| start.fault(kind))
+}
+
+/// Makes a field of a type that implements [`Fixed`]. The last two arguments add items to the two impls.
+macro_rules! fixed_field {
+    ($type:ty, $layout:expr $(, { $($write:tt)* }, { $($read:tt)* })?) => {
+        const _: () = {
+            use $crate::{
+                error::Fault,
+                field::{Field, fixed, layout::Layout, read::ReadField, reader::Reader, sink::Sink, style::Style},
+            };
+
+            const WIDTH: usize = $layout.width().unwrap();
+
+            impl Field for $type {
+                const LAYOUT: Layout = $layout;
+                $crate::field::operand!(by value);
+
+                #[inline(always)]
+                fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+                    fixed::write::<Self, WIDTH>(*self, sink, style);
+                }
+
+                #[inline(always)]
+                fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
+                    fixed::write_option::<Self, WIDTH>(option, sink, style);
+                }
+
+                $($($write)*)?
+            }
+
+            impl<'de, M> ReadField<'de, M> for $type {
+                #[inline(always)]
+                fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
+                    reader.tag(style)?;
+                    fixed::read_payload::<Self, WIDTH>(reader, style.mask())
+                }
+
+                $($($read)*)?
+            }
+        };
+    };
+}
+pub(crate) use fixed_field;

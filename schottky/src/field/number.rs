@@ -1,0 +1,143 @@
+//! Integers, floats, `bool` and `char`.
+
+use super::{
+    fixed::{Fixed, fixed_field},
+    layout::{Domain, Scalar},
+};
+use crate::ErrorKind;
+use core::num::NonZero;
+
+/// Big-endian, with the sign bit flipped so that negative numbers come first. An unsigned type's `MIN` flips nothing.
+macro_rules! integer {
+    ($type:ty, $scalar:ident $(, $write:tt, $read:tt)?) => {
+        impl Fixed<{ size_of::<$type>() }> for $type {
+            #[inline(always)]
+            fn to_payload(self) -> [u8; size_of::<Self>()] {
+                (self ^ Self::MIN).to_be_bytes()
+            }
+
+            #[inline(always)]
+            fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
+                Ok(Self::from_be_bytes(payload) ^ Self::MIN)
+            }
+        }
+        fixed_field!($type, Layout::Scalar(Scalar::$scalar) $(, $write, $read)?);
+
+        impl Fixed<{ size_of::<$type>() }> for NonZero<$type> {
+            #[inline(always)]
+            fn to_payload(self) -> [u8; size_of::<Self>()] {
+                self.get().to_payload()
+            }
+
+            #[inline(always)]
+            fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
+                Self::new(<$type>::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
+            }
+        }
+        fixed_field!(NonZero<$type>, Layout::Narrowed(Scalar::$scalar, Domain::NonZero));
+    };
+}
+
+integer!(
+    u8,
+    U8,
+    {
+        const IS_BYTE: bool = true;
+
+        #[inline(always)]
+        fn sequence_as_bytes(sequence: &[u8]) -> Option<&[u8]> {
+            Some(sequence)
+        }
+    },
+    {
+        #[cfg(feature = "alloc")]
+        #[inline(always)]
+        fn read_vec(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<alloc::vec::Vec<u8>, Fault> {
+            reader.tag(style)?;
+            reader.vec(style.mask())
+        }
+
+        #[inline(always)]
+        fn read_array<const N: usize>(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<[u8; N], Fault> {
+            reader.tag(style)?;
+            reader.array(style.mask())
+        }
+    }
+);
+integer!(u16, U16);
+integer!(u32, U32);
+integer!(u64, U64);
+integer!(u128, U128);
+integer!(i8, I8);
+integer!(i16, I16);
+integer!(i32, I32);
+integer!(i64, I64);
+integer!(i128, I128);
+
+/// A positive float gains the top bit and a negative one is complemented, which puts their bits in numeric order. As in
+/// PostgreSQL, the two zeros are one value, and so are all NaNs, above infinity.
+macro_rules! float {
+    ($type:ty, $bits:ty, $scalar:ident) => {
+        const _: () = {
+            const SIGN: $bits = 1 << (<$bits>::BITS - 1);
+
+            #[inline(always)]
+            fn all_ones_if(condition: bool) -> $bits {
+                <$bits>::from(condition).wrapping_neg()
+            }
+
+            impl Fixed<{ size_of::<$type>() }> for $type {
+                /// It uses integers only, since a CPU can be set to take tiny floats for zero.
+                #[inline(always)]
+                fn to_payload(self) -> [u8; size_of::<Self>()] {
+                    let bits = self.to_bits();
+                    let ordered = (bits | SIGN) ^ all_ones_if(bits > SIGN);
+                    (ordered | all_ones_if(bits & !SIGN > Self::INFINITY.to_bits())).to_be_bytes()
+                }
+
+                #[inline(always)]
+                fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
+                    let ordered = <$bits>::from_be_bytes(payload);
+                    let bits = ordered ^ (SIGN | all_ones_if(ordered < SIGN));
+                    if bits != SIGN && bits & !SIGN <= Self::INFINITY.to_bits() {
+                        Ok(Self::from_bits(bits))
+                    } else if ordered == <$bits>::MAX {
+                        Ok(Self::NAN)
+                    } else {
+                        Err(ErrorKind::NotCanonical)
+                    }
+                }
+            }
+        };
+        fixed_field!($type, Layout::Scalar(Scalar::$scalar));
+    };
+}
+
+float!(f32, u32, F32);
+float!(f64, u64, F64);
+
+impl Fixed<1> for bool {
+    #[inline(always)]
+    fn to_payload(self) -> [u8; 1] {
+        [self.into()]
+    }
+
+    #[inline(always)]
+    fn from_payload([byte]: [u8; 1]) -> Result<Self, ErrorKind> {
+        if byte <= 1 { Ok(byte == 1) } else { Err(ErrorKind::OutOfDomain) }
+    }
+}
+fixed_field!(bool, Layout::Scalar(Scalar::Bool));
+
+impl Fixed<4> for char {
+    #[inline(always)]
+    fn to_payload(self) -> [u8; 4] {
+        u32::from(self).to_payload()
+    }
+
+    #[inline(always)]
+    fn from_payload(payload: [u8; 4]) -> Result<Self, ErrorKind> {
+        Self::from_u32(u32::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
+    }
+}
+fixed_field!(char, Layout::Scalar(Scalar::Char));

@@ -1,0 +1,109 @@
+//! Holds every kernel that this CPU can run against a naive model, for the tests and the fuzzer.
+
+use super::{Backend, NONZERO, NONZERO_ASCII, Progress, SOURCE_NONZERO, backend, short};
+use std::{format, string::String, vec::Vec};
+
+/// One way of doing [`super::plain`], with its contract.
+pub type Path = unsafe fn(&[u8], *mut u8, u8) -> bool;
+
+/// The names of the kernels that [`all`] runs.
+pub fn names() -> Vec<String> {
+    let inline = short::paths::<NONZERO, true>(16).map(|(name, _)| name.into());
+    Backend::available().map(|backend| format!("{backend:?}")).chain(inline).collect()
+}
+
+/// Runs every operation of every kernel on `src`. Each output goes to the end of `space`, so that an overrun leaves
+/// it; `space` must be twice as long as `src`.
+pub fn all(src: &[u8], space: &mut [u8]) {
+    for mask in [0, 0xff] {
+        let masked: Vec<u8> = src.iter().map(|byte| byte ^ mask).collect();
+        plain::<SOURCE_NONZERO>(src, mask, &masked, !src.contains(&0), space);
+        plain::<NONZERO>(src, mask, &masked, !masked.contains(&0), space);
+        plain::<NONZERO_ASCII>(src, mask, &masked, !masked.contains(&0) && masked.is_ascii(), space);
+        search(src, mask);
+        escape(src, mask, space);
+        unescape(src, mask, &masked, space);
+    }
+    let flipped: Vec<u8> = src.iter().map(|byte| !byte).collect();
+    for kernel in Backend::available() {
+        let dst = dirty_end(space, src.len());
+        // SAFETY: `dst` is as long as `src`.
+        unsafe { backend::complement(kernel, src, dst.as_mut_ptr()) };
+        assert_eq!(dst, flipped, "complement, {kernel:?}");
+    }
+}
+
+fn dirty_end(space: &mut [u8], len: usize) -> &mut [u8] {
+    let start = space.len() - len;
+    space[start..].fill(0xa5);
+    &mut space[start..]
+}
+
+fn plain<const TEST: u8>(src: &[u8], mask: u8, masked: &[u8], passes: bool, space: &mut [u8]) {
+    let mut check = |name: &dyn core::fmt::Debug, test: bool, copy: &dyn Fn(*mut u8) -> bool| {
+        let dst = dirty_end(space, src.len());
+        assert_eq!((test, copy(dst.as_mut_ptr())), (passes, passes), "test {TEST}, {name:?}, {src:02x?}");
+        assert!(!passes || dst == masked, "copy for test {TEST}, {name:?}, {src:02x?}");
+    };
+    let nowhere = core::ptr::null_mut();
+    // SAFETY: `check` gives each copy as many bytes as `src` has, and `paths` offers only what suits that length.
+    unsafe {
+        for kernel in Backend::available() {
+            let test = backend::plain::<TEST, false>(kernel, src, nowhere, mask);
+            check(&kernel, test, &|dst| backend::plain::<TEST, true>(kernel, src, dst, mask));
+        }
+        let paths = short::paths::<TEST, false>(src.len()).zip(short::paths::<TEST, true>(src.len()));
+        for ((name, test), (_, copy)) in paths {
+            check(&name, test(src, nowhere, mask), &|dst| copy(src, dst, mask));
+        }
+    }
+}
+
+fn search(src: &[u8], byte: u8) {
+    let places: Vec<usize> = (0..src.len()).filter(|&at| src[at] == byte).collect();
+    let first = places.first().copied().unwrap_or(src.len());
+    assert_eq!(super::find(src, byte), first, "inline find, {src:02x?}");
+    for kernel in Backend::available() {
+        // SAFETY: neither has a contract.
+        let found = unsafe { (backend::count(kernel, src, byte), backend::find(kernel, src, byte)) };
+        assert_eq!(found, (places.len(), first), "count and find, {kernel:?}, {src:02x?}");
+    }
+}
+
+/// What escaping must give.
+pub fn escaped(src: &[u8], mask: u8) -> Vec<u8> {
+    src.split(|&byte| byte == 0).collect::<Vec<_>>().join(&[0, 0xff][..]).iter().map(|byte| byte ^ mask).collect()
+}
+
+fn escape(src: &[u8], mask: u8, space: &mut [u8]) {
+    let expected = escaped(src, mask);
+    for kernel in Backend::available() {
+        let dst = dirty_end(space, expected.len());
+        // SAFETY: `dst` is as long as the output.
+        let written = unsafe { backend::escape(kernel, src, dst.as_mut_ptr(), mask) };
+        assert_eq!((written, &*dst), (expected.len(), &*expected), "escape, {kernel:?}");
+    }
+}
+
+fn unescape(src: &[u8], mask: u8, mut unmasked: &[u8], space: &mut [u8]) {
+    // The bytes, and how much of `src` is used up before each and after the last.
+    let (mut bytes, mut used) = (Vec::new(), std::vec![0]);
+    while let [byte @ 0, 0xff, rest @ ..] | [byte @ 1..=0xff, rest @ ..] = unmasked {
+        bytes.push(*byte);
+        used.push(src.len() - rest.len());
+        unmasked = rest;
+    }
+    let expected = |written: usize| Progress { read: used[written], written };
+    for kernel in Backend::available() {
+        // SAFETY: nothing is stored.
+        let measured = unsafe { backend::unescape::<false>(kernel, src, core::ptr::null_mut(), usize::MAX, mask) };
+        assert_eq!(measured, expected(bytes.len()), "measure, {kernel:?}, {src:02x?}");
+        for room in [src.len(), bytes.len(), bytes.len() * 2 / 3] {
+            let dst = dirty_end(space, room);
+            // SAFETY: `dst` is `room` long.
+            let done = unsafe { backend::unescape::<true>(kernel, src, dst.as_mut_ptr(), room, mask) };
+            assert_eq!(done, expected(room.min(bytes.len())), "unescape, {kernel:?}, {src:02x?}");
+            assert_eq!(dst[..done.written], bytes[..done.written], "unescape, {kernel:?}");
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Writing into a buffer that may be uninitialised, behind a safe interface.
+
+use super::{Backend, SOURCE_NONZERO, backend, count, plain};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::{hint::select_unpredictable as select, marker::PhantomData, mem::MaybeUninit, slice};
+
+/// Appends to a buffer, and never touches a byte past the last one appended.
+///
+/// Callers measure first, so running out of room is a bug in a layout. Every write checks all the same, and panics,
+/// since a user's `via` conversion could give a longer value the second time.
+pub(crate) struct Cursor<'a> {
+    /// Valid for `capacity` bytes, of which the first `len` are initialised.
+    start: *mut u8,
+    len: usize,
+    capacity: usize,
+    buffer: PhantomData<&'a mut [u8]>,
+}
+
+#[cold]
+#[inline(never)]
+fn overflow() -> ! {
+    panic!("a key grew between being measured and being written; a `via` conversion must give the same value each time")
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    pub fn new(buffer: &'a mut [u8]) -> Self {
+        Self { start: buffer.as_mut_ptr(), len: 0, capacity: buffer.len(), buffer: PhantomData }
+    }
+
+    /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub fn append(vec: &mut Vec<u8>, write: impl FnOnce(&mut Cursor<'_>)) {
+        let spare = vec.spare_capacity_mut();
+        let mut cursor =
+            Cursor { start: spare.as_mut_ptr().cast(), len: 0, capacity: spare.len(), buffer: PhantomData };
+        let start = cursor.start;
+        write(&mut cursor);
+        assert!(cursor.start == start);
+        // SAFETY: it is still the same cursor, and so it has initialised `len` bytes of the spare capacity.
+        unsafe { vec.set_len(vec.len() + cursor.len) }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn into_written(self) -> &'a [u8] {
+        // SAFETY: these bytes are initialised, and the cursor had the only access to them for `'a`.
+        unsafe { slice::from_raw_parts(self.start, self.len) }
+    }
+
+    /// The end of what is written, checked to be valid for `len` more bytes.
+    #[inline(always)]
+    fn room_for(&mut self, len: usize) -> *mut u8 {
+        // SAFETY: the type's invariant. The bound keeps the sum below from wrapping.
+        unsafe { core::hint::assert_unchecked(self.len <= self.capacity && self.capacity <= isize::MAX as usize) };
+        if self.len + len > self.capacity {
+            overflow();
+        }
+        // SAFETY: `self.len` is within the buffer.
+        unsafe { self.start.add(self.len) }
+    }
+
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, bytes: [u8; N]) {
+        // SAFETY: there is room, and a byte array needs no alignment.
+        unsafe { self.room_for(N).cast::<[u8; N]>().write(bytes) };
+        self.len += N;
+    }
+
+    /// Pushes `bytes` if `wanted`, without a branch.
+    #[inline(always)]
+    pub fn push_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N]) {
+        let len = select(wanted, N, 0);
+        let mut discarded = MaybeUninit::<[u8; N]>::uninit();
+        let target = select(wanted, self.room_for(len).cast(), discarded.as_mut_ptr());
+        // SAFETY: either target has room for `N` bytes.
+        unsafe { target.write(bytes) };
+        self.len += len;
+    }
+
+    /// Pushes `bytes` xor `mask`.
+    #[inline]
+    pub fn push_masked(&mut self, bytes: &[u8], mask: u8) {
+        let dst = self.room_for(bytes.len());
+        // SAFETY: there is room, and the buffer is borrowed exclusively, so `bytes` lies elsewhere.
+        unsafe {
+            if mask == 0 {
+                dst.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+            } else {
+                complement(bytes, dst);
+            }
+        }
+        self.len += bytes.len();
+    }
+
+    /// Pushes `bytes` escaped and masked, with no terminator.
+    #[inline(always)]
+    pub fn push_escaped(&mut self, bytes: &[u8], mask: u8) {
+        let dst = self.room_for(bytes.len());
+        // SAFETY: there is room for the plain copy, and `escape_checked` is told how much there is in all.
+        self.len += unsafe {
+            if plain::<SOURCE_NONZERO, true>(bytes, dst, mask) {
+                bytes.len()
+            } else {
+                escape_checked(bytes, dst, self.capacity - self.len, mask)
+            }
+        };
+    }
+
+    /// Escapes and masks, in place, all that was pushed since the length was `from`.
+    #[inline(always)]
+    pub fn escape_since(&mut self, from: usize, mask: u8) {
+        assert!(from <= self.len);
+        // SAFETY: the bytes from `from` to `len` are initialised, and the buffer goes on to `capacity`.
+        self.len = from + unsafe { escape_in_place(self.start.add(from), self.len - from, self.capacity - from, mask) };
+    }
+}
+
+/// `dst` must be valid for `src.len()` bytes.
+unsafe fn complement(src: &[u8], dst: *mut u8) {
+    // SAFETY: the same contract.
+    unsafe { backend::complement(Backend::best(), src, dst) }
+}
+
+/// `dst` must be valid for `room` bytes.
+unsafe fn escape_checked(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> usize {
+    if room / 2 < src.len() && room < src.len() + count(src, 0) {
+        overflow();
+    }
+    // SAFETY: there is room for the worst case, or for the counted one.
+    unsafe { backend::escape(Backend::best(), src, dst, mask) }
+}
+
+/// `start` must be valid for `room` bytes, of which the first `len` are initialised.
+unsafe fn escape_in_place(start: *mut u8, len: usize, room: usize, mask: u8) -> usize {
+    const CHUNK: usize = 512;
+    let mut spare = MaybeUninit::<[u8; CHUNK]>::uninit();
+    let spare = spare.as_mut_ptr().cast::<u8>();
+    // SAFETY: each chunk is copied aside before its place is written to. Chunks go from last to first, and each one's
+    // output starts no earlier than its input did, so no byte is overwritten before it is read. The outputs add up to
+    // `total`, which is checked against `room`.
+    unsafe {
+        let set_aside = |from: usize, len: usize| {
+            spare.copy_from_nonoverlapping(start.add(from), len);
+            slice::from_raw_parts(spare, len)
+        };
+        if len <= CHUNK {
+            return escape_checked(set_aside(0, len), start, room, mask);
+        }
+        let total = len + count(slice::from_raw_parts(start, len), 0);
+        if total > room {
+            overflow();
+        }
+        let mut output = total;
+        for from in (0..len).step_by(CHUNK).rev() {
+            let chunk = set_aside(from, CHUNK.min(len - from));
+            output -= chunk.len() + count(chunk, 0);
+            backend::escape(Backend::best(), chunk, start.add(output), mask);
+        }
+        total
+    }
+}

@@ -1,0 +1,117 @@
+//! The byte loops under every variable-length field, and the crate's only `unsafe`.
+//!
+//! *Escaping* writes each `00` as `00 ff`. A *mask* is `00` for an ascending value and `ff` for a descending one, and
+//! is xored onto every stored byte. A string is *plain* when it needs no escape.
+//!
+//! [`portable`] defines each operation, [`vector`] does the same a block at a time for any instruction set, and
+//! [`backend`] picks one for the target and the CPU. No operation reads or writes outside the slices that it is given.
+#![allow(unsafe_code)]
+
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2", not(miri)))]
+#[path = "x86/mod.rs"]
+mod backend;
+#[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon", not(miri)))]
+#[path = "neon.rs"]
+mod backend;
+#[cfg(any(
+    miri,
+    not(any(
+        all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"),
+    ))
+))]
+#[path = "fallback.rs"]
+mod backend;
+
+#[cfg(any(test, fuzzing))]
+pub mod check;
+mod cursor;
+mod portable;
+#[allow(dead_code, reason = "unused on targets without SIMD")]
+mod shuffle;
+#[cfg(test)]
+mod tests;
+mod unpack;
+#[allow(dead_code, reason = "unused on targets without SIMD")]
+mod vector;
+
+use backend::{Backend, short};
+pub(crate) use cursor::Cursor;
+pub(crate) use unpack::*;
+
+/// Hands each operation's signature to `$define`, with which a backend module writes its dispatch.
+macro_rules! operations {
+    ($define:ident) => {
+        $define!(plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool);
+        $define!(escape<>(src: &[u8], dst: *mut u8, mask: u8) -> usize);
+        $define!(unescape<const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> super::Progress);
+        $define!(complement<>(src: &[u8], dst: *mut u8) -> ());
+        $define!(count<>(src: &[u8], byte: u8) -> usize);
+        $define!(find<>(src: &[u8], byte: u8) -> usize);
+    };
+}
+use operations;
+
+/// What [`plain`] demands of each byte: that it is not zero as given (before encoding)...
+const SOURCE_NONZERO: u8 = 0;
+/// ...that it is not zero once the mask is off (after encoding)...
+const NONZERO: u8 = 1;
+/// ...or that, with the mask off, it is ASCII too, which spares a second pass for UTF-8.
+const NONZERO_ASCII: u8 = 2;
+
+/// How far an unescaping pass came. It stops at a terminator, a bad escape, or the end of either buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Progress {
+    pub read: usize,
+    pub written: usize,
+}
+
+/// Whether every byte passes `TEST`. With `STORE`, a `true` also means that `dst` now holds `src` xor `mask`.
+///
+/// # Safety
+/// With `STORE`, `dst` is valid for `src.len()` bytes of writes.
+#[inline(always)]
+unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+    #[inline(never)]
+    unsafe fn far<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+        // SAFETY: the same contract.
+        unsafe { backend::plain::<TEST, STORE>(Backend::best(), src, dst, mask) }
+    }
+    // SAFETY: both calls have this function's contract.
+    unsafe {
+        match short::plain::<TEST, STORE>(src, dst, mask) {
+            Some(passed) => passed,
+            None => far::<TEST, STORE>(src, dst, mask),
+        }
+    }
+}
+
+/// How often `byte` occurs.
+pub(crate) fn count(src: &[u8], byte: u8) -> usize {
+    // SAFETY: counting has no contract.
+    unsafe { backend::count(Backend::best(), src, byte) }
+}
+
+/// As [`count`] for zero, and quicker where there is none.
+#[inline(always)]
+pub(crate) fn count_zeros(src: &[u8]) -> usize {
+    // SAFETY: nothing is stored.
+    if unsafe { plain::<SOURCE_NONZERO, false>(src, core::ptr::null_mut(), 0) } { 0 } else { count(src, 0) }
+}
+
+/// Where the first masked zero is, or the length if there is none.
+#[inline(always)]
+pub(crate) fn find(src: &[u8], mask: u8) -> usize {
+    #[inline(never)]
+    fn far(src: &[u8], mask: u8) -> usize {
+        // SAFETY: searching has no contract.
+        unsafe { backend::find(Backend::best(), src, mask) }
+    }
+    short::find(src, mask).unwrap_or_else(|| far(src, mask))
+}
+
+/// Measures an escaped string without storing it.
+pub(crate) fn measure(src: &[u8], mask: u8) -> Progress {
+    // SAFETY: nothing is stored.
+    unsafe { backend::unescape::<false>(Backend::best(), src, core::ptr::null_mut(), usize::MAX, mask) }
+}

@@ -1,0 +1,128 @@
+//! Every kernel at every length and alignment, between pages that fault when touched.
+
+use super::{Cursor, check};
+use std::{println, vec, vec::Vec};
+
+/// Memory with an inaccessible page on each side. It is never unmapped.
+#[cfg(all(unix, not(miri)))]
+fn guarded() -> &'static mut [u8] {
+    // SAFETY: a fresh private mapping, of which only the middle page is opened and handed out.
+    unsafe {
+        let page = usize::try_from(libc::sysconf(libc::_SC_PAGESIZE)).unwrap();
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+        let mapping = libc::mmap(core::ptr::null_mut(), 3 * page, libc::PROT_NONE, flags, -1, 0);
+        assert_ne!(mapping, libc::MAP_FAILED);
+        assert_eq!(libc::mprotect(mapping.add(page), page, libc::PROT_READ | libc::PROT_WRITE), 0);
+        core::slice::from_raw_parts_mut(mapping.add(page).cast(), page)
+    }
+}
+
+#[cfg(not(all(unix, not(miri))))]
+fn guarded() -> &'static mut [u8] {
+    vec![0; 4096].leak()
+}
+
+/// Seeded bytes, of which about one in `rarity` is zero.
+fn noise(len: usize, rarity: u64) -> Vec<u8> {
+    let mut state = len as u64 + rarity;
+    let mut next = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state >> 33
+    };
+    (0..len).map(|_| if next() % rarity == 0 { 0 } else { (next() % 270 + 1).min(255) as u8 }).collect()
+}
+
+struct Rig {
+    input: &'static mut [u8],
+    output: &'static mut [u8],
+}
+
+impl Rig {
+    fn new() -> Self {
+        Self { input: guarded(), output: guarded() }
+    }
+
+    /// Checks `src` when it starts `offset` bytes after a guard page, and its output ends as far before one.
+    fn check_at(&mut self, src: &[u8], offset: usize) {
+        let placed = &mut self.input[offset..][..src.len()];
+        placed.copy_from_slice(src);
+        let end = self.output.len() - offset % 64;
+        check::all(placed, &mut self.output[..end]);
+    }
+
+    /// Checks `src` when it and its output end at a guard page.
+    fn check(&mut self, src: &[u8]) {
+        let start = self.input.len() - src.len();
+        self.input[start..].copy_from_slice(src);
+        check::all(&self.input[start..], self.output);
+    }
+}
+
+#[test]
+fn every_kernel_is_right_at_every_length() {
+    println!("kernels run: {}", check::names().join("; "));
+    let mut rig = Rig::new();
+    for len in 0..=330 {
+        for rarity in [1, 2, 40, u64::from(u32::MAX)] {
+            let src = noise(len, rarity);
+            rig.check(&src);
+            // Any prefix of an escaped string is mostly well formed, which takes unescaping past its first block.
+            let mask = if (len as u64 + rarity).is_multiple_of(3) { 0xff } else { 0 };
+            rig.check(&check::escaped(&src, mask)[..len]);
+        }
+        rig.check_at(&vec![b'a'; len], 0);
+        rig.check(&vec![!b'a'; len]);
+    }
+}
+
+#[test]
+fn every_kernel_is_right_at_every_alignment() {
+    let mut rig = Rig::new();
+    for offset in 0..64 {
+        for len in [3, 15, 31, 47, 100, 200] {
+            rig.check_at(&noise(len, 9), offset);
+            rig.check_at(&check::escaped(&noise(len, 30), 0), offset);
+            rig.check_at(&vec![b'a'; len], offset);
+        }
+    }
+}
+
+#[test]
+fn every_kernel_sees_one_special_byte_at_every_place() {
+    let mut rig = Rig::new();
+    for len in (1..=34).chain([63, 65, 128, 129, 260]) {
+        for at in 0..len {
+            let (special, mask): (&[u8], u8) = match (len + at) % 3 {
+                0 => (&[0, 0xff], 0),
+                1 => (&[0, 0], 0xff),
+                _ => (&[0x80], 0),
+            };
+            let mut src = vec![b'a'; len];
+            src.splice(at..=at, special.iter().copied());
+            rig.check(&src[..len].iter().map(|byte| byte ^ mask).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn escaping_in_place_fills_an_exact_buffer() {
+    let space = guarded();
+    for len in (0..80).chain([511, 512, 513, 1024, 1500]) {
+        for (rarity, mask) in [(1, 0), (3, 0xff), (700, 0)] {
+            let src = noise(len, rarity);
+            let expected = [&[7][..], &check::escaped(&src, mask)].concat();
+            let start = space.len() - expected.len();
+            let mut cursor = Cursor::new(&mut space[start..]);
+            cursor.push([7]);
+            cursor.push_masked(&src, 0);
+            cursor.escape_since(1, mask);
+            assert_eq!(cursor.into_written(), expected);
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "a key grew")]
+fn a_cursor_never_leaves_its_buffer() {
+    Cursor::new(&mut [0; 5]).push_escaped(&[0, 0, 0], 0);
+}

@@ -1,0 +1,119 @@
+//! 64-byte vectors. VBMI2 adds one instruction that matters here: it closes the gaps between chosen bytes.
+
+use super::sse::Sse;
+use crate::kernel::vector::Vector;
+use core::{arch::x86_64::*, marker::PhantomData};
+
+#[derive(Clone, Copy)]
+pub struct Avx512(__m512i);
+
+#[derive(Clone, Copy)]
+pub struct Vbmi2<C>(__m512i, PhantomData<C>);
+
+/// What both have in common. `$rest` is whatever follows the register in the constructor.
+macro_rules! lane_methods {
+    ($($rest:expr)?) => {
+        const WIDTH: usize = 64;
+        type Narrow = Sse<true>;
+
+        #[inline(always)]
+        unsafe fn load(src: *const u8) -> Self {
+            // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the load needs no alignment.
+            Self(unsafe { _mm512_loadu_si512(src.cast()) }, $($rest)?)
+        }
+
+        #[inline(always)]
+        unsafe fn store(self, dst: *mut u8) {
+            // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the store needs no alignment.
+            unsafe { _mm512_storeu_si512(dst.cast(), self.0) }
+        }
+
+        #[inline(always)]
+        unsafe fn xor(self, mask: u8) -> Self {
+            // SAFETY: the caller vouches for AVX-512.
+            Self(unsafe { _mm512_xor_si512(self.0, _mm512_set1_epi8(mask.cast_signed())) }, $($rest)?)
+        }
+
+        #[inline(always)]
+        unsafe fn equal(self, byte: u8) -> u64 {
+            // SAFETY: the caller vouches for AVX-512.
+            unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_set1_epi8(byte.cast_signed())) }
+        }
+
+        #[inline(always)]
+        unsafe fn not_positive(self) -> u64 {
+            // SAFETY: the caller vouches for AVX-512.
+            unsafe { _mm512_cmple_epi8_mask(self.0, _mm512_setzero_si512()) }
+        }
+    };
+}
+
+impl Vector for Avx512 {
+    lane_methods!();
+}
+
+impl<C: Compress> Vector for Vbmi2<C> {
+    lane_methods!(PhantomData);
+
+    #[inline(always)]
+    unsafe fn expand(block: &[u8], dst: *mut u8, mask: u8) -> usize {
+        const FIRST_OF_EACH_PAIR: u64 = 0x5555_5555_5555_5555;
+        let mut written = 0;
+        for half in block.as_chunks::<32>().0 {
+            // SAFETY: the caller vouches for the instructions; the load is of a whole array; and the masked store
+            // touches only this half's output.
+            unsafe {
+                // Follow every byte with an escape, then keep only the escapes that follow a zero.
+                let widened = _mm512_cvtepu8_epi16(_mm256_loadu_si256(half.as_ptr().cast()));
+                let pairs = Avx512(_mm512_or_si512(widened, _mm512_set1_epi16(!0xff)));
+                let kept = FIRST_OF_EACH_PAIR | pairs.equal(0) << 1;
+                let len = kept.count_ones();
+                let escaped = C::compress(kept, pairs.xor(mask).0);
+                _mm512_mask_storeu_epi8(dst.add(written).cast(), _bzhi_u64(u64::MAX, len), escaped);
+                written += len as usize;
+            }
+        }
+        written
+    }
+
+    #[inline(always)]
+    unsafe fn pack(block: &[u8], dropped: u64, dst: *mut u8, mask: u8) {
+        // SAFETY: the caller vouches for the instructions, and for 64 bytes on each side.
+        unsafe { Avx512(C::compress(!dropped, Avx512::load(block.as_ptr()).xor(mask).0)).store(dst) }
+    }
+}
+
+pub trait Compress: Copy {
+    /// Moves the `kept` lanes to the front, and clears the rest.
+    unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i;
+}
+
+#[derive(Clone, Copy)]
+pub struct Native;
+
+impl Compress for Native {
+    #[inline(always)]
+    unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i {
+        // SAFETY: the caller vouches for VBMI2.
+        unsafe { _mm512_maskz_compress_epi8(kept, bytes) }
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+#[derive(Clone, Copy)]
+pub struct Modelled;
+
+#[cfg(any(test, fuzzing))]
+impl Compress for Modelled {
+    #[inline(always)]
+    unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i {
+        let (mut lanes, mut packed) = ([0; 64], [0; 64]);
+        // SAFETY: the caller vouches for AVX-512, and the array is 64 bytes long.
+        unsafe { Avx512(bytes).store(lanes.as_mut_ptr()) };
+        for (to, from) in (0..64).filter(|lane| kept >> lane & 1 == 1).enumerate() {
+            packed[to] = lanes[from];
+        }
+        // SAFETY: as above.
+        unsafe { Avx512::load(packed.as_ptr()).0 }
+    }
+}

@@ -1,0 +1,1 @@
+//! Collated fields by hand.

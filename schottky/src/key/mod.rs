@@ -1,0 +1,16 @@
+//! Whole keys, derived or made by hand, and ranges of them.
+
+mod builder;
+#[cfg(feature = "collation")]
+mod collated;
+mod decoder;
+pub(crate) mod derived;
+pub(crate) mod prefix;
+mod range;
+pub(crate) mod skip;
+mod traits;
+
+pub use builder::{Builder, field_len};
+pub use decoder::Decoder;
+pub use range::{KeyRange, prefix_upper_bound};
+pub use traits::{Decode, DecodeOwned, OrderedKey};

@@ -1,0 +1,218 @@
+//! Ranges of keys, as bytes.
+
+use crate::{
+    Error,
+    field::sink::{self, Content},
+};
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
+use core::{fmt, ops::Bound};
+
+/// Turns a prefix into the least string above all that start with it, and gives its length. All `ff` has none.
+#[inline]
+fn step_past(prefix: &mut [u8]) -> Option<usize> {
+    let last = prefix.iter().rposition(|&byte| byte != 0xff)?;
+    prefix[last] += 1;
+    Some(last + 1)
+}
+
+/// The exclusive upper bound of all keys that start with `prefix`, written to the front of `buf`. It is `None` if no
+/// key lies above them, which is when `prefix` is empty or all `ff`.
+///
+/// ```
+/// let mut buf = [0; 8];
+/// assert_eq!(schottky::prefix_upper_bound(&[1, 2, 0xff], &mut buf)?, Some(&[1, 3][..]));
+/// assert_eq!(schottky::prefix_upper_bound(&[0xff], &mut buf)?, None);
+/// # Ok::<(), schottky::Error>(())
+/// ```
+///
+/// # Errors
+/// If `buf` is shorter than the bound. Then nothing is written.
+pub fn prefix_upper_bound<'b>(prefix: &[u8], buf: &'b mut [u8]) -> Result<Option<&'b [u8]>, Error> {
+    let len = prefix.iter().rposition(|&byte| byte != 0xff).map_or(0, |last| last + 1);
+    let bound = buf.get_mut(..len).ok_or(Error::buffer_too_small(len))?;
+    bound.copy_from_slice(&prefix[..len]);
+    Ok(step_past(bound).map(|_| &*bound))
+}
+
+/// One end of a range: just before, or just `past`, all the keys that start with `prefix`.
+#[derive(Clone, Copy)]
+pub(super) struct Edge<C> {
+    pub prefix: C,
+    pub past: bool,
+}
+
+/// Where the start and the end lie in a range's buffer.
+#[derive(Clone, Copy)]
+enum Shape {
+    Empty,
+    From { start: usize },
+    Between { start: usize, end_from: usize, end_to: usize },
+}
+
+impl Shape {
+    /// `bytes` holds the prefixes of the two edges, the first of them `split` long.
+    #[inline]
+    fn settle(bytes: &mut [u8], split: usize, [start_past, end_past]: [bool; 2]) -> Self {
+        let (start, end) = bytes.split_at_mut(split);
+        let len_of = |prefix: &mut [u8], past| if past { step_past(prefix) } else { Some(prefix.len()) };
+        match (len_of(start, start_past), len_of(end, end_past)) {
+            (Some(start), None) => Self::From { start },
+            (Some(start_len), Some(end_len)) if start[..start_len] < end[..end_len] => {
+                Self::Between { start: start_len, end_from: split, end_to: split + end_len }
+            }
+            _ => Self::Empty,
+        }
+    }
+}
+
+/// Both ends of an empty range. Stores give a meaning of their own to an empty key, and etcd to a zero byte.
+const NOWHERE: &[u8] = &[1];
+
+macro_rules! key_range {
+    ($($default:tt)*) => {
+        /// The keys from an inclusive start up to an exclusive end.
+        ///
+        /// A typed prefix makes one: see [`OrderedKey::prefix`](crate::OrderedKey::prefix). `B` holds its bytes, and is
+        /// `&[u8]` for a range from `encode_range`.
+        ///
+        /// ```
+        /// use schottky::OrderedKey;
+        /// use std::collections::BTreeSet;
+        ///
+        /// #[derive(OrderedKey)]
+        /// struct Post { thread: u32, #[key(desc)] time: u64 }
+        ///
+        /// let index: BTreeSet<_> = (0..9).map(|time| Post { thread: 1, time }.to_vec()).collect();
+        /// let scan = Post::prefix().thread(1).time_in(3..).range();
+        /// let page: Vec<_> = index.range::<[u8], _>(scan.bounds()).take(4).collect();
+        /// let rest = scan.after(page[3]);
+        /// assert_eq!(index.range::<[u8], _>(rest.bounds()).count(), 2);
+        /// ```
+        #[derive(Clone, Copy)]
+        pub struct KeyRange<B $($default)*> {
+            bytes: B,
+            shape: Shape,
+        }
+    };
+}
+#[cfg(feature = "alloc")]
+key_range!(= Vec<u8>);
+#[cfg(not(feature = "alloc"))]
+key_range!();
+
+impl<'b> KeyRange<&'b [u8]> {
+    /// The range between two edges, or the empty range for `None`.
+    #[inline(always)]
+    pub(super) fn encode<C: Content + Copy>(edges: Option<[Edge<C>; 2]>, buf: &'b mut [u8]) -> Result<Self, Error> {
+        let Some([start, end]) = edges else { return Ok(Self { bytes: &[], shape: Shape::Empty }) };
+        if let Some(needed) = sink::shortfall(&(start.prefix, end.prefix), buf.len()) {
+            return Err(Error::buffer_too_small(needed));
+        }
+        let split = sink::write(&start.prefix, buf).len();
+        let len = split + sink::write(&end.prefix, &mut buf[split..]).len();
+        let shape = Shape::settle(&mut buf[..len], split, [start.past, end.past]);
+        Ok(Self { bytes: &buf[..len], shape })
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl KeyRange {
+    #[inline(always)]
+    pub(super) fn between<C: Content + Copy>(edges: Option<[Edge<C>; 2]>) -> Self {
+        let Some([start, end]) = edges else { return Self { bytes: Vec::new(), shape: Shape::Empty } };
+        let mut bytes = Vec::with_capacity(sink::exact_len(&(start.prefix, end.prefix)));
+        sink::append_reserved(&start.prefix, &mut bytes);
+        let split = bytes.len();
+        sink::append_reserved(&end.prefix, &mut bytes);
+        Self { shape: Shape::settle(&mut bytes, split, [start.past, end.past]), bytes }
+    }
+
+    /// The keys from `start` up to `end`, or without end for `None`. It is empty unless `start` is below `end`.
+    #[must_use]
+    pub fn new(start: &[u8], end: Option<&[u8]>) -> Self {
+        // No end is the edge past the empty prefix.
+        let mut bytes = [start, end.unwrap_or_default()].concat();
+        Self { shape: Shape::settle(&mut bytes, start.len(), [false, end.is_none()]), bytes }
+    }
+
+    /// The keys that start with `prefix`, such as the leading fields from a [`Builder`](crate::Builder).
+    #[must_use]
+    pub fn with_prefix(prefix: &[u8]) -> Self {
+        Self::between(Some([false, true].map(|past| Edge { prefix: super::prefix::Literal(prefix), past })))
+    }
+}
+
+impl<B: AsRef<[u8]>> KeyRange<B> {
+    /// The least key that can be in the range.
+    #[inline]
+    pub fn start(&self) -> &[u8] {
+        match self.shape {
+            Shape::Empty => NOWHERE,
+            Shape::From { start } | Shape::Between { start, .. } => &self.bytes.as_ref()[..start],
+        }
+    }
+
+    /// The least key above the range, or `None` if there is none. In an empty range it equals the start.
+    #[inline]
+    pub fn end(&self) -> Option<&[u8]> {
+        match self.shape {
+            Shape::Empty => Some(NOWHERE),
+            Shape::From { .. } => None,
+            Shape::Between { end_from, end_to, .. } => Some(&self.bytes.as_ref()[end_from..end_to]),
+        }
+    }
+
+    /// Whether no byte string at all lies in the range.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        matches!(self.shape, Shape::Empty)
+    }
+
+    /// Whether `key` lies in the range.
+    #[inline]
+    pub fn contains(&self, key: &[u8]) -> bool {
+        self.start() <= key && self.end().is_none_or(|end| key < end)
+    }
+
+    /// The range as a pair of bounds that any store accepts: they are never reversed, and never an empty key.
+    #[inline]
+    pub fn bounds(&self) -> (Bound<&[u8]>, Bound<&[u8]>) {
+        let start = if self.start().is_empty() { Bound::Unbounded } else { Bound::Included(self.start()) };
+        (start, self.end().map_or(Bound::Unbounded, Bound::Excluded))
+    }
+
+    /// The part of the range above `key`: the next page, after one that ended with `key`. It is never wider than the
+    /// range, wherever `key` comes from.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn after(&self, key: &[u8]) -> KeyRange {
+        let next = [key, &[0]].concat();
+        KeyRange::new(self.start().max(&next), self.end())
+    }
+
+    /// The part of the range below `key`: the next page of a scan in reverse. It too is never wider than the range.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn before(&self, key: &[u8]) -> KeyRange {
+        KeyRange::new(self.start(), Some(self.end().map_or(key, |end| end.min(key))))
+    }
+}
+
+impl<A: AsRef<[u8]>, B: AsRef<[u8]>> PartialEq<KeyRange<B>> for KeyRange<A> {
+    fn eq(&self, other: &KeyRange<B>) -> bool {
+        self.bounds() == other.bounds()
+    }
+}
+
+impl<B: AsRef<[u8]>> Eq for KeyRange<B> {}
+
+impl<B: AsRef<[u8]>> fmt::Debug for KeyRange<B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.end() {
+            _ if self.is_empty() => f.write_str("KeyRange(empty)"),
+            Some(end) => write!(f, "KeyRange({:02x?}..{end:02x?})", self.start()),
+            None => write!(f, "KeyRange({:02x?}..)", self.start()),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Value types that sort as in PostgreSQL.
+
+pub(crate) mod private {}
