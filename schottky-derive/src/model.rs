@@ -1,0 +1,140 @@
+//! The type being derived, as the later stages need it. It keeps the user's syntax, for spans.
+
+use crate::{
+    attr::{Attrs, Place},
+    diagnostics::Diagnostics,
+    tokens::{mentions, without_self},
+};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Data, DeriveInput, Generics, Member, Type, Visibility, ext::IdentExt, spanned::Spanned};
+
+pub struct Key<'a> {
+    pub ident: &'a Ident,
+    pub generics: &'a Generics,
+    /// The type with its parameters.
+    pub ty: TokenStream,
+    pub attrs: Attrs,
+    /// The words in `#[repr(..)]`.
+    pub repr: Vec<Ident>,
+    pub shape: Shape<'a>,
+}
+
+pub enum Shape<'a> {
+    Struct(Vec<Field<'a>>),
+    Enum(Vec<Variant<'a>>),
+}
+
+pub struct Variant<'a> {
+    pub ident: &'a Ident,
+    pub discriminant: Option<TokenStream>,
+    pub fields: Vec<Field<'a>>,
+}
+
+pub struct Field<'a> {
+    /// Counts from 0 through all of the type's fields, across variants.
+    pub number: usize,
+    pub member: Member,
+    pub span: Span,
+    pub visibility: &'a Visibility,
+    pub written_type: &'a Type,
+    /// The type, fit to stand outside the key's impls.
+    pub ty: TokenStream,
+    pub attrs: Attrs,
+}
+
+impl<'a> Key<'a> {
+    pub fn new(input: &'a DeriveInput, diagnostics: &mut Diagnostics) -> Self {
+        let ident = &input.ident;
+        let attrs = Attrs::read(&input.attrs, Place::Type, diagnostics);
+        let parameters = input.generics.split_for_impl().1;
+        let ty = quote!(#ident #parameters);
+        let in_expressions = parameters.as_turbofish();
+        let mut numbers = 0..;
+        let mut fields_of = |fields: &'a syn::Fields, visibility: Option<&'a Visibility>, diagnostics: &mut _| {
+            let field = |((field, member), number): ((&'a syn::Field, Member), usize)| Field {
+                number,
+                span: field.ident.as_ref().map_or_else(|| field.ty.span(), Ident::span),
+                member,
+                visibility: visibility.unwrap_or(&field.vis),
+                written_type: &field.ty,
+                ty: without_self(field.ty.to_token_stream(), &quote!(#ident #in_expressions)),
+                attrs: Attrs::read(&field.attrs, Place::Field, diagnostics),
+            };
+            fields.iter().zip(fields.members()).zip(&mut numbers).map(field).collect()
+        };
+        let shape = match &input.data {
+            Data::Struct(data) => Shape::Struct(fields_of(&data.fields, None, diagnostics)),
+            Data::Enum(data) => {
+                let variant = |variant: &'a syn::Variant| {
+                    Attrs::read(&variant.attrs, Place::Variant, diagnostics);
+                    let written = variant.discriminant.as_ref().map(|(_, value)| value.to_token_stream());
+                    Variant {
+                        ident: &variant.ident,
+                        discriminant: written.map(|value| without_self(value, &ident.to_token_stream())),
+                        fields: fields_of(&variant.fields, Some(&input.vis), diagnostics),
+                    }
+                };
+                Shape::Enum(data.variants.iter().map(variant).collect())
+            }
+            Data::Union(data) => {
+                diagnostics.fatal(data.union_token, "a union cannot be a key; use an enum");
+                Shape::Struct(Vec::new())
+            }
+        };
+        Self { ident, generics: &input.generics, ty, attrs, repr: repr_of(input), shape }
+    }
+
+    /// Every field, of every variant.
+    pub fn fields(&self) -> Vec<&Field<'a>> {
+        match &self.shape {
+            Shape::Struct(fields) => fields.iter().collect(),
+            Shape::Enum(variants) => variants.iter().flat_map(|variant| &variant.fields).collect(),
+        }
+    }
+
+    /// The one field of a transparent newtype.
+    pub fn transparent_field(&self) -> Option<&Field<'a>> {
+        match (&self.attrs.transparent, &self.shape) {
+            (Some(_), Shape::Struct(fields)) if fields.len() == 1 => fields.first(),
+            _ => None,
+        }
+    }
+
+    pub fn has_type_parameter_in(&self, tokens: &TokenStream) -> bool {
+        mentions(tokens, &|ident| self.generics.type_params().any(|parameter| parameter.ident == *ident))
+    }
+
+    /// Whether `tokens` depend on any parameter, and so cannot stand in a constant of their own.
+    pub fn has_parameter_in(&self, tokens: &TokenStream) -> bool {
+        self.has_type_parameter_in(tokens)
+            || mentions(tokens, &|ident| {
+                self.generics.lifetimes().any(|parameter| parameter.lifetime.ident == *ident)
+                    || self.generics.const_params().any(|parameter| parameter.ident == *ident)
+            })
+    }
+}
+
+impl Field<'_> {
+    /// The name in a description: `type` for `r#type`, and `0` in a tuple.
+    pub fn name(&self) -> String {
+        match &self.member {
+            Member::Named(ident) => ident.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        }
+    }
+
+    /// What the names of its methods start with.
+    pub fn method_stem(&self) -> String {
+        match &self.member {
+            Member::Named(_) => self.name(),
+            Member::Unnamed(index) => format!("_{}", index.index),
+        }
+    }
+}
+
+fn repr_of(input: &DeriveInput) -> Vec<Ident> {
+    let lists = input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+    let tokens = lists.filter_map(|attribute| attribute.meta.require_list().ok()).flat_map(|list| list.tokens.clone());
+    tokens.filter_map(|token| if let proc_macro2::TokenTree::Ident(word) = token { Some(word) } else { None }).collect()
+}

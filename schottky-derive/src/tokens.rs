@@ -1,0 +1,54 @@
+//! Small questions about, and changes to, the user's own tokens.
+
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+
+/// Whether any identifier, at any depth, passes `test`.
+pub fn mentions(tokens: &TokenStream, test: &impl Fn(&Ident) -> bool) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => test(&ident),
+        TokenTree::Group(group) => mentions(&group.stream(), test),
+        _ => false,
+    })
+}
+
+/// Spells out `Self`, for tokens that will stand outside the type's own impls.
+pub fn without_self(tokens: TokenStream, replacement: &TokenStream) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => replacement.clone(),
+        TokenTree::Group(group) => {
+            let mut replaced = Group::new(group.delimiter(), without_self(group.stream(), replacement));
+            replaced.set_span(group.span());
+            TokenTree::from(replaced).into()
+        }
+        other => other.into(),
+    };
+    tokens.into_iter().map(replace).collect()
+}
+
+/// A method's name. It points at the user's token, but counts as generated, so that lints leave it alone.
+pub fn method(name: &str, origin: Span) -> Ident {
+    let span = Span::call_site().located_at(origin);
+    match name {
+        // These cannot be raw identifiers.
+        "crate" | "self" | "super" | "_" => Ident::new(&format!("{name}_"), span),
+        _ => Ident::new_raw(name, span),
+    }
+}
+
+/// `HttpRequest` and `HTTPRequest` are both `http_request`.
+pub fn snake_case(ident: &Ident) -> String {
+    let letters: Vec<char> = ident.unraw().to_string().chars().collect();
+    let mut snake = String::new();
+    for (at, letter) in letters.iter().enumerate() {
+        let starts_word = at > 0
+            && letter.is_uppercase()
+            && letters[at - 1] != '_'
+            && (!letters[at - 1].is_uppercase() || letters.get(at + 1).is_some_and(|next| next.is_lowercase()));
+        if starts_word {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
+}
