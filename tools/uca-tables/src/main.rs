@@ -1,0 +1,3 @@
+//! Generates the collation tables.
+
+fn main() {}
