@@ -26,5 +26,7 @@ pub use collation::public::*;
 pub use error::{Error, ErrorKind};
 pub use field::{BorrowedField, Field, Order, OwnedField};
 pub use key::{Builder, Decode, DecodeOwned, Decoder, KeyRange, OrderedKey, field_len, prefix_upper_bound};
+#[cfg(feature = "alloc")]
+pub use key::{KeyBatch, Keys};
 #[cfg(feature = "derive")]
 pub use schottky_derive::OrderedKey;

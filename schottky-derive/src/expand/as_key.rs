@@ -19,6 +19,8 @@ pub fn expand(context: &Context) -> TokenStream {
         Shape::Enum(variants) => (of_enum(context, variants), Some(ranks(context, variants))),
     };
     let (ty, name, step) = (&key.ty, key.ident.unraw().to_string(), context.helper("Prefix"));
+    let view = context.helper("View");
+    let view = if ranks.is_some() { quote!(()) } else { quote!(#view<'__v, __p::PhantomData<fn() -> Self>>) };
     let (plain_impl, decoding_impl) = (context.plain_impl(), context.decoding_impl());
     let read_bounds = context.coded.iter().map(Coded::read_bound);
     quote! {
@@ -27,6 +29,7 @@ pub fn expand(context: &Context) -> TokenStream {
         #[automatically_derived]
         #plain_impl __p::OrderedKey for #ty where #key_bounds {
             type FirstStep = #step<0, __p::Prefix<Self, __p::Literal<'static>>>;
+            type View<'__v> = #view;
             const TYPE_NAME: &'static __p::str = #name;
             const DESCRIPTION: __p::Layout = #description;
 

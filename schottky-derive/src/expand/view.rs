@@ -16,8 +16,6 @@ pub fn expand(context: &Context) -> TokenStream {
 
         #[automatically_derived]
         #plain_impl __p::Viewable for #ty where #bounds {
-            type View<'__v> = #view<'__v, __p::PhantomData<fn() -> Self>>;
-
             #[inline]
             fn new_view(__bytes: &[__p::u8]) -> Self::View<'_> {
                 #view(__bytes, __p::PhantomData)

@@ -41,9 +41,8 @@ impl<'de> Reader<'de> {
     fn plain_run(&mut self) -> &'de [u8] {
         let mask = self.levels.mask;
         let mut len = kernel::find(self.rest, mask);
-        // Where a level further out sees an `ff` as a zero, the zero that was found is the second byte of its escape.
-        if len > 0 && self.rest[len - 1] == !mask {
-            len -= 1;
+        if self.levels.alternate() {
+            len = kernel::find(&self.rest[..len], !mask);
         }
         let (run, rest) = self.rest.split_at(len);
         self.rest = rest;

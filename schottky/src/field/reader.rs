@@ -29,6 +29,12 @@ impl Levels {
         }
     }
 
+    /// Whether any level but the outermost is complemented. Then one level's `ff` is a zero to the level outside it.
+    #[inline(always)]
+    pub fn alternate(self) -> bool {
+        self.complemented.trailing_zeros() + 1 < self.depth
+    }
+
     /// The levels outside the innermost, and the innermost's mask.
     #[inline(always)]
     fn leave(self) -> (Self, u8) {

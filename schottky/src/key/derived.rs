@@ -25,10 +25,7 @@ pub trait ReadFields<'de, M>: Sized {
     message = "`{Self}` has no `view`",
     note = "an enum's fields depend on its variant, so decode the whole key"
 )]
-pub trait Viewable {
-    /// The type with a method for each field.
-    type View<'a>;
-
+pub trait Viewable: OrderedKey {
     /// A view of `bytes`.
     fn new_view(bytes: &[u8]) -> Self::View<'_>;
 }

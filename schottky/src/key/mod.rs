@@ -1,5 +1,7 @@
 //! Whole keys, derived or made by hand, and ranges of them.
 
+#[cfg(feature = "alloc")]
+mod batch;
 mod builder;
 #[cfg(feature = "collation")]
 mod collated;
@@ -10,6 +12,8 @@ mod range;
 pub(crate) mod skip;
 mod traits;
 
+#[cfg(feature = "alloc")]
+pub use batch::{KeyBatch, Keys};
 pub use builder::{Builder, field_len};
 pub use decoder::Decoder;
 pub use range::{KeyRange, prefix_upper_bound};

@@ -46,6 +46,10 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     #[doc(hidden)]
     type FirstStep;
 
+    /// The type with a method for each field.
+    #[doc(hidden)]
+    type View<'a>;
+
     #[doc(hidden)]
     const TYPE_NAME: &'static str;
 

@@ -1,5 +1,10 @@
 //! The tests, as one program, which links sooner than many.
 
+mod batch;
 mod collation;
 mod derive;
+// mod hygiene;
+mod mistakes;
+mod order;
+mod ranges;
 mod types;

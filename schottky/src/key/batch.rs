@@ -1,0 +1,226 @@
+//! Many keys in one buffer, for bulk loading.
+
+use crate::OrderedKey;
+use alloc::vec::Vec;
+use core::fmt;
+
+/// Keys, back to back in one buffer, that can be sorted. Ordered stores load sorted keys much faster.
+///
+/// It allocates nothing per key, and keeps 24 bytes for each beside the key itself.
+///
+/// ```
+/// use schottky::{KeyBatch, OrderedKey};
+///
+/// #[derive(OrderedKey)]
+/// struct Score(#[key(desc)] u32);
+///
+/// let players = ["Ann", "Bo", "Cy"];
+/// let mut batch: KeyBatch = [Score(5), Score(9), Score(7)].iter().collect();
+/// batch.sort();
+/// let ranking: Vec<_> = batch.indexed().map(|(row, _key)| players[row]).collect();
+/// assert_eq!(ranking, ["Bo", "Cy", "Ann"]);
+/// ```
+#[derive(Clone, Default)]
+pub struct KeyBatch {
+    bytes: Vec<u8>,
+    /// Where each key ends, in the order of pushing.
+    ends: Vec<usize>,
+    order: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The part of the key that is being sorted on. Comparing these leaves the keys themselves out of the cache.
+    digit: u64,
+    index: usize,
+}
+
+/// How many bytes of a key a digit holds. Its last byte says how many were left, up to one more than this.
+const DIGIT_LEN: usize = 7;
+
+/// Digits compare as the first bytes of their strings do, and are equal only if both strings end there or neither does.
+#[inline]
+fn digit(rest: &[u8]) -> u64 {
+    match rest.first_chunk() {
+        Some(bytes) => u64::from_be_bytes(*bytes) & !0xff | (DIGIT_LEN as u64 + 1),
+        None => rest
+            .iter()
+            .enumerate()
+            .fold(rest.len() as u64, |digit, (at, &byte)| digit | u64::from(byte) << (56 - 8 * at)),
+    }
+}
+
+#[inline]
+fn key<'a>(bytes: &'a [u8], ends: &[usize], index: usize) -> &'a [u8] {
+    &bytes[index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]]
+}
+
+impl KeyBatch {
+    /// An empty batch.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { bytes: Vec::new(), ends: Vec::new(), order: Vec::new() }
+    }
+
+    /// An empty batch with room for `keys` keys that take `bytes` bytes in all.
+    #[must_use]
+    pub fn with_capacity(keys: usize, bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ends: Vec::with_capacity(keys), order: Vec::with_capacity(keys) }
+    }
+
+    /// Encodes a key onto the end.
+    #[inline]
+    pub fn push<K: OrderedKey>(&mut self, key: &K) {
+        key.append_to(&mut self.bytes);
+        self.end_key();
+    }
+
+    /// Adds a key that is already encoded.
+    #[inline]
+    pub fn push_bytes(&mut self, key: &[u8]) {
+        self.bytes.extend_from_slice(key);
+        self.end_key();
+    }
+
+    #[inline]
+    fn end_key(&mut self) {
+        self.order.push(Entry { digit: 0, index: self.ends.len() });
+        self.ends.push(self.bytes.len());
+    }
+
+    /// Puts the keys in byte order. Equal keys are all kept, in the order in which they were pushed.
+    pub fn sort(&mut self) {
+        /// Up to this many keys are quicker to compare whole.
+        const FEW: usize = 4;
+        let key = |entry: &Entry| key(&self.bytes, &self.ends, entry.index);
+        // Runs of keys that agree on their first `depth` bytes. A stack, since keys can be too long to recurse on.
+        let mut runs = alloc::vec![(0..self.order.len(), 0)];
+        while let Some((run, depth)) = runs.pop() {
+            let mut start = run.start;
+            let run = &mut self.order[run];
+            for entry in run.iter_mut() {
+                entry.digit = digit(&key(entry)[depth..]);
+            }
+            run.sort_unstable_by_key(|entry| entry.digit);
+            let depth = depth + DIGIT_LEN;
+            for ties in run.chunk_by_mut(|a, b| a.digit == b.digit) {
+                if usize::from(ties[0].digit as u8) <= DIGIT_LEN {
+                    ties.sort_unstable_by_key(|entry| entry.index);
+                } else if ties.len() <= FEW {
+                    ties.sort_unstable_by_key(|entry| (&key(entry)[depth..], entry.index));
+                } else {
+                    runs.push((start..start + ties.len(), depth));
+                }
+                start += ties.len();
+            }
+        }
+    }
+
+    /// The keys: sorted after [`sort`](Self::sort), and until then as they were pushed.
+    #[inline]
+    pub fn iter(&self) -> Keys<'_> {
+        Keys { batch: self, entries: self.order.iter() }
+    }
+
+    /// The same keys, each with the number of keys that were pushed before it, by which to find its row.
+    pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (usize, &[u8])> + ExactSizeIterator + Clone {
+        self.order.iter().map(|entry| entry.index).zip(self)
+    }
+
+    /// The key at this place of [`iter`](Self::iter).
+    #[must_use]
+    pub fn get(&self, place: usize) -> Option<&[u8]> {
+        self.order.get(place).map(|entry| self.key(entry))
+    }
+
+    #[inline]
+    fn key(&self, entry: &Entry) -> &[u8] {
+        key(&self.bytes, &self.ends, entry.index)
+    }
+
+    /// How many keys there are.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    /// Whether there are none.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    /// Removes every key, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+        self.order.clear();
+    }
+}
+
+impl<'a, K: OrderedKey> Extend<&'a K> for KeyBatch {
+    fn extend<I: IntoIterator<Item = &'a K>>(&mut self, keys: I) {
+        let keys = keys.into_iter();
+        self.ends.reserve(keys.size_hint().0);
+        self.order.reserve(keys.size_hint().0);
+        keys.for_each(|key| self.push(key));
+    }
+}
+
+impl<'a, K: OrderedKey> FromIterator<&'a K> for KeyBatch {
+    fn from_iter<I: IntoIterator<Item = &'a K>>(keys: I) -> Self {
+        let mut batch = Self::new();
+        batch.extend(keys);
+        batch
+    }
+}
+
+impl fmt::Debug for KeyBatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self).finish()
+    }
+}
+
+impl<'a> IntoIterator for &'a KeyBatch {
+    type Item = &'a [u8];
+    type IntoIter = Keys<'a>;
+
+    fn into_iter(self) -> Keys<'a> {
+        self.iter()
+    }
+}
+
+/// The iterator of [`KeyBatch::iter`].
+#[derive(Clone)]
+pub struct Keys<'a> {
+    batch: &'a KeyBatch,
+    entries: core::slice::Iter<'a, Entry>,
+}
+
+impl<'a> Iterator for Keys<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        self.entries.next().map(|entry| self.batch.key(entry))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.entries.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Keys<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.entries.next_back().map(|entry| self.batch.key(entry))
+    }
+}
+
+impl ExactSizeIterator for Keys<'_> {}
+
+impl fmt::Debug for Keys<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

@@ -1,0 +1,247 @@
+//! Typed ranges against a plain filter over a `BTreeMap`, in all four orders.
+
+use proptest::prelude::*;
+use schottky::{KeyRange, Order, OrderedKey, prefix_upper_bound};
+use schottky_tests::{seeded, sql_order};
+use std::{
+    collections::BTreeMap,
+    fmt::Debug,
+    ops::{Bound, RangeBounds},
+};
+
+/// Chosen so that payloads are all `00`, all `ff`, or a prefix of one another.
+const NUMBERS: [u16; 7] = [0, 1, 20, 21, 0x00ff, 0xff00, 0xffff];
+const BYTES: [&[u8]; 11] =
+    [b"", b"\0", b"\0\0", b"\0\xff", b"k", b"k\0", b"k\0\0", b"k\x01", b"k\xff", b"\xff", b"\xff\xff"];
+
+fn with_null<T: Copy>(values: &[T]) -> impl Iterator<Item = Option<T>> + Clone {
+    values.iter().copied().map(Some).chain([None])
+}
+
+fn every_pair_of_bounds<T: Copy>(values: &[T]) -> Vec<(Bound<T>, Bound<T>)> {
+    let bounds: Vec<_> = values
+        .iter()
+        .flat_map(|&value| [Bound::Included(value), Bound::Excluded(value)])
+        .chain([Bound::Unbounded])
+        .collect();
+    bounds.iter().flat_map(|&low| bounds.iter().map(move |&high| (low, high))).collect()
+}
+
+/// Rows in the order that SQL gives them, and the same rows by key, between those of two other tables.
+struct Table<R> {
+    sorted: Vec<R>,
+    index: BTreeMap<Vec<u8>, Option<R>>,
+}
+
+impl<R: OrderedKey + Clone + PartialEq + Debug> Table<R> {
+    fn new(sorted: Vec<R>) -> Self {
+        let neighbours = [&b"s\xff\xff"[..], b"u", b"u\0"].map(|key| (key.to_vec(), None));
+        Self { index: sorted.iter().map(|row| (row.to_vec(), Some(row.clone()))).chain(neighbours).collect(), sorted }
+    }
+
+    fn scan(&self, range: &KeyRange) -> impl DoubleEndedIterator<Item = (&Vec<u8>, &Option<R>)> + use<'_, R> {
+        self.index.range::<[u8], _>(range.bounds())
+    }
+
+    #[track_caller]
+    fn check(&self, range: impl Into<KeyRange>, wanted: impl Fn(&R) -> bool) {
+        let range = range.into();
+        let expected: Vec<_> = self.sorted.iter().filter(|row| wanted(row)).map(Some).collect();
+        assert_eq!(self.scan(&range).map(|(_, row)| row.as_ref()).collect::<Vec<_>>(), expected, "{range:?}");
+        assert_eq!(self.index.keys().filter(|key| range.contains(key)).count(), expected.len());
+    }
+
+    /// Reads the range three rows at a time, from the front or from the back.
+    fn pages(&self, range: &KeyRange, backwards: bool) -> Vec<Vec<u8>> {
+        let (mut keys, mut rest) = (Vec::new(), range.clone());
+        loop {
+            let scan = self.scan(&rest).map(|(key, _)| key.clone());
+            let page: Vec<_> = if backwards { scan.rev().take(3).collect() } else { scan.take(3).collect() };
+            let Some(last) = page.last() else { return keys };
+            rest = if backwards { range.before(last) } else { range.after(last) };
+            keys.extend(page);
+        }
+    }
+}
+
+macro_rules! in_order {
+    ($module:ident, $order:expr, $($attribute:tt)*) => {
+        mod $module {
+            use super::*;
+
+            #[derive(OrderedKey, Clone, PartialEq, Debug)]
+            #[key(prefix = b"t")]
+            struct Row {
+                #[key($($attribute)*)]
+                a: Option<u16>,
+                #[key($($attribute)*, prefix = b"\xff")]
+                b: Option<Vec<u8>>,
+                #[key($($attribute)*)]
+                c: [u8; 1],
+            }
+
+            fn table() -> Table<Row> {
+                let row = |a, b: Option<&[u8]>, c| Row { a, b: b.map(<[u8]>::to_vec), c: [c] };
+                let mut rows: Vec<_> = with_null(&NUMBERS)
+                    .flat_map(|a| with_null(&BYTES).flat_map(move |b| [0, 0xff].map(|c| row(a, b, c))))
+                    .collect();
+                rows.sort_by(|x, y| {
+                    sql_order(x.a, y.a, $order, |x, y| x.cmp(&y))
+                        .then(sql_order(x.b.as_ref(), y.b.as_ref(), $order, Ord::cmp))
+                        .then(sql_order(Some(&x.c), Some(&y.c), $order, Ord::cmp))
+                });
+                Table::new(rows)
+            }
+
+            #[test]
+            fn whole_fields() {
+                let table = table();
+                table.check(Row::prefix(), |_| true);
+                for a in with_null(&NUMBERS) {
+                    table.check(Row::prefix().a(a), |row| row.a == a);
+                    for b in with_null(&BYTES) {
+                        let step = Row::prefix().a(a).b(b);
+                        table.check(step, |row| row.a == a && row.b.as_deref() == b);
+                        table.check(step.c(&[0xff]), |row| row.a == a && row.b.as_deref() == b && row.c == [0xff]);
+                        assert_eq!(KeyRange::with_prefix(&step.to_vec()), step.range());
+                    }
+                }
+            }
+
+            #[test]
+            fn bounds_on_the_first_field() {
+                let table = table();
+                for bounds in every_pair_of_bounds(&NUMBERS) {
+                    let scan = Row::prefix().a_in(bounds);
+                    table.check(scan, |row| row.a.is_some_and(|a| bounds.contains(&a)));
+                    assert_eq!(scan.encode_range(&mut [0xee; 8]).unwrap(), scan.range());
+                }
+            }
+
+            #[test]
+            fn bounds_and_stems_on_bytes() {
+                let table = table();
+                for a in [None, Some(0), Some(0xffff)] {
+                    let holds = |row: &Row, test: &dyn Fn(&[u8]) -> bool| row.a == a && row.b.as_deref().is_some_and(test);
+                    for bounds in every_pair_of_bounds(&BYTES) {
+                        table.check(Row::prefix().a(a).b_in(bounds), |row| holds(row, &|b| RangeBounds::<[u8]>::contains(&bounds, b)));
+                    }
+                    for stem in BYTES {
+                        table.check(Row::prefix().a(a).b_starts_with(stem), |row| holds(row, &|b| b.starts_with(stem)));
+                        let scan = Row::prefix().a(a).b(None).c_starts_with(stem);
+                        table.check(scan, |row| row.a == a && row.b.is_none() && row.c.starts_with(stem));
+                    }
+                }
+            }
+
+            #[test]
+            fn paging_gives_every_row_once_in_both_directions() {
+                let table = table();
+                let step = Row::prefix().a(Some(20));
+                for range in [Row::prefix().range(), step.range(), step.b_in(..).range(), Row::prefix().a_in(..=20).range()] {
+                    let mut expected: Vec<_> = table.scan(&range).map(|(key, _)| key.clone()).collect();
+                    assert_eq!(table.pages(&range, false), expected);
+                    expected.reverse();
+                    assert_eq!(table.pages(&range, true), expected);
+                }
+            }
+
+            #[test]
+            fn a_cursor_from_another_prefix_never_widens() {
+                let table = table();
+                let range = Row::prefix().a(Some(20)).range();
+                for cursor in table.index.keys().chain([&vec![], &vec![0], &vec![0xff; 9]]) {
+                    table.check(range.after(cursor), |row| row.a == Some(20) && row.to_vec() > *cursor);
+                    table.check(range.before(cursor), |row| row.a == Some(20) && row.to_vec() < *cursor);
+                }
+            }
+        }
+    };
+}
+
+in_order!(asc_nulls_first, Order::AscNullsFirst, asc, nulls_first);
+in_order!(asc_nulls_last, Order::AscNullsLast, asc, nulls_last);
+in_order!(desc_nulls_first, Order::DescNullsFirst, desc, nulls_first);
+in_order!(desc_nulls_last, Order::DescNullsLast, desc, nulls_last);
+
+#[derive(OrderedKey)]
+struct Word(#[key(desc)] String, (u8, i8), Vec<i16>, f64);
+
+#[test]
+fn each_kind_of_field_takes_its_natural_bounds() {
+    let key = Word("k\0é".into(), (1, -1), vec![2, 3], -0.0).to_vec();
+    let (text, stem) = (String::from("k\0é"), String::from("k\0"));
+    assert!(Word::prefix()._0_starts_with(&stem).range().contains(&key));
+    assert!(Word::prefix()._0_in("k".."l").range().contains(&key));
+    assert!(!Word::prefix()._0_in(..="k").range().contains(&key));
+    assert!(Word::prefix()._0(&text)._1_in(&(1, -1)..&(1, 0)).range().contains(&key));
+    let step = Word::prefix()._0(&text)._1(&(1, -1));
+    assert!(step._2_in(&[2][..]..&[3][..]).range().contains(&key));
+    assert!(step._2(&[2, 3])._3_in(0.0..=0.0).range().contains(&key));
+}
+
+#[test]
+fn an_empty_range_is_safe_for_any_store() {
+    let everything = Word::prefix().range();
+    assert_eq!((everything.bounds(), everything.is_empty()), ((Bound::Unbounded, Bound::Unbounded), false));
+    assert_eq!(format!("{everything:?}"), "KeyRange([]..)");
+    assert_eq!(format!("{:?}", KeyRange::new(&[1], Some(&[0xab]))), "KeyRange([01]..[ab])");
+    for empty in
+        [Word::prefix()._0_in("b".."a").range(), Word::prefix()._0_in("a".."a").range(), everything.before(&[])]
+    {
+        assert!(empty.is_empty() && empty.after(&[]).is_empty() && empty.before(&[9]).is_empty());
+        assert!(empty.end() == Some(empty.start()) && !matches!(empty.start(), [] | [0]));
+        assert_ne!(empty, everything);
+        assert_eq!(format!("{empty:?}"), "KeyRange(empty)");
+    }
+}
+
+#[test]
+fn a_literal_of_all_ff_has_no_end() {
+    #[derive(OrderedKey)]
+    #[key(prefix = b"\xff\xff")]
+    struct Last(u8);
+    let range = Last::prefix().range();
+    assert_eq!((range.start(), range.end()), (&[0xff, 0xff][..], None));
+}
+
+#[test]
+fn a_short_buffer_is_refused_and_left_alone() {
+    let scan = Word::prefix()._0_in("a\0"..="b");
+    let mut buffer = [7; 9];
+    assert_eq!(scan.encode_range(&mut buffer).unwrap_err().needed(), Some(10));
+    assert_eq!(Word::prefix()._0("1234567").encode(&mut buffer).unwrap_err().needed(), Some(10));
+    assert_eq!(prefix_upper_bound(&[1; 10], &mut buffer).unwrap_err().needed(), Some(10));
+    assert_eq!(buffer, [7; 9]);
+    assert_eq!(scan.encode_range(&mut [0; 10]).unwrap(), scan.range());
+}
+
+fn edgy_bytes() -> impl Strategy<Value = Vec<u8>> {
+    prop::collection::vec(prop::sample::select(vec![0, 1, 0xfe, 0xff]), 0..4)
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_prefix_range_holds_just_what_starts_with_it(prefix in edgy_bytes(), key in edgy_bytes()) {
+        let range = KeyRange::with_prefix(&prefix);
+        prop_assert_eq!(range.contains(&key), key.starts_with(&prefix));
+        let mut buffer = [0; 4];
+        prop_assert_eq!(prefix_upper_bound(&prefix, &mut buffer).unwrap(), range.end());
+    }
+
+    #[test]
+    fn cursors_cut_any_range_exactly(
+        start in edgy_bytes(),
+        end in prop::option::of(edgy_bytes()),
+        cursor in edgy_bytes(),
+        key in edgy_bytes(),
+    ) {
+        let range = KeyRange::new(&start, end.as_deref());
+        let inside = start <= key && end.is_none_or(|end| key < end);
+        prop_assert_eq!(range.contains(&key), inside);
+        prop_assert_eq!(range.after(&cursor).contains(&key), inside && key > cursor);
+        prop_assert_eq!(range.before(&cursor).contains(&key), inside && key < cursor);
+    }
+}
