@@ -1,0 +1,9 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+enum Key {
+    #[key(desc)]
+    Paid(u8),
+}
+
+fn main() {}

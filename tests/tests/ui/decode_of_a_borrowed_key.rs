@@ -1,0 +1,10 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+struct Key<'a> {
+    path: &'a str,
+}
+
+fn main() {
+    let _ = Key::decode(&[]);
+}

@@ -1,0 +1,11 @@
+use schottky::OrderedKey;
+
+struct Foreign;
+
+#[derive(OrderedKey)]
+struct Key {
+    id: u8,
+    items: Vec<Foreign>,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+#[repr(C, packed)]
+struct Key {
+    id: u32,
+}
+
+fn main() {}

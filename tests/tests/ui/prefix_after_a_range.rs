@@ -1,0 +1,11 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+struct Key {
+    origin: String,
+    number: u16,
+}
+
+fn main() {
+    let _ = Key::prefix().origin_in("A"..).number(7);
+}

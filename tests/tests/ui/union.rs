@@ -1,0 +1,8 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+union Key {
+    id: u8,
+}
+
+fn main() {}

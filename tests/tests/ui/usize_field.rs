@@ -1,0 +1,8 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+struct Key {
+    len: usize,
+}
+
+fn main() {}

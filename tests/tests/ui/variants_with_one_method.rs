@@ -1,0 +1,9 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+enum Key {
+    HttpError,
+    HTTPError,
+}
+
+fn main() {}

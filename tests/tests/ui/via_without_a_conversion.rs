@@ -1,0 +1,11 @@
+use schottky::OrderedKey;
+
+struct Foreign;
+
+#[derive(OrderedKey)]
+struct Key {
+    #[key(via = u8)]
+    id: Foreign,
+}
+
+fn main() {}

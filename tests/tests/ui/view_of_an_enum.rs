@@ -1,0 +1,10 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+enum Key {
+    Paid(u8),
+}
+
+fn main() {
+    let _ = Key::view(&[]);
+}
