@@ -1,1 +1,39 @@
-//! The schema record.
+//! Records what a [`schottky`] key is made of, and tells which edits to it leave stored keys valid.
+//!
+//! Keys have no header, so a careless edit to a struct would misread a whole index without an error. Store a
+//! [`Schema`] beside the index and [`check`](Schema::check) it on opening, or call [`assert_schema`] in a test.
+//!
+//! ```
+//! use schottky::OrderedKey;
+//! use schottky_schema::Schema;
+//!
+//! #[derive(OrderedKey)]
+//! struct Flight {
+//!     origin: String,
+//!     #[key(nulls_last)]
+//!     delay: Option<i32>,
+//! }
+//!
+//! let stored: Schema = "origin text not null, delay int4 desc nulls last".parse()?;
+//! let error = Schema::of::<Flight>().check(&stored).unwrap_err();
+//! assert_eq!(error.to_string(), "`delay`: was DESC, now ASC; rebuild the index");
+//! # Ok::<(), schottky_schema::Error>(())
+//! ```
+
+mod change;
+mod collation;
+mod columns;
+mod compare;
+mod error;
+mod file;
+mod guard;
+mod json;
+mod model;
+mod names;
+mod printable;
+mod schema;
+
+pub use change::{Change, ChangeKind, Incompatible};
+pub use error::{Error, ErrorKind};
+pub use guard::assert_schema;
+pub use schema::{Fingerprint, Schema};

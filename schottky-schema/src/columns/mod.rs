@@ -1,0 +1,9 @@
+//! The column list: a schema in the words of SQL.
+
+mod parse;
+mod print;
+mod sql_types;
+mod tokens;
+
+pub(crate) use parse::parse;
+pub(crate) use print::{print, quoted_literal};

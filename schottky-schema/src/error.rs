@@ -1,0 +1,108 @@
+//! Why a schema, a value or a key was refused.
+
+use crate::printable::printable;
+use std::fmt;
+
+/// The cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not a schema file or a column list.
+    InvalidSchema,
+    /// The schema names a version, a type or a collation that this build does not have.
+    Unsupported,
+    /// A limit on size or nesting was passed.
+    TooLarge,
+    /// A value does not fit its field.
+    InvalidValue,
+    /// The bytes are not a key of the schema.
+    InvalidKey,
+}
+
+/// Why a schema, a value or a key was refused. Its message holds no control characters.
+///
+/// ```
+/// use schottky_schema::{ErrorKind, Schema};
+///
+/// let error = "price money not null".parse::<Schema>().unwrap_err();
+/// assert_eq!((error.kind(), error.path()), (ErrorKind::Unsupported, Some("price")));
+/// assert_eq!(error.to_string(), "field `price`: unknown type `money`");
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    path: String,
+    offset: Option<usize>,
+    cause: String,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details { kind, path: String::new(), offset: None, cause: printable(&cause.to_string()) }))
+    }
+
+    pub(crate) fn schema(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::InvalidSchema, cause)
+    }
+
+    pub(crate) fn unsupported(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Unsupported, cause)
+    }
+
+    /// Puts `step` in front of the path, as the error leaves a field, a variant or an element.
+    #[cold]
+    pub(crate) fn within(mut self, step: &str) -> Self {
+        self.0.path = join_path(&printable(step), &self.0.path);
+        self
+    }
+
+    /// The cause.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The field at fault, such as `route.stops[2]`.
+    #[must_use]
+    pub fn path(&self) -> Option<&str> {
+        Some(self.0.path.as_str()).filter(|path| !path.is_empty())
+    }
+
+    /// For a damaged key, where the fault lies, in bytes from its start.
+    #[must_use]
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
+    }
+}
+
+pub(crate) fn join_path(outer: &str, inner: &str) -> String {
+    let dot = if outer.is_empty() || inner.is_empty() || inner.starts_with('[') { "" } else { "." };
+    format!("{outer}{dot}{inner}")
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.path(), self.offset()) {
+            (Some(path), Some(offset)) => write!(f, "field `{path}`, at byte {offset}: ")?,
+            (Some(path), None) => write!(f, "field `{path}`: ")?,
+            (None, Some(offset)) => write!(f, "at byte {offset}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+/// `unwrap` and `main` show this form, so it carries the message.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}({self})", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}
