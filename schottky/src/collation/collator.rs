@@ -1,0 +1,196 @@
+//! The public collator.
+
+use super::{
+    field::SortKey,
+    name::{self, ParseCollatorError},
+    uca::Uca,
+};
+use crate::{Error, field::sink};
+use core::{
+    fmt,
+    hash::{Hash, Hasher},
+    str::FromStr,
+};
+
+/// Turns text into bytes that sort as a collation sorts the text.
+///
+/// | Name | Order |
+/// |---|---|
+/// | `uca1400[_TAILORING][_nopad]_{ai,as}_{ci,cs}` | the Unicode Collation Algorithm 14, with or without accents and case |
+/// | `general1400_as_ci` | by the code point of each character's uppercase |
+/// | `bin`, `nopad_bin` | by code point |
+/// | `icu:TAG` | ICU's for a BCP 47 tag, with the feature `icu` |
+///
+/// The built-in ones never change and never allocate. They ignore trailing spaces unless they say `nopad`, and their
+/// names may start with `utf8mb4_`. Two collators are equal if they have the same [`name`](Self::name).
+///
+/// ```
+/// use schottky::Collator;
+///
+/// let czech: Collator = "uca1400_czech_ai_ci".parse()?;
+/// let (mut a, mut b) = ([0; 64], [0; 64]);
+/// assert!(czech.key("hrad", &mut a)? < czech.key("chata", &mut b)?);
+/// assert!(czech.key("Chata", &mut a)? == czech.key("chata", &mut b)?);
+/// assert!(czech.total_key("Chata", &mut a)? < czech.total_key("chata", &mut b)?);
+/// # Ok::<(), schottky::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Collator {
+    pub(super) name: &'static str,
+    pub(super) padded: bool,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Binary,
+    SimpleCase,
+    Uca(Uca),
+    #[cfg(feature = "icu")]
+    Icu(&'static super::icu::Icu),
+}
+
+impl Collator {
+    /// The version of Unicode behind the built-in collations.
+    pub const UNICODE_VERSION: &'static str = "14.0.0";
+
+    /// The version of the rules by which the built-in collations use Unicode's data.
+    pub const PROFILE_VERSION: &'static str = "uca14-profile-1";
+
+    /// A built-in collator, for a constant. For a name that comes at run time, or an `icu:` one, use `parse`.
+    ///
+    /// ```
+    /// const SWEDISH: schottky::Collator = schottky::Collator::from_static("utf8mb4_uca1400_swedish_ai_ci");
+    /// assert_eq!(SWEDISH.name(), "uca1400_swedish_ai_ci");
+    /// ```
+    ///
+    /// # Panics
+    /// If no built-in collation has this name. In a constant that is a compile error, which suggests the nearest name.
+    #[must_use]
+    #[track_caller]
+    pub const fn from_static(name: &'static str) -> Self {
+        match name::built_in(name) {
+            Ok(collator) => collator,
+            Err(error) => panic!("{}", error.__message().as_str()),
+        }
+    }
+
+    /// The canonical name: without `utf8mb4_`, and with an ICU tag in its usual letter case, its keywords sorted.
+    #[must_use]
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Names the data that the order rests on. Store it beside the keys, and rebuild them if it changes.
+    ///
+    /// For a built-in collation it never does. For ICU it has the pinned versions and a fingerprint of the keys of some
+    /// thousands of probe strings, which are made each time that it is displayed.
+    #[must_use]
+    pub fn data_version(&self) -> impl fmt::Display + use<> {
+        DataVersion(self.kind)
+    }
+
+    /// Writes the image of `text` at the front of `buf`. Texts that the collation calls equal have the same image, and
+    /// no image is a prefix of another.
+    ///
+    /// # Errors
+    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the image's length.
+    #[inline]
+    pub fn key<'b>(&self, text: &str, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
+        let copy = |image: &[u8]| match buf.get_mut(..image.len()) {
+            Some(front) => {
+                front.copy_from_slice(image);
+                Ok(image.len())
+            }
+            None => Err(Error::buffer_too_small(image.len())),
+        };
+        // Most images are made on the stack, which measures them too.
+        let copied = match self.kind {
+            Kind::Uca(uca) => uca.short_image(self.trim(text), copy),
+            #[cfg(feature = "icu")]
+            Kind::Icu(icu) => icu.short_image(text, copy),
+            _ => None,
+        };
+        match copied {
+            Some(len) => Ok(&buf[..len?]),
+            None => self.encode(text, false, buf),
+        }
+    }
+
+    /// Writes the image and then the text itself, which breaks ties by code point. Only equal texts have equal keys.
+    ///
+    /// # Errors
+    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the key's length.
+    #[inline]
+    pub fn total_key<'b>(&self, text: &str, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
+        self.encode(text, true, buf)
+    }
+
+    /// The exact length of [`key`](Self::key).
+    #[must_use]
+    pub fn key_len(&self, text: &str) -> usize {
+        sink::exact_len(&SortKey { collator: *self, text, tie_break: false })
+    }
+
+    /// The exact length of [`total_key`](Self::total_key).
+    #[must_use]
+    pub fn total_key_len(&self, text: &str) -> usize {
+        sink::exact_len(&SortKey { collator: *self, text, tie_break: true })
+    }
+
+    fn encode<'b>(&self, text: &str, tie_break: bool, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
+        sink::encode(&SortKey { collator: *self, text, tie_break }, buf)
+    }
+}
+
+struct DataVersion(Kind);
+
+impl fmt::Display for DataVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            #[cfg(feature = "icu")]
+            Kind::Icu(icu) => write!(f, "{}, probes {:016x}", super::icu::VERSIONS, icu.fingerprint()),
+            _ => write!(f, "{}, Unicode {}", Collator::PROFILE_VERSION, Collator::UNICODE_VERSION),
+        }
+    }
+}
+
+impl FromStr for Collator {
+    type Err = ParseCollatorError;
+
+    /// Each ICU collation is loaded once, and kept until the program ends.
+    fn from_str(name: &str) -> Result<Self, ParseCollatorError> {
+        #[cfg(feature = "icu")]
+        if let Some(tag) = name::icu_tag(name) {
+            return super::icu::collator(tag);
+        }
+        name::built_in(name)
+    }
+}
+
+/// The canonical name.
+impl fmt::Display for Collator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl fmt::Debug for Collator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Collator").field(&self.name).finish()
+    }
+}
+
+impl PartialEq for Collator {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Collator {}
+
+impl Hash for Collator {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}

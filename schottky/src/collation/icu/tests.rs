@@ -1,0 +1,1 @@
+//! The lists of locales, against the data.
