@@ -5,10 +5,11 @@ use crate::{
     Error, ErrorKind, Order,
     error::Fault,
     field::{
-        layout::{Element, FieldDescription, Layout, Variant},
+        layout::{Element, FieldDescription, Layout, Scalar, Variant},
         reader::Reader,
         style::Style,
     },
+    types::{decimal, jsonb, network},
 };
 
 /// Steps over one field. It checks the tag and what shows the field's end, and not the value.
@@ -30,6 +31,12 @@ fn skip_varying(layout: &Layout, reader: &mut Reader<'_>, mask: u8) -> Result<()
             reader.literal(literal, mask)?;
             skip_fields(read_variant(variants, reader, mask)?.fields, reader, mask)
         }
+        Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => match scalar {
+            Scalar::Decimal => decimal::layout::skip(reader, mask),
+            Scalar::IpAddress | Scalar::IpPrefix | Scalar::Network => network::skip(reader, mask),
+            Scalar::Jsonb => jsonb::skip(reader, mask, 0),
+            _ => reader.skip_escaped(mask),
+        },
         _ => reader.skip_escaped(mask),
     }
 }

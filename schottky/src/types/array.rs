@@ -1,0 +1,201 @@
+//! Arrays of up to six dimensions, with lower bounds.
+
+use super::{
+    by_key::ordered_by,
+    error::{Flaw, ValueError},
+};
+use crate::{
+    ErrorKind,
+    error::Fault,
+    field::{
+        Field,
+        layout::Layout,
+        list::{read_list, write_list},
+        operand,
+        presence::NotNull,
+        read::{Owned, ReadField},
+        reader::Reader,
+        sink::{self, Content, Sink},
+        style::Style,
+    },
+};
+use alloc::vec::Vec;
+use core::fmt;
+
+pub(super) const MAX_DIMENSIONS: usize = 6;
+pub(super) const TOO_MANY_DIMENSIONS: Flaw = Flaw::domain("an array has at most 6 dimensions");
+
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    dimensions: usize,
+    lengths: [i32; MAX_DIMENSIONS],
+    lower_bounds: [i32; MAX_DIMENSIONS],
+}
+
+impl Shape {
+    fn new(count: usize, lengths: &[i32], lower_bounds: &[i32]) -> Result<Self, Flaw> {
+        let dimensions = lengths.len();
+        let require = |holds: bool, rule| if holds { Ok(()) } else { Err(Flaw::domain(rule)) };
+        if dimensions > MAX_DIMENSIONS {
+            return Err(TOO_MANY_DIMENSIONS);
+        }
+        require(dimensions == lower_bounds.len(), "each dimension has one length and one lower bound")?;
+        for (&length, &lower) in lengths.iter().zip(lower_bounds) {
+            require(length >= 0, "a length must not be negative")?;
+            require(lower.checked_add(length).is_some(), "a lower bound plus its length is at most 2147483647")?;
+        }
+        let product = lengths
+            .iter()
+            .fold(u64::from(dimensions > 0), |product, &length| product.saturating_mul(length.unsigned_abs().into()));
+        require(product == count as u64, "the number of elements must be the product of the lengths")?;
+        require(i32::try_from(count).is_ok(), "an array has at most 2147483647 elements")?;
+        let mut shape = Self::default();
+        if count > 0 {
+            shape.dimensions = dimensions;
+            shape.lengths[..dimensions].copy_from_slice(lengths);
+            shape.lower_bounds[..dimensions].copy_from_slice(lower_bounds);
+        }
+        Ok(shape)
+    }
+}
+
+/// PostgreSQL's arrays. Values sort element by element with NULL last, then by their shape.
+///
+/// For one dimension that starts at 1, a `Vec<Option<T>>` has the same order and a shorter key.
+///
+/// ```
+/// use schottky::types::Array;
+///
+/// let grid = Array::new(vec![Some(1), None, Some(3), Some(4)], &[2, 2], &[0, 1])?;
+/// assert_eq!(grid.to_string(), "[0:1][1:2]={{1,NULL},{3,4}}");
+/// assert!(grid > "{1,2}".parse()?);
+/// # Ok::<(), schottky::types::ValueError>(())
+/// ```
+#[derive(Clone)]
+pub struct Array<T> {
+    elements: Vec<Option<T>>,
+    shape: Shape,
+}
+
+impl<T> Array<T> {
+    /// The array of `elements`, in row-major order, with a length and a lower bound for each dimension. Any length of
+    /// zero makes the empty array, which has no dimensions.
+    ///
+    /// # Errors
+    /// If the lengths do not multiply to the number of elements, if there are more than six, or if a lower bound plus
+    /// its length does not fit an `i32`.
+    pub fn new(elements: Vec<Option<T>>, lengths: &[i32], lower_bounds: &[i32]) -> Result<Self, ValueError> {
+        let count = elements.len();
+        make_array(elements, lengths, lower_bounds).map_err(|flaw| {
+            flaw.of("array", format_args!("{count} elements, lengths {lengths:?}, lower bounds {lower_bounds:?}"))
+        })
+    }
+
+    /// The elements, in row-major order.
+    #[must_use]
+    pub fn elements(&self) -> &[Option<T>] {
+        &self.elements
+    }
+
+    /// The same, by value.
+    #[must_use]
+    pub fn into_elements(self) -> Vec<Option<T>> {
+        self.elements
+    }
+
+    /// The length of each dimension.
+    #[must_use]
+    pub fn lengths(&self) -> &[i32] {
+        &self.shape.lengths[..self.shape.dimensions]
+    }
+
+    /// The first index of each dimension.
+    #[must_use]
+    pub fn lower_bounds(&self) -> &[i32] {
+        &self.shape.lower_bounds[..self.shape.dimensions]
+    }
+}
+
+pub(super) fn make_array<T>(elements: Vec<Option<T>>, lengths: &[i32], lower_bounds: &[i32]) -> Result<Array<T>, Flaw> {
+    Ok(Array { shape: Shape::new(elements.len(), lengths, lower_bounds)?, elements })
+}
+
+/// Writes an array field; `write` writes an element that is not NULL, in the style that it is given.
+pub fn write_array<S: Sink, T>(array: &Array<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
+    sink.nested(style, |sink| {
+        write_list(&array.elements, sink, Style::INNER, |element, sink, style| match element {
+            Some(value) => write(value, sink, style),
+            None => sink.null(style),
+        });
+        let counts = [array.elements.len() as i32, array.shape.dimensions as i32];
+        for number in counts.iter().chain(array.lengths()).chain(array.lower_bounds()) {
+            sink.field(number, Style::INNER);
+        }
+    });
+}
+
+/// Reads an array field; `read` reads an element that is not NULL.
+pub fn read_array<'de, T>(
+    reader: &mut Reader<'de>,
+    style: Style,
+    mut read: impl FnMut(&mut Reader<'de>, Style) -> Result<T, Fault>,
+) -> Result<Array<T>, Fault> {
+    reader.nested(style, |reader| {
+        let mut elements = Vec::new();
+        read_list(reader, Style::INNER, |reader, style| {
+            elements.push(if reader.null(style) { None } else { Some(read(reader, style)?) });
+            Ok(())
+        })?;
+        let start = *reader;
+        let mut number = || reader.field::<i32, _>(&mut Owned, Style::INNER);
+        let (count, dimensions) = (number()?, number()?);
+        let dimensions = usize::try_from(dimensions).ok().filter(|&dimensions| dimensions <= MAX_DIMENSIONS);
+        let dimensions = dimensions.ok_or_else(|| start.fault(ErrorKind::OutOfDomain))?;
+        let mut numbers = [0; 2 * MAX_DIMENSIONS];
+        for slot in &mut numbers[..2 * dimensions] {
+            *slot = number()?;
+        }
+        make_array(elements, &numbers[..dimensions], &numbers[dimensions..2 * dimensions])
+            .ok()
+            .filter(|array| usize::try_from(count) == Ok(array.elements.len()) && array.shape.dimensions == dimensions)
+            .ok_or_else(|| start.fault(ErrorKind::NotCanonical))
+    })
+}
+
+impl<T: Field<Presence: NotNull>> Field for Array<T> {
+    const LAYOUT: Layout = Layout::Array(&T::LAYOUT);
+    operand!(by reference);
+
+    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+        write_array(self, sink, style, T::write_field);
+    }
+}
+
+impl<'de, M, T: ReadField<'de, M>> ReadField<'de, M> for Array<T> {
+    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+        read_array(reader, style, |reader, style| reader.field(mode, style))
+    }
+}
+
+struct Ascending<'a, T>(&'a T);
+
+impl<T: Field> Content for Ascending<'_, T> {
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        sink.field(self.0, Style::INNER);
+    }
+}
+
+// By the keys themselves, since an element may have no `Ord`, as a float, or another one, as a key with a `desc` field.
+ordered_by!([T: Field<Presence: NotNull>] Array<T>, |a, b| {
+    sink::to_vec(&Ascending(a)).cmp(&sink::to_vec(&Ascending(b)))
+});
+
+impl<T: fmt::Debug> fmt::Debug for Array<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Array")
+            .field("elements", &self.elements)
+            .field("lengths", &self.lengths())
+            .field("lower_bounds", &self.lower_bounds())
+            .finish()
+    }
+}

@@ -1,0 +1,93 @@
+//! `rust_decimal`: the same keys as our decimals have.
+
+use crate::{
+    error::Fault,
+    field::{
+        Field,
+        layout::{Domain, Layout, Scalar},
+        operand,
+        read::ReadField,
+        reader::Reader,
+        sink::Sink,
+        style::Style,
+    },
+    types::{
+        DecimalRef, ValueError,
+        decimal::scaled::Scaled,
+        error::Flaw,
+        range_element::range_element,
+        text::{ParseText, PrintText},
+    },
+};
+use core::fmt;
+use rust_decimal::Decimal;
+
+#[inline(always)]
+fn to_scaled(decimal: &Decimal) -> Scaled {
+    Scaled { negative: decimal.is_sign_negative(), units: decimal.mantissa().unsigned_abs(), scale: decimal.scale() }
+}
+
+#[inline(always)]
+fn from_scaled(Scaled { negative, units, scale }: Scaled) -> Decimal {
+    Decimal::from_parts(units as u32, (units >> 32) as u32, (units >> 64) as u32, negative, scale)
+}
+
+impl Field for Decimal {
+    const LAYOUT: Layout = Layout::Narrowed(Scalar::Decimal, Domain::RustDecimal);
+    operand!(by value);
+
+    #[inline(always)]
+    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+        sink.tag(style);
+        to_scaled(self).write_payload(sink, style.mask());
+    }
+}
+
+impl<'de, M> ReadField<'de, M> for Decimal {
+    #[inline]
+    fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
+        reader.tag(style)?;
+        Scaled::read_payload(reader, style.mask()).map(from_scaled)
+    }
+}
+
+/// Refuses a value that would have to be rounded.
+impl TryFrom<DecimalRef<'_>> for Decimal {
+    type Error = ValueError;
+
+    fn try_from(decimal: DecimalRef<'_>) -> Result<Self, ValueError> {
+        let limit = Flaw::domain("the type is finite, with 96 bits of digits and at most 28 places");
+        Scaled::from_decimal(decimal).map(from_scaled).ok_or_else(|| limit.of("rust_decimal::Decimal", decimal))
+    }
+}
+
+/// Refuses a value that would have to be rounded.
+#[cfg(feature = "alloc")]
+impl TryFrom<crate::types::Decimal> for Decimal {
+    type Error = ValueError;
+
+    fn try_from(decimal: crate::types::Decimal) -> Result<Self, ValueError> {
+        decimal.as_borrowed().try_into()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl From<Decimal> for crate::types::Decimal {
+    fn from(decimal: Decimal) -> Self {
+        to_scaled(&decimal).with_decimal(|decimal| decimal.into())
+    }
+}
+
+impl PrintText for Decimal {
+    fn print_text(&self, out: &mut dyn fmt::Write) -> fmt::Result {
+        to_scaled(self).with_decimal(|decimal| decimal.print_text(out))
+    }
+}
+
+impl ParseText for Decimal {
+    fn parse_text(text: &str) -> Result<Self, ValueError> {
+        DecimalRef::parse(text)?.try_into()
+    }
+}
+
+range_element!(Decimal);

@@ -1,0 +1,71 @@
+//! One type for each scalar, behind one trait, for coding from a description.
+
+use super::{
+    BitString, Date, Decimal, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, RangeElement, Time, Timestamp,
+    Token, Uuid, ZonedTime,
+    clock::{CIVIL_SECONDS, CivilDate, CivilDateTime, CivilTime, Instant},
+    decimal::scaled::Scaled,
+    range_element::Successor,
+    text::ParseText,
+};
+use crate::{OwnedField, field::layout::Domain};
+use alloc::{string::String, vec::Vec};
+use core::{cmp::Ordering, fmt::Debug, net::IpAddr};
+
+/// The type that holds all the values of a scalar.
+pub trait Leaf: OwnedField + RangeElement + ParseText + Clone + Debug + 'static {
+    /// Whether the value lies in `domain`. None lies in a domain that is not one of this scalar's.
+    fn is_in(&self, _domain: Domain) -> bool {
+        false
+    }
+
+    /// The order of the values' keys.
+    fn compare(&self, other: &Self) -> Ordering {
+        self.compare_keys(other)
+    }
+
+    /// What a range takes for the next value.
+    fn successor(&self) -> Successor<Self> {
+        self.next_value()
+    }
+}
+
+macro_rules! leaf {
+    ($($type:ty),*) => {$(
+        impl Leaf for $type {}
+    )*};
+    ($($type:ty),*; |$value:ident, $domain:ident| $is_in:expr) => {$(
+        impl Leaf for $type {
+            fn is_in(&self, $domain: Domain) -> bool {
+                let $value = self;
+                $is_in
+            }
+        }
+    )*};
+}
+
+fn is_of_family(address: IpAddr, domain: Domain) -> bool {
+    domain == if address.is_ipv4() { Domain::Ipv4 } else { Domain::Ipv6 }
+}
+
+/// The widest offset of `jiff` and of `time`. The first keeps its instants this far inside the civil years, and the
+/// second lets them lie this far outside.
+const WIDEST_OFFSET: i64 = 93_599;
+
+fn is_near_civil_years(instant: &Instant, margin: i64) -> bool {
+    (CIVIL_SECONDS.start() - margin..=CIVIL_SECONDS.end() + margin).contains(&instant.seconds)
+}
+
+leaf!(bool, char, f32, f64, String, Vec<u8>, Token, BitString, Uuid, Mac48, Mac64, Lsn);
+leaf!(Date, Time, ZonedTime, Timestamp, Duration, Interval, core::time::Duration, CivilDate, CivilTime, CivilDateTime);
+#[cfg(feature = "jsonb")]
+leaf!(super::Jsonb);
+leaf!(i8, i16, i32, i64, i128, u8, u16, u32, u64, u128; |integer, domain| domain == Domain::NonZero && *integer != 0);
+leaf!(IpAddr; |address, domain| is_of_family(*address, domain));
+leaf!(IpPrefix, Network; |prefix, domain| is_of_family(prefix.address(), domain));
+leaf!(Decimal; |decimal, domain| domain == Domain::RustDecimal && Scaled::from_decimal(decimal.as_borrowed()).is_some());
+leaf!(Instant; |instant, domain| match domain {
+    Domain::Jiff => is_near_civil_years(instant, -WIDEST_OFFSET),
+    Domain::Time => is_near_civil_years(instant, WIDEST_OFFSET),
+    _ => false,
+});
