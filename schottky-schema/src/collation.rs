@@ -1,21 +1,52 @@
 //! What a schema records of a collation.
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    printable::excerpt,
+};
+use schottky::Collator;
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Collation {
-    pub name: String,
+    pub collator: Collator,
     pub deterministic: bool,
-    /// The version of the data behind the name.
-    pub data: String,
+    /// The version of the collator's data that a file recorded. Without one, it is this build's.
+    pub recorded_data: Option<String>,
 }
 
 impl Collation {
-    pub(crate) fn named(name: &str, _deterministic: bool) -> Result<Self> {
-        Err(Error::unsupported(format_args!("this build has no collation `{name}`")))
+    pub(crate) fn named(name: &str, deterministic: bool) -> Result<Self> {
+        match name.parse() {
+            Ok(collator) => Ok(Self { collator, deterministic, recorded_data: None }),
+            Err(error) => Err(Error::unsupported(format_args!("collation {}: {error}", excerpt(name)))),
+        }
     }
 
-    pub(crate) fn of_derived(name: &str, deterministic: bool) -> Self {
-        Self::named(name, deterministic).expect("a derived key's collation was checked while compiling")
+    /// The canonical name.
+    pub(crate) fn name(&self) -> &'static str {
+        self.collator.name()
+    }
+
+    pub(crate) fn data(&self) -> String {
+        self.recorded_data.clone().unwrap_or_else(|| self.data_of_this_build())
+    }
+
+    /// It is kept, since ICU's takes thousands of probes to work out.
+    pub(crate) fn data_of_this_build(&self) -> String {
+        static KNOWN: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(self.name()).or_insert_with(|| self.collator.data_version().to_string()).clone()
     }
 }
+
+impl PartialEq for Collation {
+    fn eq(&self, other: &Self) -> bool {
+        (self.collator, self.deterministic) == (other.collator, other.deterministic) && self.data() == other.data()
+    }
+}
+
+impl Eq for Collation {}

@@ -116,8 +116,8 @@ impl Place<'_> {
 
     fn collations(&mut self, old: &Collation, new: &Collation) {
         self.note(ChangeKind::Collation, [old, new].map(Collation::to_string));
-        if old.name == new.name {
-            self.note(ChangeKind::CollationData, [old, new].map(|side| format!("collation data `{}`", side.data)));
+        if old.collator == new.collator {
+            self.note(ChangeKind::CollationData, [old, new].map(|side| format!("collation data `{}`", side.data())));
         }
     }
 

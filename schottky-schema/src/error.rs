@@ -1,6 +1,7 @@
 //! Why a schema, a value or a key was refused.
 
 use crate::printable::printable;
+use schottky::types::ValueError;
 use std::fmt;
 
 /// The cause of an [`Error`].
@@ -55,6 +56,24 @@ impl Error {
         Self::new(ErrorKind::Unsupported, cause)
     }
 
+    pub(crate) fn value(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::InvalidValue, cause)
+    }
+
+    pub(crate) fn too_large(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::TooLarge, cause)
+    }
+
+    pub(crate) fn at(mut self, offset: usize) -> Self {
+        self.0.offset = Some(offset);
+        self
+    }
+
+    /// The message without its place.
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
     /// Puts `step` in front of the path, as the error leaves a field, a variant or an element.
     #[cold]
     pub(crate) fn within(mut self, step: &str) -> Self {
@@ -106,3 +125,9 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<ValueError> for Error {
+    fn from(error: ValueError) -> Self {
+        Self::value(error)
+    }
+}

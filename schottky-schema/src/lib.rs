@@ -2,6 +2,9 @@
 //!
 //! Keys have no header, so a careless edit to a struct would misread a whole index without an error. Store a
 //! [`Schema`] beside the index and [`check`](Schema::check) it on opening, or call [`assert_schema`] in a test.
+//! [`Coder`] encodes and decodes from a schema alone.
+//!
+//! The feature `icu` adds the `icu:` collations, and `cli` builds the `schottky` command with them.
 //!
 //! ```
 //! use schottky::OrderedKey;
@@ -21,6 +24,7 @@
 //! ```
 
 mod change;
+mod coder;
 mod collation;
 mod columns;
 mod compare;
@@ -28,12 +32,16 @@ mod error;
 mod file;
 mod guard;
 mod json;
+mod limits;
 mod model;
 mod names;
 mod printable;
 mod schema;
+mod value;
 
 pub use change::{Change, ChangeKind, Incompatible};
+pub use coder::{Coder, DecodedField, Explanation};
 pub use error::{Error, ErrorKind};
 pub use guard::assert_schema;
 pub use schema::{Fingerprint, Schema};
+pub use value::Value;

@@ -2,7 +2,7 @@
 
 use crate::{
     collation::Collation,
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     printable::excerpt,
 };
 use schottky::{
@@ -77,7 +77,9 @@ impl From<&Layout> for Type {
             Layout::Token { producer, version } => {
                 Self::Token { producer: producer.map(String::from), version: version.map(String::from) }
             }
-            Layout::Collated { name, deterministic } => Self::Collated(Collation::of_derived(name, deterministic)),
+            Layout::Collated { name, deterministic } => {
+                Self::Collated(Collation::named(name, deterministic).expect("the derive checked the name"))
+            }
             Layout::List { element, len } => Self::List { element: Box::new(element.into()), len },
             Layout::Array(element) => Self::Array(Box::new(element.into())),
             Layout::Range(element) => Self::Range(Box::new(element.into())),
@@ -115,6 +117,39 @@ impl From<&runtime::Variant> for Variant {
 impl Type {
     pub(crate) const TEXT: Self = Self::Scalar(Scalar::Text, None);
 
+    /// The scalar with this type's bytes and text.
+    pub(crate) fn as_scalar(&self) -> Option<(Scalar, Option<Domain>)> {
+        match *self {
+            Self::Scalar(scalar, domain) => Some((scalar, domain)),
+            Self::Token { .. } => Some((Scalar::Bytes, None)),
+            _ => None,
+        }
+    }
+
+    /// The same where there must be one, as inside a range.
+    pub(crate) fn to_scalar(&self) -> (Scalar, Option<Domain>) {
+        self.as_scalar().expect("the type is a scalar or a token")
+    }
+
+    /// Calls `each` with this type and those inside it, and how deep each lies. An error gains its path.
+    pub(crate) fn visit(&self, depth: u32, each: &mut impl FnMut(&Self, u32) -> Result<()>) -> Result<()> {
+        each(self, depth)?;
+        let mut visit_fields = |fields: &[Field]| {
+            fields.iter().try_for_each(|field| {
+                field.element.ty.visit(depth + 1, each).map_err(|error| error.within(&field.name))
+            })
+        };
+        match self {
+            Self::Scalar(..) | Self::ByteArray(_) | Self::Token { .. } | Self::Collated(_) => Ok(()),
+            Self::List { element, .. } => element.ty.visit(depth + 1, each),
+            Self::Array(ty) | Self::Range(ty) | Self::Multirange(ty) => ty.visit(depth + 1, each),
+            Self::Record { fields, .. } => visit_fields(fields),
+            Self::Enum { variants, .. } => variants
+                .iter()
+                .try_for_each(|variant| visit_fields(&variant.fields).map_err(|error| error.within(&variant.name))),
+        }
+    }
+
     pub(crate) fn new_record(literal: Vec<u8>, fields: Vec<Field>) -> Result<Self> {
         distinct_names("field", fields.iter().map(|field| &*field.name))?;
         Ok(Self::Record { literal, fields })
@@ -148,34 +183,4 @@ fn distinct_names<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Resul
         }
     }
     Ok(())
-}
-
-/// How many types a reader of schemas is inside.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Depth(u32);
-
-impl Depth {
-    /// An array is two of the runtime's 64 levels, and a range with its bound at most six, so any key can be read.
-    const MOST: u32 = 24;
-
-    pub(crate) fn deeper(self) -> Result<Self> {
-        if self.0 == Self::MOST {
-            return Err(Error::new(ErrorKind::TooLarge, format_args!("types nest more than {} deep", Self::MOST)));
-        }
-        Ok(Self(self.0 + 1))
-    }
-
-    /// Checks that all of `ty` is within the limit, from here.
-    pub(crate) fn admit(self, ty: &Type) -> Result<()> {
-        let fields = |fields: &[Field]| fields.iter().try_for_each(|field| self.deeper()?.admit(&field.element.ty));
-        match ty {
-            Type::Scalar(..) | Type::ByteArray(_) | Type::Token { .. } | Type::Collated(_) => Ok(()),
-            Type::List { element, .. } => self.deeper()?.admit(&element.ty),
-            Type::Array(ty) | Type::Range(ty) | Type::Multirange(ty) => self.deeper()?.admit(ty),
-            Type::Record { fields: own, .. } => self.deeper().and_then(|_| fields(own)),
-            Type::Enum { variants, .. } => {
-                self.deeper().and_then(|_| variants.iter().try_for_each(|variant| fields(&variant.fields)))
-            }
-        }
-    }
 }

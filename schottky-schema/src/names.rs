@@ -49,7 +49,7 @@ pub(crate) fn narrowed(scalar: Scalar, name: &str) -> Result<Type> {
         Domain::NonZero => is_integer(scalar),
         Domain::Ipv4 | Domain::Ipv6 => matches!(scalar, IpAddress | IpPrefix | Network),
         Domain::RustDecimal => scalar == Decimal,
-        Domain::Jiff | Domain::Time => matches!(scalar, Instant | CivilDate | CivilDateTime),
+        Domain::Jiff | Domain::Time => scalar == Instant,
     };
     match domain_named(name).filter(applies) {
         Some(domain) => Ok(Type::Scalar(scalar, Some(domain))),

@@ -2,8 +2,9 @@
 
 use crate::{
     Change, Incompatible, columns, compare,
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     file,
+    limits::{admit, admit_text},
     model::Type,
 };
 use schottky::{__private::KEY_FORMAT, OrderedKey};
@@ -47,6 +48,9 @@ impl Schema {
     pub const MAX_TEXT_LEN: usize = 1 << 20;
 
     /// The schema of a derived key.
+    ///
+    /// # Panics
+    /// If ICU4X was built with other data that lacks one of the key's collations, as encoding the key would.
     #[must_use]
     pub fn of<K: OrderedKey>() -> Self {
         Self { name: Some(K::TYPE_NAME.into()), key_format: KEY_FORMAT, root: (&K::DESCRIPTION).into() }
@@ -58,7 +62,7 @@ impl Schema {
     /// If it is not wholly understood: it is of a newer version, has an unknown, repeated or missing key, names a type
     /// or a collation that this build lacks, is longer than [`Self::MAX_TEXT_LEN`], or nests types more than 24 deep.
     pub fn from_json(text: &str) -> Result<Self> {
-        file::read(admit(text)?)
+        admit(file::read(admit_text(text)?)?)
     }
 
     /// The schema file: JSON with a line for each field. The same schema always gives the same text.
@@ -96,15 +100,6 @@ impl Schema {
     }
 }
 
-/// The text without its byte order mark, unless it is too long.
-fn admit(text: &str) -> Result<&str> {
-    if text.len() > Schema::MAX_TEXT_LEN {
-        let cause = format_args!("the schema is longer than {} bytes", Schema::MAX_TEXT_LEN);
-        return Err(Error::new(ErrorKind::TooLarge, cause));
-    }
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
-}
-
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
         (self.key_format, &self.root) == (other.key_format, &other.root)
@@ -118,7 +113,7 @@ impl FromStr for Schema {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self { name: None, key_format: KEY_FORMAT, root: columns::parse(admit(text)?)? })
+        admit(Self { name: None, key_format: KEY_FORMAT, root: columns::parse(admit_text(text)?)? })
     }
 }
 

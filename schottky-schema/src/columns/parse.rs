@@ -7,7 +7,8 @@ use super::{
 use crate::{
     collation::Collation,
     error::{Error, Result},
-    model::{Depth, Element, Field, Type, Variant, order},
+    limits::Depth,
+    model::{Element, Field, Type, Variant, order},
     names::{narrowed, unknown_type},
     printable::excerpt,
 };
@@ -47,8 +48,6 @@ pub(crate) fn parse(text: &str) -> Result<Type> {
         [Token::Mark('('), ..] => tokens.parenthesized(|tokens| tokens.record(Level::Key, depth))?,
         _ => tokens.record(Level::Key, depth)?,
     };
-    // `[]` and the names of ranges add levels that were not counted on the way in.
-    Depth::default().admit(&root)?;
     if tokens.ahead().is_empty() { Ok(root) } else { Err(tokens.unexpected("the end")) }
 }
 
@@ -63,7 +62,7 @@ fn collate(ty: &mut Type, name: &str, deterministic: bool) -> Result<()> {
             return Err(Error::schema(format_args!("the collation {} cannot be NONDETERMINISTIC", excerpt(name))));
         }
         &mut Type::TEXT => {}
-        Type::Collated(padded) if padded.name == "bin" && (name == "bin" || sql_types::is_byte_order(name)) => {}
+        Type::Collated(padded) if padded.name() == "bin" && (name == "bin" || sql_types::is_byte_order(name)) => {}
         Type::Collated(_) => {
             return Err(Error::schema("this type has a collation already; put COLLATE on `text`, not on `char(n)`"));
         }

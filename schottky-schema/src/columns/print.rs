@@ -44,7 +44,7 @@ fn not_null(nullable: bool) -> &'static str {
 
 impl fmt::Display for Collation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "COLLATE {}{}", quoted(&self.name, "\""), if self.deterministic { "" } else { " NONDETERMINISTIC" })
+        write!(f, "COLLATE {}{}", quoted(self.name(), "\""), if self.deterministic { "" } else { " NONDETERMINISTIC" })
     }
 }
 

@@ -6,7 +6,8 @@ use crate::{
     collation::Collation,
     error::{Error, Result},
     json::Members,
-    model::{Depth, Element, Field, Type, Variant, order},
+    limits::Depth,
+    model::{Element, Field, Type, Variant, order},
     names::{narrowed, scalar_named, unknown_type},
     printable::excerpt,
 };
@@ -134,7 +135,10 @@ impl<'a> Object<'a> {
             && let Some(name) = self.optional::<String>("collation")?
         {
             let collation = Collation::named(&name, self.required("deterministic")?)?;
-            return Ok(Type::Collated(Collation { data: self.required("collation_data")?, ..collation }));
+            return Ok(Type::Collated(Collation {
+                recorded_data: Some(self.required("collation_data")?),
+                ..collation
+            }));
         }
         match self.optional::<String>("domain")? {
             Some(domain) => narrowed(scalar, &domain),

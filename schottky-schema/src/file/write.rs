@@ -2,10 +2,9 @@
 
 use super::VERSION;
 use crate::{
-    Schema,
+    Schema, Value,
     model::{Field, Type, Variant},
     names::{domain_name, scalar_name},
-    printable::push_json_string,
 };
 
 enum Json {
@@ -61,9 +60,9 @@ fn of_type(ty: &Type) -> Vec<Member> {
         }
         Type::Collated(collation) => {
             let members = [
-                string("collation", &collation.name),
+                string("collation", collation.name()),
                 bare("deterministic", collation.deterministic),
-                string("collation_data", &collation.data),
+                string("collation_data", &collation.data()),
             ];
             ("text", members.map(Some).into())
         }
@@ -106,11 +105,7 @@ impl Json {
     fn write_pretty(&self, indent: usize) -> String {
         match self {
             Self::Bare(text) => text.clone(),
-            Self::String(text) => {
-                let mut out = String::new();
-                push_json_string(text, &mut out);
-                out
-            }
+            Self::String(text) => Value::Text(text.into()).to_string(),
             Self::Array(items) if items.is_empty() => "[]".into(),
             Self::Array(items) => lines('[', items.iter().map(|item| item.write_pretty(indent + 2)), ']', indent),
             Self::Object(members) => format!("{{{}}}", pretty_members(members, indent).collect::<Vec<_>>().join(", ")),

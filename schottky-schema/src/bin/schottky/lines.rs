@@ -1,0 +1,95 @@
+//! Streams lines in and out, in constant memory.
+
+use crate::Stop;
+use std::{
+    fmt,
+    io::{self, BufRead, BufReader, BufWriter, Read, StdoutLock, Write},
+};
+
+/// The most bytes in a line, without its ending.
+pub const MAX_LEN: usize = 16 << 20;
+
+const BUFFER_LEN: usize = 64 << 10;
+
+pub struct Output(BufWriter<StdoutLock<'static>>);
+
+fn write_failure(error: io::Error) -> Stop {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Stop::ClosedPipe,
+        _ => Stop::broken(format_args!("cannot write to standard output: {error}")),
+    }
+}
+
+impl Output {
+    pub fn new() -> Self {
+        Self(BufWriter::with_capacity(BUFFER_LEN, io::stdout().lock()))
+    }
+
+    pub fn line(&mut self, line: &[u8]) -> Result<(), Stop> {
+        self.0.write_all(line).and_then(|()| self.0.write_all(b"\n")).map_err(write_failure)
+    }
+
+    pub fn print(&mut self, text: fmt::Arguments) -> Result<(), Stop> {
+        self.0.write_fmt(text).map_err(write_failure)
+    }
+
+    pub fn flush(&mut self) -> Result<(), Stop> {
+        self.0.flush().map_err(write_failure)
+    }
+}
+
+/// Calls `handle` for each argument, or if there are none, for each line of standard input that is not blank.
+pub fn for_each(
+    arguments: &[String],
+    mut handle: impl FnMut(&str, &mut Output) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mut output = Output::new();
+    let handled = if arguments.is_empty() {
+        for_each_line(&mut output, handle)
+    } else {
+        let mut numbered = arguments.iter().zip(1..);
+        numbered.try_for_each(|(text, number)| handle(text, &mut output).map_err(|stop| at("argument", number, stop)))
+    };
+    // What came before a bad line is good, and goes out first.
+    let flushed = output.flush();
+    handled.and(flushed)
+}
+
+fn at(unit: &str, number: u64, stop: Stop) -> Stop {
+    match stop {
+        Stop::Failed { status, message } => Stop::Failed { status, message: format!("{unit} {number}: {message}") },
+        Stop::ClosedPipe => stop,
+    }
+}
+
+fn text_of(line: &[u8]) -> Result<&str, Stop> {
+    let line = line.strip_suffix(b"\n").unwrap_or(line);
+    if line.strip_suffix(b"\r").unwrap_or(line).len() > MAX_LEN {
+        return Err(Stop::refused(format_args!("the line is longer than {MAX_LEN} bytes")));
+    }
+    let text = str::from_utf8(line).map_err(|error| Stop::refused(format_args!("the input must be UTF-8: {error}")))?;
+    // On any line, since joining files leaves their marks in the middle.
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).trim_end())
+}
+
+fn for_each_line(
+    output: &mut Output,
+    mut handle: impl FnMut(&str, &mut Output) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mut input = BufReader::with_capacity(BUFFER_LEN, io::stdin().lock());
+    let mut line = Vec::new();
+    for number in 1.. {
+        // Whoever writes a line and waits for the answer must get it before we wait for them.
+        if !input.buffer().contains(&b'\n') {
+            output.flush()?;
+        }
+        line.clear();
+        let read = input.by_ref().take((MAX_LEN + "\r\n".len()) as u64).read_until(b'\n', &mut line);
+        if read.map_err(|error| Stop::broken(format_args!("cannot read standard input: {error}")))? == 0 {
+            break;
+        }
+        let handled = text_of(&line).and_then(|text| if text.is_empty() { Ok(()) } else { handle(text, output) });
+        handled.map_err(|stop| at("line", number, stop))?;
+    }
+    Ok(())
+}
