@@ -8,6 +8,9 @@ use crate::{
 use schottky::__private::Domain;
 use std::collections::HashSet;
 
+/// A name is repeated in the path of every change beneath it.
+pub(crate) const MAX_NAME_LEN: usize = 128;
+
 /// Each of ICU's takes milliseconds to probe.
 const MAX_COLLATIONS: usize = 32;
 

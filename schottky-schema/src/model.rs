@@ -3,6 +3,7 @@
 use crate::{
     collation::Collation,
     error::{Error, Result},
+    limits::MAX_NAME_LEN,
     printable::excerpt,
 };
 use schottky::{
@@ -177,6 +178,12 @@ fn distinct_names<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Resul
     for name in names {
         if name.is_empty() {
             return Err(Error::schema(format_args!("a {what} has an empty name")));
+        }
+        if name.len() > MAX_NAME_LEN {
+            return Err(Error::too_large(format_args!(
+                "the name {} is longer than {MAX_NAME_LEN} bytes",
+                excerpt(name)
+            )));
         }
         if !seen.insert(name) {
             return Err(Error::schema(format_args!("two {what}s are named {}", excerpt(name))));

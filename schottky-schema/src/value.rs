@@ -89,7 +89,11 @@ impl<'a> Value<'a> {
 
 /// A row is one line, whose number its reader knows better.
 fn not_json(error: serde_json::Error) -> Error {
-    Error::value(format_args!("not JSON: {}", error.to_string().replace(" at line 1 column ", " at column ")))
+    let cause = error.to_string().replace(" at line 1 column ", " at column ");
+    Error::value(format_args!(
+        "not JSON: {cause}{}",
+        if error.is_eof() { "; a row must be whole on one line" } else { "" }
+    ))
 }
 
 impl fmt::Display for Value<'_> {

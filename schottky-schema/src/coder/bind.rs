@@ -64,6 +64,11 @@ fn from_value<'a>(ty: &'a Type, value: &'a Value<'a>) -> Result<Typed<'a>> {
     match (ty, value) {
         (_, Value::Text(text)) => from_text(ty, Cow::Borrowed(text), Setting::Alone),
         (Type::Scalar(Scalar::Bool, _), Value::Bool(truth)) => Ok(Typed::Scalar(ScalarValue::Bool(*truth))),
+        // Data frames write 12 as `12.0` in a column that has NULLs.
+        (&Type::Scalar(scalar, _), Value::Number(digits)) if is_integer(scalar) => {
+            let whole = digits.trim_end_matches('0').strip_suffix('.').unwrap_or(digits);
+            from_text(ty, whole.into(), Setting::Alone)
+        }
         (&Type::Scalar(scalar, _), Value::Number(digits)) if takes_numbers(scalar) => {
             from_text(ty, Cow::Borrowed(digits), Setting::Alone)
         }

@@ -51,10 +51,13 @@ pub(crate) fn parse(text: &str) -> Result<Type> {
     if tokens.ahead().is_empty() { Ok(root) } else { Err(tokens.unexpected("the end")) }
 }
 
-/// Gives the collation to text, or to the text in an array.
+/// Gives the collation to text, or to the text in an array or a list.
 fn collate(ty: &mut Type, name: &str, deterministic: bool) -> Result<()> {
     match ty {
         Type::Array(element) => return collate(element, name, deterministic),
+        Type::List { element, .. } => return collate(&mut element.ty, name, deterministic),
+        // It asks for the order that the text inside has already.
+        Type::Record { .. } | Type::Scalar(Scalar::Jsonb, _) if deterministic && sql_types::is_byte_order(name) => {}
         &mut Type::TEXT if !sql_types::is_byte_order(name) => {
             *ty = Type::Collated(sql_types::collation(name, deterministic)?);
         }

@@ -1,0 +1,191 @@
+//! The schema-driven coder and the derive agree byte for byte, on every type.
+
+use crate::properties::assert_refused_or_kept;
+use proptest::{collection::vec, option, prelude::*, test_runner::TestRunner};
+use schottky::{DecodeOwned, OrderedKey, types::*};
+use schottky_schema::{Coder, Schema, Value};
+use schottky_tests::{seeded, vectors};
+use serde_json::{Value as Json, json};
+use std::{
+    fmt::Debug,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr},
+    num::NonZero,
+    str::FromStr,
+    time::{self as clock, SystemTime},
+};
+
+/// A value in all four orders, and inside a descending record and a descending enum.
+#[derive(OrderedKey, Debug)]
+#[key(prefix = b"\0k")]
+struct Everywhere<T> {
+    a: T,
+    #[key(desc, nulls_first, prefix = b"\xff")]
+    b: Option<T>,
+    #[key(nulls_first)]
+    c: Option<T>,
+    #[key(desc)]
+    d: (Option<T>, Vec<(T,)>),
+    #[key(desc)]
+    e: Choice<T>,
+}
+
+#[derive(OrderedKey, Debug)]
+#[key(prefix = b"e")]
+#[repr(u32)]
+enum Choice<T> {
+    Nothing,
+    Something(#[key(desc, prefix = b"\0")] T) = 256,
+}
+
+/// Checks the coder of `K`'s schema file against one key and the JSON that stands for it.
+fn assert_agree<K: OrderedKey>(coder: &Coder, value: &K, row: &Json) -> Vec<u8> {
+    let key = value.to_vec();
+    assert_eq!(coder.encode(&Value::from_json(&row.to_string()).unwrap()).unwrap(), key, "{row}");
+    assert_eq!(coder.encode(&Value::from_json(&coder.decode(&key).unwrap().to_string()).unwrap()).unwrap(), key);
+    for (index, field) in coder.decode_fields(&key).unwrap().iter().enumerate() {
+        assert_eq!(K::prefix_len(&key, index + 1), Ok(field.span.end));
+    }
+    key
+}
+
+fn coder_of<K: OrderedKey>() -> Coder {
+    let schema = Schema::of::<K>();
+    assert_eq!(schema.to_string().parse::<Schema>().unwrap(), schema);
+    Coder::new(&Schema::from_json(&schema.to_json()).unwrap()).unwrap()
+}
+
+fn agree<T: Clone + Debug>(values: impl Strategy<Value = (T, Json)>)
+where
+    Everywhere<T>: DecodeOwned,
+    Choice<T>: DecodeOwned,
+{
+    let (coder, enum_coder) = (coder_of::<Everywhere<T>>(), coder_of::<Choice<T>>());
+    let property = |((value, json), present, place, byte): ((T, Json), [bool; 4], prop::sample::Index, u8)| {
+        let (maybe, maybe_json) =
+            (|index: usize| present[index].then(|| value.clone()), |index: usize| present[index].then_some(&json));
+        let choice = || maybe(3).map_or(Choice::Nothing, Choice::Something);
+        let choice_json = maybe_json(3).map_or(json!("Nothing"), |json| json!({ "Something": [json] }));
+        assert_agree(&enum_coder, &choice(), &choice_json);
+
+        let derived = Everywhere {
+            a: value.clone(),
+            b: maybe(0),
+            c: maybe(1),
+            d: (maybe(2), vec![(value.clone(),)]),
+            e: choice(),
+        };
+        let row = json!([json, maybe_json(0), maybe_json(1), [maybe_json(2), [[json]]], choice_json]);
+        let mut key = assert_agree(&coder, &derived, &row);
+
+        *place.get_mut(&mut key) = [0, 1, 0xff, byte][usize::from(byte % 4)];
+        assert_eq!(coder.decode(&key).is_ok(), Everywhere::<T>::decode(&key).is_ok(), "{key:02x?}");
+        assert_refused_or_kept(&coder, &key);
+        Ok(())
+    };
+    TestRunner::new(seeded(24))
+        .run(&(values, any::<[bool; 4]>(), any::<prop::sample::Index>(), any::<u8>()), property)
+        .unwrap();
+}
+
+fn displayed<T: ToString + Debug>(values: impl Strategy<Value = T>) -> impl Strategy<Value = (T, Json)> {
+    values.prop_map(|value| {
+        let text = json!(value.to_string());
+        (value, text)
+    })
+}
+
+fn hex_text(bytes: &[u8]) -> Json {
+    json!(format!("\\x{}", hex::encode(bytes)))
+}
+
+/// The values of one of PostgreSQL's cases.
+fn case<T: FromStr<Err: Debug> + Clone + Debug + 'static>(name: &str) -> impl Strategy<Value = (T, Json)> {
+    let lines = vectors(&format!("postgres/{name}.jsonl"));
+    let texts: Vec<_> = lines.iter().filter_map(|line| line["value"].as_str()).map(String::from).collect();
+    prop::sample::select(texts).prop_map(|text| (text.parse().unwrap(), json!(text)))
+}
+
+#[test]
+fn on_the_languages_own_types() {
+    macro_rules! arbitrary {
+        ($($type:ty),*) => {$(agree(displayed(any::<$type>()));)*};
+    }
+    arbitrary!(bool, char, u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, NonZero<i8>, IpAddr, Ipv4Addr, Ipv6Addr);
+    agree(displayed(prop::num::f32::ANY));
+    agree(displayed(prop::num::f64::ANY));
+    agree(displayed("(?s).{0,6}"));
+    agree(vec(any::<u8>(), 0..6).prop_map(|bytes| (bytes.clone(), hex_text(&bytes))));
+    agree(any::<[u8; 2]>().prop_map(|bytes| (bytes, hex_text(&bytes))));
+    agree(any::<[Option<i8>; 2]>().prop_map(|list| (list, json!(list))));
+}
+
+#[test]
+fn on_the_value_types() {
+    macro_rules! cases {
+        ($($name:literal $type:ty),*) => {$(agree(case::<$type>($name));)*};
+    }
+    cases!("numeric" Decimal, "date" Date, "time" Time, "timetz" ZonedTime, "timestamptz_zones" Timestamp);
+    cases!("interval" Interval, "uuid" Uuid, "macaddr" Mac48, "macaddr8" Mac64, "pg_lsn" Lsn, "inet" IpPrefix);
+    cases!("cidr" Network, "varbit" BitString, "jsonb" Jsonb, "bytea" Token, "text_array" Array<String>);
+    cases!("daterange" Range<Date>, "nummultirange" Multirange<Decimal>);
+    agree(displayed(any::<i64>().prop_map(Duration::from_micros)));
+}
+
+#[test]
+fn on_arrays_of_values_with_no_text() {
+    let array = |(elements, lower): (Vec<Option<(i8, bool)>>, i8)| {
+        let (lengths, lower_bounds) = ([2, elements.len() as i32 / 2], [1, lower.into()]);
+        let json = json!({ "elements": elements, "lengths": lengths, "lower_bounds": lower_bounds });
+        (Array::new(elements, &lengths, &lower_bounds).unwrap(), json)
+    };
+    agree((vec(option::of(any::<(i8, bool)>()), 4), any::<i8>()).prop_map(array));
+}
+
+#[test]
+fn on_clocks_and_other_crates_types() {
+    let instants = || (0..4_000_000_000_i64, 0..1_000_000_000).prop_map(|(s, ns)| jiff::Timestamp::new(s, ns).unwrap());
+    let civil = || instants().prop_map(|instant| jiff::tz::Offset::UTC.to_datetime(instant));
+    let since_epoch = |instant: jiff::Timestamp| clock::Duration::try_from(instant.as_duration()).unwrap();
+    agree(displayed(instants()));
+    agree(displayed(instants()).prop_map(|(instant, json)| (SystemTime::UNIX_EPOCH + since_epoch(instant), json)));
+    agree(
+        displayed(instants())
+            .prop_map(|(instant, json)| (time::OffsetDateTime::UNIX_EPOCH + since_epoch(instant), json)),
+    );
+    agree(displayed(civil()));
+    agree(displayed(civil().prop_map(|civil| civil.date())));
+    agree(displayed(civil().prop_map(|civil| civil.time())));
+    agree((any::<u64>(), 0..1_000_000_000_u32).prop_map(|(seconds, nanos)| {
+        let text = format!("{:02}:{:02}:{:02}.{nanos:09}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        (clock::Duration::new(seconds, nanos), json!(text))
+    }));
+    agree(displayed((any::<i64>(), 0..28_u32).prop_map(|(digits, scale)| rust_decimal::Decimal::new(digits, scale))));
+}
+
+#[derive(OrderedKey)]
+struct Collated {
+    #[key(collate = "uca1400_swedish_as_cs", desc)]
+    a: String,
+    #[key(collate = "uca1400_ai_ci", nondeterministic, nulls_first)]
+    b: Option<String>,
+    #[key(collate = "icu:de-u-co-phonebk")]
+    c: String,
+    #[key(collate = "icu:und-u-ks-level1", nondeterministic, desc)]
+    d: String,
+    #[key(collate = "general1400_as_ci", nondeterministic)]
+    e: String,
+    #[key(collate = "bin", nondeterministic)]
+    f: String,
+}
+
+#[test]
+fn on_collated_text() {
+    let coder = coder_of::<Collated>();
+    proptest!(seeded(100), |(text in "(?s).{0,6} ?", present: bool, place: prop::sample::Index, byte: u8)| {
+        let (t, b) = (|| text.clone(), present.then(|| text.clone()));
+        let row = json!([text, b, text, text, text, text]);
+        let mut key = assert_agree(&coder, &Collated { a: t(), b, c: t(), d: t(), e: t(), f: t() }, &row);
+        *place.get_mut(&mut key) = byte;
+        assert_refused_or_kept(&coder, &key);
+    });
+}

@@ -1,0 +1,111 @@
+//! The column list.
+
+use crate::schema;
+use schottky::{OrderedKey, types::*};
+use schottky_schema::{ErrorKind, Schema};
+
+#[test]
+fn names_of_one_type_record_the_same() {
+    let synonyms: &[&[&str]] = &[
+        &["bool", "BOOLEAN"],
+        &["i16", "int2", "smallint"],
+        &["i32", "int4", "Int", "INTEGER", "serial"],
+        &["i64", "int8", "bigint"],
+        &["f32", "float4", "real", "float(24)"],
+        &["f64", "float8", "float", "float(25)", "double  precision"],
+        &["decimal", "numeric", "numeric(10, 2)", "decimal(5, -2)"],
+        &["text", "varchar(20)", "character varying", "text collate \"C\"", "text COLLATE \"POSIX\""],
+        &["text COLLATE \"bin\" NONDETERMINISTIC", "char(3)", "char", "character(9)", "bpchar collate \"C\""],
+        &["text COLLATE \"uca1400_ai_ci\"", "text collate utf8mb4_uca1400_ai_ci"],
+        &["text COLLATE \"icu:sv-SE\"", "text collate 'icu:sv-se'", "text collate \"sv-SE-x-icu\""],
+        &["bytes", "bytea"],
+        &["time", "time(3) without time zone"],
+        &["zoned_time", "timetz", "time with time zone"],
+        &["timestamp", "timestamptz", "timestamp(6) with time zone", "timestamp without time zone"],
+        &["bit_string", "bit(3)", "varbit", "bit varying(9)"],
+        &["ip_prefix", "inet"],
+        &["network", "cidr"],
+        &["i32[]", "int4[]", "integer[3][3]", "int array", "array(i32)"],
+        &["range(timestamp)", "tsrange", "tstzrange"],
+        &["multirange(decimal)", "nummultirange"],
+        &["record(0 i32 NULLS LAST, 1 f64 NULLS LAST)", "record(int4,double precision)"],
+    ];
+    for names in synonyms {
+        for name in *names {
+            assert_eq!(schema(&format!("a {name} not null")).to_string(), format!("a {} NOT NULL", names[0]));
+        }
+    }
+}
+
+#[test]
+fn a_list_and_a_derive_of_one_layout_have_one_fingerprint() {
+    #[derive(OrderedKey)]
+    #[key(prefix = b"o")]
+    struct Order<'a> {
+        r#type: &'a str,
+        #[key(desc, nulls_first)]
+        total: Option<Decimal>,
+        sizes: Array<i32>,
+        #[key(collate = "utf8mb4_bin", nondeterministic)]
+        country: String,
+        at: Timestamp,
+        during: Range<Date>,
+        pair: (Option<i32>, Option<String>),
+        #[key(producer = "glibc", version = "2.36")]
+        token: Token,
+    }
+    let listed = schema(
+        "PREFIX 'o', type text not null, total numeric desc nulls first, sizes int4[] not null,
+         country char(2) not null, at timestamptz not null, during daterange not null,
+         pair record(int4, text) not null, token token(producer 'glibc' version '2.36') not null",
+    );
+    assert_eq!(Schema::of::<Order>().to_json().replace("  \"name\": \"Order\",\n", ""), listed.to_json());
+    assert_eq!(Schema::of::<Order>().fingerprint(), listed.fingerprint());
+}
+
+#[test]
+fn names_may_be_keywords_or_quoted() {
+    let list = r#"prefix text NOT NULL, enum time NOT NULL, "a ""b"", c" i8 NOT NULL, desc i8 DESC NOT NULL"#;
+    assert_eq!(schema(list).to_string(), list);
+    assert_eq!(schema(&format!("({list})")), schema(list));
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (list, message) in [
+        (" ", "the column list is empty"),
+        ("a int4", "field `a`: a nullable column must say NULLS FIRST or NULLS LAST"),
+        ("a", "field `a`: expected a type, found the end"),
+        ("a usize not null", "field `a`: unknown type `usize`"),
+        ("a record(b money) not null", "field `a.b`: unknown type `money`"),
+        ("a i8 not null,", "expected a column's name, found the end"),
+        ("a i8 not null)", "expected the end, found `)`"),
+        ("a i8 not null b i8", "found `b`"),
+        ("a i8 not null, a i8 not null", "two fields are named `a`"),
+        ("a i8 asc desc not null", "the direction is stated twice"),
+        ("a i8 collate bin not null", "COLLATE is for text, not for `i8`"),
+        ("a text nondeterministic not null", "NONDETERMINISTIC needs a COLLATE"),
+        ("a text collate uca1400_swedsh_ai_ci not null", "uca1400_swedish_ai_ci"),
+        ("a char(2) collate uca1400_ai_ci not null", "not on `char(n)`"),
+        ("a text(nonzero) not null", "`text` has no domain `nonzero`"),
+        ("a list(i8 desc) not null", "an element has no direction"),
+        ("enum(A = 1, B = 1)", "two variants have the rank 1"),
+        ("\"a i8", "never closed"),
+        ("a i8 \u{1b}[2J", "found `\\u001b`"),
+    ] {
+        let error = list.parse::<Schema>().unwrap_err().to_string();
+        assert!(error.contains(message), "{list}: {error}");
+    }
+}
+
+#[test]
+fn nesting_has_one_limit_for_lists_and_files() {
+    let nested = |depth: usize, leaf| format!("a {}{leaf}{} not null", "list(".repeat(depth), ")".repeat(depth));
+    let deepest = schema(&nested(23, "i8"));
+    assert_eq!(Schema::from_json(&deepest.to_json()).unwrap(), deepest);
+    for list in [nested(24, "i8"), nested(23, "i8[]"), nested(23, "numrange"), nested(100_000, "i8")] {
+        assert_eq!(list.parse::<Schema>().unwrap_err().kind(), ErrorKind::TooLarge);
+    }
+    let deeper = deepest.to_json().replace(r#""i8""#, r#""array", "element": {"type": "i8"}"#);
+    assert_eq!(Schema::from_json(&deeper).unwrap_err().kind(), ErrorKind::TooLarge);
+}

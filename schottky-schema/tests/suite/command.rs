@@ -1,0 +1,170 @@
+//! The real binary.
+
+use crate::schema;
+use schottky_tests::{ORDERS, sql_order, vectors};
+use serde_json::{Value, json};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    process::{Child, Command, Stdio},
+    thread,
+};
+
+const FLIGHT: &str = "origin text not null, delay int4 desc nulls last";
+const KEY: &str = "004a464b0000007ffffff3";
+const ROW: &str = "{\"origin\":\"JFK\",\"delay\":12}\n";
+
+fn spawn(arguments: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_schottky"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Writes `input`, and gives the exit status, standard output and standard error.
+fn finish(mut child: Child, input: &[u8]) -> (i32, String, String) {
+    let mut stdin = child.stdin.take().unwrap();
+    let output = thread::scope(|scope| {
+        // The command may stop before it has read everything.
+        scope.spawn(move || stdin.write_all(input).is_ok());
+        child.wait_with_output().unwrap()
+    });
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), stdout, stderr)
+}
+
+fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+    finish(spawn(arguments), input.as_ref())
+}
+
+#[track_caller]
+fn succeed(verb: &str, schema: &str, input: &str) -> String {
+    let (status, stdout, stderr) = run(&[verb, "--schema", schema], input);
+    assert_eq!((status, stderr.as_str()), (0, ""), "{schema}");
+    stdout
+}
+
+#[test]
+fn keys_sort_as_postgresql_ranks_their_values() {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../../../tests/vectors/postgres/index.json")).unwrap();
+    assert_eq!(cases.len(), 54);
+    for (case, order) in cases.iter().zip(ORDERS.into_iter().cycle()) {
+        let collation = match case["collation"].as_str() {
+            None => String::new(),
+            Some("C") => "collate \"C\"".into(),
+            Some(tag) if case["deterministic"] == true => format!("collate \"icu:{tag}\""),
+            Some(tag) => format!("collate \"icu:{tag}\" nondeterministic"),
+        };
+        let columns = format!("v {} {collation} {order}", case["sql_type"].as_str().unwrap());
+        let lines = vectors(&format!("postgres/{}.jsonl", case["case"].as_str().unwrap()));
+        let rows: String = lines.iter().map(|line| format!("{}\n", json!([line["value"]]))).collect();
+        let keys = succeed("encode", &columns, &rows);
+        assert_eq!(succeed("encode", &columns, &succeed("decode", &columns, &keys)), keys, "{columns}");
+
+        let ranks = lines.iter().map(|line| line["rank"].as_u64().filter(|_| !line["value"].is_null()));
+        let mut ranked: Vec<_> = keys.lines().zip(ranks).collect();
+        assert_eq!(ranked.len(), lines.len());
+        ranked.sort();
+        for pair in ranked.windows(2) {
+            let expected = sql_order(pair[0].1, pair[1].1, order, |a, b| a.cmp(&b));
+            assert_eq!(pair[0].0.cmp(pair[1].0), expected, "{columns}: {pair:?}");
+        }
+    }
+}
+
+#[test]
+fn rows_come_as_arguments_or_as_untidy_lines() {
+    let twice = format!("{KEY}\n{KEY}\n");
+    assert_eq!(run(&["--schema", FLIGHT, "encode", r#"["JFK", 12]"#, ROW], "").1, twice);
+    assert_eq!(
+        succeed("encode", FLIGHT, "\u{feff}[\"JFK\",\"12\"]\r\n\r\n \n {\"delay\":12,\"origin\":\"JFK\"}"),
+        twice
+    );
+    assert_eq!(succeed("encode", FLIGHT, ""), "");
+}
+
+#[test]
+fn hex_is_taken_as_it_is_pasted() {
+    let spaced = "00 4a 46 4b 00 00\t00 7FFFFFF3";
+    let pasted = format!(
+        "\u{feff}{KEY}\r\n\r\n0x{}\n \\x{KEY} \n{spaced}\n0x00 0x4a \\x46\\x4b 0X0000007ffffff3",
+        KEY.to_uppercase()
+    );
+    assert_eq!(succeed("decode", FLIGHT, &pasted), ROW.repeat(5));
+}
+
+#[test]
+fn a_bad_line_is_named_after_the_good_ones_are_out() {
+    let long = "0".repeat((16 << 20) + 1);
+    for (verb, bad, message) in [
+        ("encode", &b"[\"JFK\", 1.5]"[..], "field `delay`: "),
+        ("encode", b"[\"JFK\", 12", "not JSON: "),
+        ("encode", b"[\"\xff\", 12]", "the input must be UTF-8"),
+        ("decode", b"004a464b000002", "field `delay`, at byte 6: the presence tag is neither 00 nor 01"),
+        ("decode", b"004", "an odd number of hex digits"),
+        ("decode", b"0 04a", "an odd number of hex digits"),
+        ("decode", b"00\x1b[2J", "'\\u{1b}' is not a hex digit"),
+        ("decode", long.as_bytes(), "the line is longer than 16777216 bytes"),
+    ] {
+        let key = format!("{KEY}\n");
+        let (good, answer) = if verb == "encode" { (ROW, &*key) } else { (&*key, ROW) };
+        let input = [good.as_bytes(), b"\n", bad, b"\n", good.as_bytes()].concat();
+        let (status, stdout, stderr) = run(&[verb, "--schema", FLIGHT], input);
+        assert_eq!((status, stdout.as_str()), (1, answer));
+        assert!(stderr.starts_with(&format!("schottky: line 3: {message}")), "{stderr}");
+    }
+}
+
+#[test]
+fn control_characters_never_come_out_raw() {
+    let nasty = "\u{1b}[2J\u{7f}\u{9b}\u{202e}\u{2066}\r\u{7}";
+    let (columns, row) = (format!("\"{nasty}\" text not null"), json!([nasty]).to_string());
+    let key = succeed("encode", &columns, &row);
+    for arguments in [
+        &["decode", "--schema", &columns, &key][..],
+        &["explain", "--schema", &columns, &key],
+        &["explain", "--schema", &columns, "02"],
+        &["encode", "--schema", "a date not null", &row],
+        &["encode", "--schema", &columns, &json!({ nasty.repeat(2): 1 }).to_string()],
+        &["check", &columns, "a token(producer '\u{1b}') not null"],
+        &["check", "\u{1b}.json", FLIGHT],
+        &[nasty],
+    ] {
+        let (_, stdout, stderr) = run(arguments, "");
+        let printed = stdout + &stderr;
+        assert!(!printed.is_empty() && printed.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')), "{printed:?}");
+    }
+}
+
+#[test]
+fn explain_shows_a_damaged_key_and_fails() {
+    let (status, stdout, stderr) = run(&["explain", "--schema", FLIGHT, "004a464b0000027f"], "");
+    assert_eq!(stdout, crate::coder(FLIGHT).explain(b"\0JFK\0\0\x02\x7f").to_string());
+    assert_eq!((status, stderr.contains("argument 1: field `delay`, at byte 6")), (1, true));
+}
+
+#[test]
+fn check_exits_by_its_verdict() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("my flight");
+    fs::write(&path, schema(FLIGHT).to_json()).unwrap();
+    let check = |new: &str| run(&["check", path.to_str().unwrap(), new], "");
+    let verdict = |status, stdout: &str| (status, format!("{stdout}\n"), String::new());
+
+    assert_eq!(check(FLIGHT), verdict(0, "no changes; stored keys stay valid"));
+    let renamed = "`late`: was named `delay`, now named `late`; stored keys stay valid";
+    assert_eq!(check(&FLIGHT.replace("delay", "late")), verdict(0, renamed));
+    assert_eq!(check(&FLIGHT.replace("desc", "asc")), verdict(1, "`delay`: was DESC, now ASC; rebuild the index"));
+    for (broken, message) in [("no such.json", "schema file `no such.json`: "), ("a money", "unknown type `money`")] {
+        let (status, stdout, stderr) = check(broken);
+        assert_eq!((status, stdout.as_str(), stderr.contains(message)), (2, "", true), "{stderr}");
+    }
+    assert_eq!(run(&["decode", KEY], "").0, 2);
+}
+
+#[test]
+fn it_answers_each_line_at_once_and_ends_quietly_on_a_closed_pipe() {
+    let mut child = spawn(&["encode", "--schema", FLIGHT]);
+    child.stdin.as_mut().unwrap().write_all(ROW.as_bytes()).unwrap();
+    let answer = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(answer, KEY);
+    assert_eq!(finish(child, ROW.repeat(10_000).as_bytes()), (0, String::new(), String::new()));
+}
