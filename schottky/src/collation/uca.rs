@@ -141,6 +141,8 @@ impl Levels {
         let by_plane = |base: u32| (base + (c >> 15), c & 0x7fff);
         let (lead, trail) = match c {
             0x4e00..=0x9fff => by_plane(0xfb40),
+            // Hangul need not wait for the rare scripts.
+            0xa000..0x17000 => by_plane(0xfbc0),
             0x17000..=0x18aff | 0x18d00..=0x18d7f => (0xfb00, c - 0x17000),
             0x1b170..=0x1b2ff => (0xfb01, c - 0x1b170),
             0x18b00..=0x18cff => (0xfb02, c - 0x18b00),

@@ -122,6 +122,21 @@ fn check(key: &[u32], elements: &[Element]) {
     }
 }
 
+/// The hash table, with linear probing, from two characters to the first contraction that starts with them.
+fn pairs(contractions: &BTreeSet<Vec<u8>>) -> Vec<u8> {
+    let mut firsts = BTreeMap::new();
+    for (index, record) in (0_u16..).zip(contractions) {
+        firsts.entry(record[..6].iter().fold(0, |pair, &byte| pair << 8 | u64::from(byte))).or_insert(index);
+    }
+    let mut slots = [u16::MAX; 1 << 12];
+    for (pair, index) in firsts {
+        let home = (pair.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize;
+        let free = (home..).map(|slot| slot % slots.len()).find(|&slot| slots[slot] == u16::MAX);
+        slots[free.expect("most slots are empty")] = index;
+    }
+    slots.into_iter().flat_map(u16::to_le_bytes).collect()
+}
+
 /// The index and the blocks of the uppercase table.
 fn uppercase(mappings: &BTreeMap<u32, u32>) -> [Vec<u8>; 2] {
     let mut blocks = Pool::default();
@@ -152,6 +167,7 @@ fn generate(allkeys: &str) -> Result<()> {
         ("supplementary.bin", weights.supplementary),
         ("blocks.bin", weights.blocks.bytes),
         ("elements.bin", weights.elements.bytes),
+        ("pairs.bin", pairs(&weights.contractions)),
         ("contractions.bin", weights.contractions.into_iter().flatten().collect()),
         ("uppercase-index.bin", uppercase_index),
         ("uppercase-blocks.bin", uppercase_blocks),

@@ -17,13 +17,13 @@ pub(super) const TAILORED: &[&str] = icu_names! {
 
 /// Languages for which CLDR says that the root order is right. The data cannot tell them from unknown ones.
 pub(super) const UNTAILORED: &[&str] = icu_names! {
-    "und" "ca" "de" "en" "ff" "fr" "ga" "id" "it" "lb" "lij" "ms" "nl" "pt" "st" "sw" "xh" "zu"
+    "und" "ca" "de" "en" "ff" "fr" "ga" "id" "it" "lb" "ms" "nl" "pt" "sw" "xh" "zu"
 };
 
 /// The scripts that a tag may name. With any other, ICU4X drops the language's order.
 pub(super) const SCRIPTS: &str = "\
-    az-Latn bs-Cyrl bs-Latn ff-Adlm ff-Latn kk-Arab kk-Cyrl kok-Deva ku-Latn pa-Guru sr-Cyrl sr-Latn uz-Latn yue- \
-    Hans yue-Hant zh-Hans zh-Hant";
+    az-Latn bs-Cyrl bs-Latn ff-Adlm ff-Latn kk-Arab kk-Cyrl kok-Deva ku-Latn pa-Guru sr-Cyrl sr-Latn uz-Latn \
+    yue-Hans yue-Hant zh-Hans zh-Hant";
 
 /// ISO 3166-1, and the other regions that CLDR has locales for.
 pub(super) const REGIONS: &str = "\
@@ -36,9 +36,11 @@ pub(super) const REGIONS: &str = "\
     TD TF TG TH TJ TK TL TM TN TO TR TT TV TW TZ UA UG UM US UY UZ VA VC VE VG VI VN VU WF WS XK YE YT ZA ZM ZW";
 
 /// Regions in which a language has another script or another order, which the data lacks.
-pub(super) const MISSING_REGIONS: &str = "fa-AF";
+pub(super) const MISSING_REGIONS: &str = "\
+    az-IQ az-IR az-RU fa-AF ha-CM ha-SD ku-AM ku-AZ ku-GE ku-IQ ku-IR ku-LB ku-TM ky-CN ky-TR mn-CN pa-PK ug-KZ \
+    ug-MN uz-AF uz-CN";
 
 /// The values of `co`, other than `standard`, that a language has.
 pub(super) const VARIETIES: &str = "\
-    ar-compat bn-trad de-phonebk es-trad fi-trad ja-unihan kn-trad ko-unihan si-dict sv-trad vi-trad yue-pinyin yue- \
-    stroke yue-unihan yue-zhuyin zh-pinyin zh-stroke zh-unihan zh-zhuyin";
+    ar-compat bn-trad de-phonebk es-trad fi-trad ja-unihan kn-trad ko-unihan si-dict sv-trad vi-trad yue-pinyin \
+    yue-stroke yue-unihan yue-zhuyin zh-pinyin zh-stroke zh-unihan zh-zhuyin";

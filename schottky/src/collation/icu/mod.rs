@@ -68,7 +68,10 @@ impl Icu {
         if data_source(&locale.id, tag.variety())?.is_unknown() && tag.is_tailored() {
             return None;
         }
-        CollatorBorrowed::try_new(CollatorPreferences::from(&locale), tag.options()).ok().map(Self)
+        let mut preferences = CollatorPreferences::from(&locale);
+        // The data has no entry called `standard`, and for some languages ICU4X fails if asked for one.
+        preferences.collation_type.take_if(|_| tag.variety().is_empty());
+        CollatorBorrowed::try_new(preferences, tag.options()).ok().map(Self)
     }
 
     /// Hands the image to `emit`, in pieces.

@@ -16,6 +16,8 @@ static BLOCKS: &[[[u8; 4]; BLOCK]] = include_bytes!("blocks.bin").as_chunks().0.
 static ELEMENTS: &[Element] = include_bytes!("elements.bin").as_chunks().0.as_chunks().0;
 /// Sorted: three characters of three bytes each (the last may be zero), a tailoring's number, and an entry.
 static CONTRACTIONS: &[[u8; 14]] = include_bytes!("contractions.bin").as_chunks().0;
+/// A hash table from two characters to the first contraction that starts with them. An empty slot is all ones.
+static PAIRS: &[[u8; 2]] = include_bytes!("pairs.bin").as_chunks().0;
 static UPPERCASE_INDEX: &[[u8; 2]] = include_bytes!("uppercase-index.bin").as_chunks().0;
 /// Each character xor its uppercase.
 static UPPERCASE_BLOCKS: &[[[u8; 2]; BLOCK]] = include_bytes!("uppercase-blocks.bin").as_chunks().0.as_chunks().0;
@@ -138,7 +140,14 @@ impl Tailoring {
         let after_pair = chars.as_str();
         let third = chars.next().map(u32::from);
         let pair_of = |&[a, b, c, d, e, f, g, h, ..]: &[u8; 14]| u64::from_be_bytes([a, b, c, d, e, f, g, h]) >> 16;
-        let start = CONTRACTIONS.partition_point(|record| pair_of(record) < pair);
+        let mut slot = (pair.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize;
+        let start = loop {
+            let index = number(PAIRS[slot % PAIRS.len()]);
+            if pair_of(CONTRACTIONS.get(index)?) == pair {
+                break index;
+            }
+            slot += 1;
+        };
         // They are sorted so that the longer come later, and a tailoring's after the root's.
         let mut longest = None;
         for record in CONTRACTIONS[start..].iter().take_while(|record| pair_of(record) == pair) {
