@@ -1,0 +1,61 @@
+//! Three-level sort keys of real words: the built-in collator against ICU4X.
+//!
+//! `cargo run --release --bin collation [WORDS]`, where `WORDS` is a file in the form of `data/words.tsv`.
+
+use icu_collator::{CollatorBorrowed, CollatorPreferences, options::CollatorOptions};
+use schottky::Collator;
+use std::{error::Error, hint::black_box, time::Instant};
+
+const ROUNDS: usize = 101;
+
+/// The part of a built-in name that tailors it to `language`.
+fn tailoring(language: &str) -> &'static str {
+    match language {
+        "cs" => "_czech",
+        "es" => "_spanish",
+        "pl" => "_polish",
+        "sv" => "_swedish",
+        "tr" => "_turkish",
+        "vi" => "_vietnamese",
+        _ => "",
+    }
+}
+
+/// Nanoseconds a word, over one pass. Both sides write to the same kind of buffer, and neither allocates one.
+fn time(words: &[&str], key: impl Fn(&str, &mut [u8]) -> usize) -> f64 {
+    let mut buffer = [0; 1024];
+    let start = Instant::now();
+    for word in words {
+        black_box(key(black_box(word), black_box(&mut buffer)));
+    }
+    start.elapsed().as_secs_f64() * 1e9 / words.len() as f64
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let file = std::env::args().nth(1).map(std::fs::read_to_string).transpose()?;
+    println!("| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio |");
+    println!("|---|---|--:|--:|--:|--:|");
+    for line in file.as_deref().unwrap_or(include_str!("../../data/words.tsv")).lines() {
+        let (language, words) = line.split_once('\t').ok_or("a line must be a language, a tab and words")?;
+        let words: Vec<_> = words.split(' ').collect();
+        let ours: Collator = format!("uca1400{}_nopad_as_cs", tailoring(language)).parse()?;
+        let preferences = CollatorPreferences::from_locale_strict(&language.parse()?).or(Err("bad language"))?;
+        let theirs = CollatorBorrowed::try_new(preferences, CollatorOptions::default()).map_err(|e| e.to_string())?;
+
+        // The two take turns, so that a noisy moment falls on both.
+        let round = |_| {
+            let ours = time(&words, |word, buffer| ours.key(word, buffer).expect("a word fits").len());
+            (ours, time(&words, |word, buffer| theirs.write_sort_key_to(word, buffer).expect("a word fits")))
+        };
+        let (our_times, their_times) = (0..ROUNDS).map(round).unzip();
+        let (built_in, icu) = (median(our_times), median(their_times));
+        let chars = words.iter().map(|word| word.chars().count()).sum::<usize>() as f64 / words.len() as f64;
+        println!("| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} |", icu / built_in);
+    }
+    Ok(())
+}
