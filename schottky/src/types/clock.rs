@@ -260,6 +260,7 @@ macro_rules! exact_conversions {
         };
     };
 }
+#[cfg(any(feature = "std", feature = "jiff", feature = "time"))]
 pub(super) use exact_conversions;
 
 exact_conversions!(core::time::Duration as Elapsed, Duration, core::convert::identity, Some);

@@ -8,6 +8,8 @@ mod identifiers;
 mod ipnet;
 #[cfg(feature = "jiff")]
 mod jiff;
+#[cfg(feature = "postgres-types")]
+mod postgres;
 #[cfg(feature = "rust_decimal")]
 mod rust_decimal;
 #[cfg(feature = "serde")]

@@ -1,0 +1,199 @@
+//! Our order, text and binary forms against a running PostgreSQL 18. `.ci/postgres` starts one and runs these.
+
+use postgres::{
+    Client, NoTls,
+    types::{FromSqlOwned, ToSql},
+};
+use proptest::{
+    strategy::{Strategy, ValueTree},
+    test_runner::TestRunner,
+};
+use schottky::{
+    __private::{ParseText, PrintText},
+    Field, Order,
+    types::*,
+};
+use schottky_tests::{ORDERS, field_bytes, seeded, vectors};
+use std::fmt::Display;
+
+/// PostgreSQL prints the least count of microseconds, and does not read it back.
+const UNREADABLE: &str = "-2562047788:00:54.775808";
+
+fn connect() -> Client {
+    let settings = std::env::var("SCHOTTKY_POSTGRES").expect("run .ci/postgres, which sets SCHOTTKY_POSTGRES");
+    let mut client = Client::connect(&settings, NoTls).unwrap();
+    let version: String = client.query_one("SHOW server_version_num", &[]).unwrap().get(0);
+    assert!(version.starts_with("18"), "the server is version {version}");
+    client.batch_execute("SET TimeZone = UTC; SET DateStyle = ISO; SET IntervalStyle = postgres").unwrap();
+    client
+}
+
+fn samples(case: &str) -> Vec<String> {
+    let lines = vectors(&format!("postgres/{case}.jsonl"));
+    let texts = lines.iter().filter_map(|line| line["value"].as_str());
+    texts.filter(|text| !text.contains(UNREADABLE)).map(String::from).collect()
+}
+
+struct Dice(TestRunner);
+
+impl Dice {
+    fn below(&mut self, limit: usize) -> usize {
+        (0..limit).new_tree(&mut self.0).unwrap().current()
+    }
+
+    fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
+        &choices[self.below(choices.len())]
+    }
+
+    /// `text`, with about one digit in four drawn afresh.
+    fn vary(&mut self, text: &str) -> String {
+        let vary = |old: char| match old.is_ascii_digit() && self.below(4) == 0 {
+            true => char::from(b'0' + self.below(10) as u8),
+            false => old,
+        };
+        text.chars().map(vary).collect()
+    }
+}
+
+struct Column {
+    sql_type: &'static str,
+    samples: Vec<String>,
+    /// Our text for the value, if we can read it.
+    reprint: fn(&str) -> Option<String>,
+    key: fn(Option<&str>, Order) -> Vec<u8>,
+}
+
+impl Column {
+    fn of<T: ParseText + PrintText>(sql_type: &'static str, case: &str) -> Self
+    where
+        Option<T>: Field,
+    {
+        let reprint = |text: &str| {
+            let mut printed = String::new();
+            T::parse_text(text).ok()?.print_text(&mut printed).unwrap();
+            Some(printed)
+        };
+        let key = |text: Option<&str>, order| field_bytes(&text.map(|text| T::parse_text(text).unwrap()), order);
+        Self { sql_type, samples: samples(case), reprint, key }
+    }
+
+    /// A sample, or more often a new value near one.
+    fn draw(&self, dice: &mut Dice) -> String {
+        let sample = dice.pick(&self.samples);
+        (self.reprint)(&dice.vary(sample)).unwrap_or_else(|| sample.clone())
+    }
+}
+
+fn columns() -> Vec<Column> {
+    macro_rules! columns {
+        ($($type:ty: $sql:literal $(from $case:literal)?),* $(,)?) => {
+            vec![$(Column::of::<$type>($sql, [$($case,)? $sql][0])),*]
+        };
+    }
+    columns![
+        bool: "bool", i16: "int2", i32: "int4", i64: "int8", f32: "float4", f64: "float8", Decimal: "numeric",
+        String: "text" from "text_c", Vec<u8>: "bytea", Date: "date", Time: "time", ZonedTime: "timetz",
+        Timestamp: "timestamp", Timestamp: "timestamptz" from "timestamptz_zones", Interval: "interval",
+        Uuid: "uuid", Mac48: "macaddr", Mac64: "macaddr8", Lsn: "pg_lsn", IpPrefix: "inet", Network: "cidr",
+        BitString: "varbit", Jsonb: "jsonb", Array<i32>: "int4[]" from "int4_array",
+        Array<String>: "text[]" from "text_array", Array<Decimal>: "numeric[]" from "numeric_array",
+        Array<f64>: "float8[]" from "numeric_array", Range<i32>: "int4range", Range<i64>: "int8range",
+        Range<Decimal>: "numrange", Range<Date>: "daterange", Range<Timestamp>: "tsrange",
+        Multirange<i32>: "int4multirange", Multirange<Decimal>: "nummultirange",
+    ]
+}
+
+const ROWS: usize = 300;
+
+/// Has the server rank random rows of these columns, and compares our keys with that.
+fn check_table(client: &mut Client, dice: &mut Dice, table: &[(&Column, Order)]) {
+    let (mut cells, mut arrays, mut names, mut terms) = (vec![], vec![], vec![], vec![]);
+    for (index, (column, order)) in table.iter().enumerate() {
+        // Few enough values that rows tie, and later columns decide.
+        let values: Vec<_> = (0..[3, 12, 100][dice.below(3)]).map(|_| Some(column.draw(dice))).chain([None]).collect();
+        cells.push((0..ROWS).map(|_| dice.pick(&values).clone()).collect::<Vec<_>>());
+        arrays.push(format!("${}::text[]", index + 1));
+        names.push(format!("c{index}"));
+        terms.push(format!("c{index}::{} {order}", column.sql_type));
+    }
+    let (arrays, names, terms) = (arrays.join(", "), names.join(", "), terms.join(", "));
+    let query = format!(
+        "SELECT dense_rank() OVER (ORDER BY {terms}), {names} FROM unnest({arrays}) AS t({names}) ORDER BY {terms}"
+    );
+    let parameters: Vec<_> = cells.iter().map(|column| column as &(dyn ToSql + Sync)).collect();
+    let rows = client.query(&query, &parameters).unwrap();
+    let ranked = rows.iter().map(|row| {
+        let texts: Vec<Option<&str>> = (1..=table.len()).map(|index| row.get(index)).collect();
+        let key: Vec<u8> =
+            table.iter().zip(&texts).flat_map(|((column, order), text)| (column.key)(*text, *order)).collect();
+        (row.get::<_, i64>(0), key, texts)
+    });
+    let ranked: Vec<_> = ranked.collect();
+    assert_eq!(ranked.len(), ROWS);
+    for (a, b) in ranked.iter().zip(&ranked[1..]) {
+        assert_eq!(a.1.cmp(&b.1), a.0.cmp(&b.0), "ORDER BY {terms}: {:?} and {:?}", a.2, b.2);
+    }
+}
+
+#[test]
+#[ignore = "needs a PostgreSQL server: run .ci/postgres"]
+fn keys_sort_as_order_by_does() {
+    let (mut client, mut dice, columns) = (connect(), Dice(TestRunner::new(seeded(1))), columns());
+    for first in &columns {
+        for order in ORDERS {
+            let rest = (0..=dice.below(3)).map(|_| (dice.pick(&columns), *dice.pick(&ORDERS)));
+            let table: Vec<_> = [(first, order)].into_iter().chain(rest).collect();
+            check_table(&mut client, &mut dice, &table);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a PostgreSQL server: run .ci/postgres"]
+fn new_values_print_as_the_server_prints_them() {
+    let (mut client, mut dice) = (connect(), Dice(TestRunner::new(seeded(1))));
+    for column in columns() {
+        let texts: Vec<_> = (0..1000).map(|_| column.draw(&mut dice)).collect();
+        let query = format!("SELECT t, format('%s', t::{}) FROM unnest($1::text[]) AS t", column.sql_type);
+        for row in client.query(&query, &[&texts]).unwrap() {
+            let (ours, theirs) = ((column.reprint)(row.get(0)).unwrap(), row.get::<_, &str>(1));
+            let theirs = if column.sql_type == "timestamptz" { theirs.replace("+00", "") } else { theirs.into() };
+            assert_eq!(ours, theirs, "{}", column.sql_type);
+        }
+    }
+}
+
+fn check_binary<T: ParseText + Display + FromSqlOwned + ToSql + Sync>(client: &mut Client, sql_type: &str, case: &str) {
+    let query =
+        format!("SELECT $1::text::{sql_type}, format('%s', $1::text::{sql_type}), format('%s', $2::{sql_type})");
+    let statement = client.prepare(&query).unwrap();
+    for text in samples(case) {
+        let value = T::parse_text(&text).unwrap();
+        let row = client.query_one(&statement, &[&text, &value]).unwrap();
+        assert_eq!(row.get::<_, T>(0).to_string(), value.to_string(), "from {sql_type}");
+        assert_eq!(row.get::<_, &str>(2), row.get::<_, &str>(1), "to {sql_type}");
+    }
+}
+
+#[test]
+#[ignore = "needs a PostgreSQL server: run .ci/postgres"]
+fn values_cross_the_binary_protocol_both_ways() {
+    let client = &mut connect();
+    macro_rules! check {
+        ($($type:ty: $sql:literal),*) => { $(check_binary::<$type>(client, $sql, $sql);)* };
+    }
+    check!(Decimal: "numeric", Date: "date", Time: "time", ZonedTime: "timetz", Interval: "interval");
+    check!(Timestamp: "timestamp", Timestamp: "timestamptz", Uuid: "uuid", Mac48: "macaddr", Mac64: "macaddr8");
+    check!(Lsn: "pg_lsn", IpPrefix: "inet", Network: "cidr", BitString: "varbit", Jsonb: "jsonb", Token: "bytea");
+    check_binary::<Duration>(client, "interval", "time");
+
+    let mut print = |text| {
+        let row = client.query_one("SELECT $1::numeric::text", &[&DecimalRef::parse(text).unwrap()]);
+        row.map(|row| row.get::<_, String>(0))
+    };
+    assert_eq!(print("-12e131070").unwrap(), format!("-12{}", "0".repeat(131_070)));
+    assert!(print("1e131072").is_err() && print("1e-16384").is_err());
+
+    let row = client.query_one("SELECT 'infinity'::interval, '10.0.0.1/8'::inet", &[]).unwrap();
+    assert!(row.try_get::<_, Duration>(0).is_err() && row.try_get::<_, Network>(1).is_err());
+}
