@@ -5,6 +5,9 @@ use core::fmt;
 /// The cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+// A whole word. As a byte it would overlap part of the decoded value in a `Result`, and the optimiser would then move
+// that value in pieces.
+#[repr(usize)]
 pub enum ErrorKind {
     /// The output buffer is too short. [`Error::needed`] gives a length that is enough.
     BufferTooSmall,
@@ -48,6 +51,32 @@ pub enum ErrorKind {
     UnknownCollation,
 }
 
+impl ErrorKind {
+    /// In the order of their discriminants.
+    const ALL: [Self; 20] = [
+        Self::BufferTooSmall,
+        Self::ScratchTooSmall,
+        Self::Truncated,
+        Self::TrailingBytes,
+        Self::InvalidTag,
+        Self::UnexpectedNull,
+        Self::LiteralMismatch,
+        Self::MissingTerminator,
+        Self::TruncatedEscape,
+        Self::InvalidEscape,
+        Self::InvalidUtf8,
+        Self::OutOfDomain,
+        Self::NotCanonical,
+        Self::UnknownRank,
+        Self::WrongLength,
+        Self::ConversionFailed,
+        Self::NoSuchField,
+        Self::TooDeep,
+        Self::InvalidSyntax,
+        Self::UnknownCollation,
+    ];
+}
+
 impl fmt::Display for ErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -89,9 +118,10 @@ impl fmt::Display for ErrorKind {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Error {
-    kind: ErrorKind,
-    // These three hold their type's maximum when absent. Options would double the size.
-    index: u32,
+    /// The kind in the low byte, and above it one more than the field's index. A plain number leaves a `Result` no
+    /// niche here, so the optimiser can see that the cold function which makes an error never yields `Ok`.
+    code: u64,
+    // These two hold `usize::MAX` when absent.
     offset: usize,
     needed: usize,
     name: Option<&'static &'static str>,
@@ -99,7 +129,7 @@ pub struct Error {
 
 impl Error {
     pub(crate) const fn new(kind: ErrorKind) -> Self {
-        Self { kind, index: u32::MAX, offset: usize::MAX, needed: usize::MAX, name: None }
+        Self { code: kind as u64, offset: usize::MAX, needed: usize::MAX, name: None }
     }
 
     pub(crate) const fn buffer_too_small(needed: usize) -> Self {
@@ -115,13 +145,13 @@ impl Error {
     }
 
     pub(crate) fn in_field(self, index: usize, name: Option<&'static &'static str>) -> Self {
-        Self { index: u32::try_from(index).unwrap_or(u32::MAX), name, ..self }
+        Self { code: self.kind() as u64 | (index as u64 + 1) << 8, name, ..self }
     }
 
     /// The cause.
     #[must_use]
     pub const fn kind(&self) -> ErrorKind {
-        self.kind
+        ErrorKind::ALL[self.code as u8 as usize]
     }
 
     /// Where in the key the fault lies, in bytes from its start.
@@ -139,7 +169,7 @@ impl Error {
     /// The position, from 0, of the top-level field at fault. An enum's rank is its field 0.
     #[must_use]
     pub fn field_index(&self) -> Option<usize> {
-        (self.index != u32::MAX).then_some(self.index as usize)
+        ((self.code >> 8) as usize).checked_sub(1)
     }
 
     /// The name of that field, if the key is a derived one.
@@ -159,7 +189,7 @@ impl fmt::Display for Error {
         if let Some(offset) = self.offset() {
             write!(f, "at byte {offset}: ")?;
         }
-        write!(f, "{}", self.kind)?;
+        write!(f, "{}", self.kind())?;
         match self.needed() {
             Some(1) => f.write_str(": 1 byte is needed"),
             Some(needed) => write!(f, ": {needed} bytes are needed"),
@@ -171,7 +201,7 @@ impl fmt::Display for Error {
 /// `unwrap` and `main` show this form, so it carries the message.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}({self})", self.kind)
+        write!(f, "{:?}({self})", self.kind())
     }
 }
 
@@ -195,5 +225,14 @@ impl Fault {
 
     pub(crate) fn into_error(self, key: &[u8]) -> Error {
         Error::new(self.kind).at(self.offset(key))
+    }
+}
+
+#[test]
+fn every_kind_survives_packing() {
+    assert_eq!(ErrorKind::ALL.last(), Some(&ErrorKind::UnknownCollation));
+    for kind in ErrorKind::ALL {
+        let error = Error::new(kind).in_field(300, None);
+        assert_eq!((error.kind(), error.field_index()), (kind, Some(300)));
     }
 }

@@ -6,15 +6,26 @@ use super::{
     operand,
     read::{ReadField, Scratch},
     reader::Reader,
-    sink::Sink,
+    sink::{Sink, TERMINATOR},
     style::Style,
 };
-use crate::error::Fault;
+use crate::{error::Fault, kernel};
 
 #[inline(always)]
 pub(crate) fn write(bytes: &[u8], sink: &mut impl Sink, style: Style) {
     sink.tag(style);
     sink.string(bytes, style.mask());
+}
+
+/// Nullable text with no branch on NULL. `empty` is any value of the type.
+#[inline(always)]
+fn write_optional_text<T: Text>(option: &Option<T>, empty: &T, sink: &mut impl Sink, style: Style) {
+    let present = option.is_some();
+    // The stand-in has a usual length, so that it takes the usual path through the kernel.
+    let text = kernel::pick_slice(present, kernel::some_or(option, empty).as_text().as_bytes(), b"null");
+    sink.presence(present, style);
+    sink.put_escaped_if(present, text, style.mask());
+    sink.put_if(present, TERMINATOR, style.mask());
 }
 
 /// A field that holds text, and so can be collated.
@@ -78,6 +89,11 @@ impl Field for str {
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         write(self.as_bytes(), sink, style);
     }
+
+    #[inline(always)]
+    fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
+        write_optional_text(option, &"", sink, style);
+    }
 }
 
 impl Text for &str {
@@ -89,7 +105,7 @@ impl Text for &str {
 
 /// Decoding for one form of text in one mode.
 macro_rules! read_text {
-    ([$($generics:tt)*] $type:ty, $mode:ty, |$reader:ident, $storage:pat_param, $mask:ident| $read:expr) => {
+    ([$($generics:tt)*] $type:ty, $mode:ty, |$reader:ident, $storage:pat_param, $mask:ident| $read:expr $(, $more:item)?) => {
         impl<$($generics)*> ReadText<'de, $mode> for $type {
             #[inline(always)]
             fn read_text($reader: &mut Reader<'de>, $storage: &mut $mode, $mask: u8) -> Result<Self, Fault> {
@@ -103,11 +119,22 @@ macro_rules! read_text {
                 reader.tag(style)?;
                 Self::read_text(reader, mode, style.mask())
             }
+
+            $($more)?
         }
     };
 }
 
-read_text!(['a, 'de: 'a] &'a str, Scratch<'de>, |reader, scratch, mask| reader.str_in(mask, scratch));
+read_text!(['a, 'de: 'a] &'a str, Scratch<'de>, |reader, scratch, mask| reader.str_in(mask, scratch),
+    #[inline(always)]
+    fn read_option(reader: &mut Reader<'de>, scratch: &mut Scratch<'de>, style: Style) -> Result<Option<Self>, Fault> {
+        match reader.plain_optional_str(style) {
+            Some(option) => Ok(option),
+            None if reader.null(style) => Ok(None),
+            None => reader.field(scratch, style).map(Some),
+        }
+    }
+);
 
 impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a [u8] {
     #[inline(always)]
@@ -124,7 +151,7 @@ mod owned {
     use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 
     macro_rules! text {
-        ($($type:ty),*) => {$(
+        ($($type:ty $(: $empty:expr)?),*) => {$(
             impl Field for $type {
                 const LAYOUT: Layout = str::LAYOUT;
                 operand!(as str);
@@ -133,6 +160,11 @@ mod owned {
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
                     str::write_field(self, sink, style);
                 }
+
+                $(#[inline(always)]
+                fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
+                    write_optional_text(option, const { &$empty }, sink, style);
+                })?
             }
 
             impl Text for $type {
@@ -146,7 +178,7 @@ mod owned {
         )*};
     }
 
-    text!(String, Box<str>, Cow<'_, str>);
+    text!(String: String::new(), Box<str>, Cow<'_, str>: Cow::Borrowed(""));
     starts_with!([u8]: Vec<u8>, Box<[u8]>, Cow<'_, [u8]>);
 
     read_text!(['de, M] String, M, |reader, _, mask| reader.string(mask));

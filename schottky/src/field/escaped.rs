@@ -3,10 +3,15 @@
 //! Nearly every string has no zero in it. So each read first takes the string for plain, finds where it would end,
 //! and verifies that while it copies. All else, every error included, goes the general way, out of line.
 
-use super::{read::Scratch, reader::Reader};
+use super::{
+    read::Scratch,
+    reader::{Reader, cold},
+    style::Style,
+};
 use crate::{ErrorKind, error::Fault, kernel};
 #[cfg(feature = "alloc")]
 use alloc::{string::String, vec::Vec};
+use core::hint::select_unpredictable as select;
 
 /// A string that may be plain. Only its terminator has been checked.
 struct Guess<'de> {
@@ -168,7 +173,9 @@ impl<'de> Reader<'de> {
         {
             return self.advance(Ok((bytes, after)));
         }
-        self.advance(self.general_bytes_in(mask, scratch))
+        cold();
+        let here = *self;
+        self.advance(scratch.detached(|scratch| here.general_bytes_in(mask, scratch)))
     }
 
     /// Text, borrowed in the same way.
@@ -182,7 +189,22 @@ impl<'de> Reader<'de> {
         {
             return self.advance(Ok((text, after)));
         }
-        self.advance(self.general_str_in(mask, scratch))
+        cold();
+        let here = *self;
+        self.advance(scratch.detached(|scratch| here.general_str_in(mask, scratch)))
+    }
+
+    /// A nullable field of plain ascending text, with no branch on whether it is NULL: a NULL reads a stand-in. Any
+    /// other field gives `None`, and is left unread.
+    #[inline(always)]
+    pub(super) fn plain_optional_str(&mut self, style: Style) -> Option<Option<&'de str>> {
+        let (present, rest) = self.presence(style).filter(|_| style.mask() == 0)?;
+        let field = rest.get(..rest.len().wrapping_sub(self.tail.unwrap_or(0)))?;
+        let field = kernel::pick_slice(present, field, b"null\0\0");
+        let guess = Self { rest: field, tail: self.tail.and(Some(0)), ..*self }.guess(0)?;
+        let text = kernel::plain_str(guess.stored)?;
+        self.rest = rest.get(select(present, text.len() + 2, 0)..)?;
+        Some(select(present, Some(text), None))
     }
 
     /// Bytes, owned.
@@ -201,6 +223,7 @@ impl<'de> Reader<'de> {
         {
             return self.advance(Ok((text, after)));
         }
+        cold();
         self.advance(self.general_string(mask))
     }
 }

@@ -1,10 +1,18 @@
 //! Fields whose payload has a fixed width.
 
-use super::{reader::Reader, sink::Sink, style::Style};
-use crate::{ErrorKind, error::Fault};
+use super::{
+    reader::Reader,
+    sink::Sink,
+    style::{Style, masked},
+};
+use crate::{ErrorKind, error::Fault, kernel};
+use core::hint::select_unpredictable as select;
 
 /// A value whose payload is `N` bytes that sort as it does.
 pub(crate) trait Fixed<const N: usize>: Copy {
+    /// Any value. With one, a nullable field is coded without a branch: a NULL codes this, and drops the result.
+    const STAND_IN: Option<Self> = None;
+
     fn to_payload(self) -> [u8; N];
 
     /// Refuses any bytes that `to_payload` never gives.
@@ -20,8 +28,37 @@ pub(crate) fn write<T: Fixed<N>, const N: usize>(value: T, sink: &mut impl Sink,
 /// NULLs come at random, so a branch on them costs more than the field.
 #[inline(always)]
 pub(crate) fn write_option<T: Fixed<N>, const N: usize>(option: &Option<T>, sink: &mut impl Sink, style: Style) {
-    sink.put([style.present() ^ u8::from(option.is_none())], 0);
-    sink.put_if(option.is_some(), option.map_or([0; N], T::to_payload), style.mask());
+    match (T::STAND_IN, option) {
+        (Some(stand_in), _) => {
+            sink.presence(option.is_some(), style);
+            sink.put_if(option.is_some(), kernel::some_or(option, &stand_in).to_payload(), style.mask());
+        }
+        (None, Some(value)) => write(*value, sink, style),
+        (None, None) => sink.null(style),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn read<T: Fixed<N>, const N: usize>(reader: &mut Reader<'_>, style: Style) -> Result<T, Fault> {
+    reader.tag(style)?;
+    read_payload(reader, style.mask())
+}
+
+#[inline(always)]
+pub(crate) fn read_option<T: Fixed<N>, const N: usize>(
+    reader: &mut Reader<'_>,
+    style: Style,
+) -> Result<Option<T>, Fault> {
+    if let Some(stand_in) = T::STAND_IN
+        && let Some((present, rest)) = reader.presence(style)
+        && let Some(stored) = rest.first_chunk()
+        && let payload = *kernel::pick(present, stored, &masked(stand_in.to_payload(), style.mask()))
+        && let Ok(value) = T::from_payload(masked(payload, style.mask()))
+    {
+        reader.rest = &rest[select(present, N, 0)..];
+        return Ok(select(present, Some(value), None));
+    }
+    if reader.null(style) { Ok(None) } else { read(reader, style).map(Some) }
 }
 
 #[inline(always)]
@@ -61,8 +98,12 @@ macro_rules! fixed_field {
             impl<'de, M> ReadField<'de, M> for $type {
                 #[inline(always)]
                 fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
-                    reader.tag(style)?;
-                    fixed::read_payload::<Self, WIDTH>(reader, style.mask())
+                    fixed::read::<Self, WIDTH>(reader, style)
+                }
+
+                #[inline(always)]
+                fn read_option(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Option<Self>, Fault> {
+                    fixed::read_option::<Self, WIDTH>(reader, style)
                 }
 
                 $($($read)*)?

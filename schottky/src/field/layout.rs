@@ -131,11 +131,12 @@ macro_rules! some {
 }
 
 const TAG_LEN: usize = 1;
+const TERMINATOR_LEN: usize = 2;
 const RANK_LEN: usize = 4;
 
 /// The most that `len` bytes take once escaped and terminated.
 const fn escaped(len: usize) -> Option<usize> {
-    some!(len.checked_mul(2)).checked_add(2)
+    some!(len.checked_mul(2)).checked_add(TERMINATOR_LEN)
 }
 
 /// A family, the escaped prefix, its length, and the address.
@@ -193,6 +194,35 @@ impl Layout {
             }
             _ => None,
         }
+    }
+
+    /// A length that no key of this record falls short of.
+    #[must_use]
+    pub const fn min_key_len(&self) -> usize {
+        let (mut fields, mut len) = (self.fields(), self.literal().len());
+        while let [field, rest @ ..] = fields {
+            len += match (field.fixed_len(), &field.element) {
+                (Some(len), _) => len,
+                (None, Element { nullable: false, layout: Self::Scalar(Scalar::Text | Scalar::Bytes) }) => {
+                    field.literal.len() + TAG_LEN + TERMINATOR_LEN
+                }
+                (None, _) => field.literal.len() + TAG_LEN,
+            };
+            fields = rest;
+        }
+        len
+    }
+
+    /// Whether this is a record whose every field has a fixed width of up to eight bytes.
+    #[must_use]
+    pub const fn has_only_small_fields(&self) -> bool {
+        let mut fields = self.fields();
+        while let [FieldDescription { element: Element { nullable: false, layout }, .. }, rest @ ..] = fields
+            && let Some(..=8) = layout.width()
+        {
+            fields = rest;
+        }
+        matches!(self, Self::Record { .. }) && fields.is_empty()
     }
 
     /// How many escaped values a reader may be inside while it reads this one.

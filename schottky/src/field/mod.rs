@@ -17,6 +17,7 @@ pub(crate) mod sink;
 pub(crate) mod style;
 mod tuple;
 pub(crate) mod via;
+mod words;
 
 use layout::{Element, Layout};
 use presence::Presence;
@@ -85,8 +86,15 @@ pub trait Field<C = Plain> {
     where
         Self: Sized,
     {
+        Self::write_optional_ref(&option.as_ref(), sink, style);
+    }
+
+    /// The same for `Option<&Self>`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
         match option {
-            Some(value) => value.write_field(sink, style),
+            Some(value) => Self::write_field(value, sink, style),
             None => sink.null(style),
         }
     }
@@ -154,6 +162,11 @@ impl<T: Field + ?Sized> Field for &T {
         Self: 'x,
     {
         T::write_operand(operand, sink, style);
+    }
+
+    #[inline(always)]
+    fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
+        T::write_optional_ref(option, sink, style);
     }
 
     fn is_null_field(&self) -> bool {

@@ -11,6 +11,8 @@ use core::num::NonZero;
 macro_rules! integer {
     ($type:ty, $scalar:ident $(, $write:tt, $read:tt)?) => {
         impl Fixed<{ size_of::<$type>() }> for $type {
+            const STAND_IN: Option<Self> = Some(0);
+
             #[inline(always)]
             fn to_payload(self) -> [u8; size_of::<Self>()] {
                 (self ^ Self::MIN).to_be_bytes()
@@ -87,6 +89,8 @@ macro_rules! float {
             }
 
             impl Fixed<{ size_of::<$type>() }> for $type {
+                const STAND_IN: Option<Self> = Some(0.0);
+
                 /// It uses integers only, since a CPU can be set to take tiny floats for zero.
                 #[inline(always)]
                 fn to_payload(self) -> [u8; size_of::<Self>()] {
@@ -117,6 +121,8 @@ float!(f32, u32, F32);
 float!(f64, u64, F64);
 
 impl Fixed<1> for bool {
+    const STAND_IN: Option<Self> = Some(false);
+
     #[inline(always)]
     fn to_payload(self) -> [u8; 1] {
         [self.into()]

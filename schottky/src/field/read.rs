@@ -1,7 +1,7 @@
 //! The traits of decoding, and the two places where a decoded string can live.
 
 use super::{Field, Plain, reader::Reader, style::Style};
-use crate::{Error, ErrorKind, error::Fault};
+use crate::{Error, error::Fault};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
@@ -23,6 +23,15 @@ impl<'de> Scratch<'de> {
         Self { capacity: buffer.len(), free: buffer, needed: 0, unread: 0 }
     }
 
+    /// Runs `read` on a copy. An out-of-line call would otherwise pin the original in memory on the quick path too.
+    #[inline(always)]
+    pub(super) fn detached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = Self { free: core::mem::take(&mut self.free), ..*self };
+        let value = read(&mut copy);
+        *self = copy;
+        value
+    }
+
     /// Notes that a string of `len` bytes did not fit, and that `unread` bytes of the key follow it.
     pub(super) fn fell_short(&mut self, len: usize, unread: usize) {
         (self.needed, self.unread) = (self.capacity - self.free.len() + len, unread);
@@ -30,11 +39,9 @@ impl<'de> Scratch<'de> {
 
     /// Adds to a want of scratch a length that is enough: all up to the string that did not fit, and as much again as
     /// the bytes after it could need, leaving out the last `beyond`, which were never going to be read.
+    #[inline(always)]
     pub(crate) fn explain(&self, error: Error, beyond: usize) -> Error {
-        match error.kind() {
-            ErrorKind::ScratchTooSmall => error.needing(self.needed + self.unread.saturating_sub(beyond)),
-            _ => error,
-        }
+        if self.needed == 0 { error } else { error.needing(self.needed + self.unread.saturating_sub(beyond)) }
     }
 }
 

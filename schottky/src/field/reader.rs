@@ -194,6 +194,13 @@ impl<'de> Reader<'de> {
         is_null
     }
 
+    /// Whether the next field has a value, and what follows its tag, if that tag is valid and not nested.
+    #[inline(always)]
+    pub(super) fn presence(&self, style: Style) -> Option<(bool, &'de [u8])> {
+        let (tag, rest) = self.rest.split_first()?;
+        (self.levels.depth == 0 && tag ^ style.present() <= 1).then_some((*tag == style.present(), rest))
+    }
+
     /// Steps over bytes that must be `literal`.
     #[inline(always)]
     pub fn literal(&mut self, literal: &[u8], mask: u8) -> Result<(), Fault> {

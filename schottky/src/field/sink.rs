@@ -12,6 +12,9 @@ use crate::{
 use alloc::vec::Vec;
 use core::hint::select_unpredictable as select;
 
+/// It sorts below an escaped zero, `00 ff`, so a string comes before every longer one that starts with it.
+pub(super) const TERMINATOR: [u8; 2] = [0, 0];
+
 /// Takes the bytes of a layout. Every `mask` is xored onto the bytes after any escaping.
 pub trait Sink: Sized {
     /// Bytes of a fixed width.
@@ -31,6 +34,14 @@ pub trait Sink: Sized {
     fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
         if wanted {
             self.put(bytes, mask);
+        }
+    }
+
+    /// [`Self::put_escaped`] in the same way. Unwanted bytes must be few, and have no zero among them.
+    #[inline(always)]
+    fn put_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+        if wanted {
+            self.put_escaped(bytes, mask);
         }
     }
 
@@ -59,10 +70,16 @@ pub trait Sink: Sized {
         self.put([style.null()], 0);
     }
 
+    /// Either tag.
+    #[inline(always)]
+    fn presence(&mut self, present: bool, style: Style) {
+        self.put([style.null() ^ u8::from(present)], 0);
+    }
+
     /// The end of an escaped value.
     #[inline(always)]
     fn terminator(&mut self, mask: u8) {
-        self.put([0, 0], mask);
+        self.put(TERMINATOR, mask);
     }
 
     /// Bytes, escaped and terminated.
@@ -83,6 +100,9 @@ pub trait Sink: Sized {
 
 /// Anything that can be written out whole: a key, a prefix, a field with its order.
 pub trait Content {
+    /// Whether it is at least eight bytes long and made only of fixed-width parts of up to eight.
+    const IN_WORDS: bool = false;
+
     /// Must write the same bytes each time.
     fn write_to<S: Sink>(&self, sink: &mut S);
 }
@@ -124,6 +144,11 @@ impl Sink for Bound {
     #[inline(always)]
     fn put_if<const N: usize>(&mut self, _: bool, bytes: [u8; N], mask: u8) {
         self.put(bytes, mask);
+    }
+
+    #[inline(always)]
+    fn put_escaped_if(&mut self, _: bool, bytes: &[u8], mask: u8) {
+        self.put_escaped(bytes, mask);
     }
 
     #[inline(always)]
@@ -228,6 +253,11 @@ impl Sink for Cursor<'_> {
     fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
         self.push_if(wanted, masked(bytes, mask));
     }
+
+    #[inline(always)]
+    fn put_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+        self.push_escaped_if(wanted, bytes, mask);
+    }
 }
 
 #[inline(always)]
@@ -255,11 +285,16 @@ pub(crate) fn shortfall(content: &impl Content, room: usize) -> Option<usize> {
     if upper_bound(content) <= room { None } else { Some(counted(content)).filter(|&needed| needed > room) }
 }
 
+#[inline(always)]
+fn push<C: Content>(content: &C, cursor: &mut Cursor<'_>) {
+    if C::IN_WORDS { super::words::write(content, cursor) } else { content.write_to(cursor) }
+}
+
 /// Writes `content` to a buffer that is known to hold it.
 #[inline(always)]
 pub(crate) fn write<'b>(content: &impl Content, buffer: &'b mut [u8]) -> &'b [u8] {
     let mut cursor = Cursor::new(buffer);
-    content.write_to(&mut cursor);
+    push(content, &mut cursor);
     cursor.into_written()
 }
 
@@ -289,7 +324,7 @@ pub(crate) fn append_reserved(content: &impl Content, out: &mut Vec<u8>) {
     Cursor::append(
         out,
         #[inline(always)]
-        |cursor| content.write_to(cursor),
+        |cursor| push(content, cursor),
     );
 }
 

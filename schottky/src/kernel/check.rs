@@ -8,7 +8,7 @@ pub type Path = unsafe fn(&[u8], *mut u8, u8) -> bool;
 
 /// The names of the kernels that [`all`] runs.
 pub fn names() -> Vec<String> {
-    let inline = short::paths::<NONZERO, true>(16).map(|(name, _)| name.into());
+    let inline = short::paths::<NONZERO, true>(32).map(|(name, _)| name.into());
     Backend::available().map(|backend| format!("{backend:?}")).chain(inline).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Writing into a buffer that may be uninitialised, behind a safe interface.
 
-use super::{Backend, SOURCE_NONZERO, backend, count, plain};
+use super::{Backend, SOURCE_NONZERO, backend, count, pick::pick_pointer, plain};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::{hint::select_unpredictable as select, marker::PhantomData, mem::MaybeUninit, slice};
@@ -73,12 +73,19 @@ impl<'a> Cursor<'a> {
         self.len += N;
     }
 
+    /// Forgets the last `len` bytes, so that they can be pushed again.
+    #[inline(always)]
+    pub fn back_up(&mut self, len: usize) {
+        assert!(len <= self.len);
+        self.len -= len;
+    }
+
     /// Pushes `bytes` if `wanted`, without a branch.
     #[inline(always)]
     pub fn push_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N]) {
         let len = select(wanted, N, 0);
         let mut discarded = MaybeUninit::<[u8; N]>::uninit();
-        let target = select(wanted, self.room_for(len).cast(), discarded.as_mut_ptr());
+        let target = pick_pointer(wanted, self.room_for(len).cast(), discarded.as_mut_ptr());
         // SAFETY: either target has room for `N` bytes.
         unsafe { target.write(bytes) };
         self.len += len;
@@ -102,13 +109,24 @@ impl<'a> Cursor<'a> {
     /// Pushes `bytes` escaped and masked, with no terminator.
     #[inline(always)]
     pub fn push_escaped(&mut self, bytes: &[u8], mask: u8) {
-        let dst = self.room_for(bytes.len());
-        // SAFETY: there is room for the plain copy, and `escape_checked` is told how much there is in all.
+        self.push_escaped_if(true, bytes, mask);
+    }
+
+    /// The same if `wanted`, without a branch as long as unwanted bytes are few and plain.
+    #[inline(always)]
+    pub fn push_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+        let mut discarded = MaybeUninit::<[u8; 8]>::uninit();
+        let len = select(wanted, bytes.len(), 0);
+        if bytes.len() - len > size_of_val(&discarded) {
+            return;
+        }
+        let end = self.room_for(len);
+        // SAFETY: either target has room for the plain copy, and `escape_checked` is told how much there is in all.
         self.len += unsafe {
-            if plain::<SOURCE_NONZERO, true>(bytes, dst, mask) {
-                bytes.len()
+            if plain::<SOURCE_NONZERO, true>(bytes, select(wanted, end, discarded.as_mut_ptr().cast()), mask) {
+                len
             } else {
-                escape_checked(bytes, dst, self.capacity - self.len, mask)
+                escape_checked(&bytes[..len], end, self.capacity - self.len, mask)
             }
         };
     }

@@ -26,6 +26,7 @@ mod backend;
 #[cfg(any(test, fuzzing))]
 pub mod check;
 mod cursor;
+mod pick;
 mod portable;
 #[allow(dead_code, reason = "unused on targets without SIMD")]
 mod shuffle;
@@ -37,6 +38,7 @@ mod vector;
 
 use backend::{Backend, short};
 pub(crate) use cursor::Cursor;
+pub(crate) use pick::{pick, pick_slice, some_or};
 pub(crate) use unpack::*;
 
 /// Hands each operation's signature to `$define`, with which a backend module writes its dispatch.

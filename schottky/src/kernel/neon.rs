@@ -96,14 +96,11 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    unsafe fn expand_eight(src: &[u8; 8], dst: *mut u8, mask: u8) -> usize {
+    unsafe fn expand_eight(src: &[u8; 8], zeros: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the loads are of whole arrays, and the caller vouches for 16 bytes at `dst`.
         unsafe {
-            let bytes = vld1_u8(src.as_ptr());
-            let zeros = vaddv_u8(vand_u8(vceqz_u8(bytes), vcreate_u8(LANE_BITS)));
-            let shuffle = vld1q_u8(EXPAND[usize::from(zeros)].as_ptr());
-            Self(vqtbl1q_u8(vcombine_u8(bytes, vdup_n_u8(0xff)), shuffle)).xor(mask).store(dst);
-            8 + zeros.count_ones() as usize
+            let bytes = vcombine_u8(vld1_u8(src.as_ptr()), vdup_n_u8(0xff));
+            Self(vqtbl1q_u8(bytes, vld1q_u8(EXPAND[usize::from(zeros)].as_ptr()))).xor(mask).store(dst);
         }
     }
 

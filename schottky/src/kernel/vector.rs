@@ -27,12 +27,12 @@ pub trait Vector: Copy {
     /// The lanes that are zero or have their top bit set.
     unsafe fn not_positive(self) -> u64;
 
-    /// Escapes and masks eight bytes and returns the output's length. `dst` must be valid for 16.
+    /// Escapes and masks eight bytes, of which `zeros` are zero. `dst` must be valid for 16.
     /// A narrow vector implements this and the next, and a wide one inherits them.
     #[inline(always)]
-    unsafe fn expand_eight(src: &[u8; 8], dst: *mut u8, mask: u8) -> usize {
+    unsafe fn expand_eight(src: &[u8; 8], zeros: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the same contract.
-        unsafe { Self::Narrow::expand_eight(src, dst, mask) }
+        unsafe { Self::Narrow::expand_eight(src, zeros, dst, mask) }
     }
 
     /// Unmasks eight bytes and stores those not in `dropped`. `dst` must be valid for eight.
@@ -42,26 +42,55 @@ pub trait Vector: Copy {
         unsafe { Self::Narrow::pack_eight(src, dropped, dst, mask) }
     }
 
-    /// Escapes and masks `WIDTH` bytes and returns the output's length. `dst` must be valid for eight more than that.
+    /// Escapes and masks `WIDTH` bytes at `src`. `dst` must be valid for eight bytes more than the output.
     #[inline(always)]
-    unsafe fn expand(block: &[u8], dst: *mut u8, mask: u8) -> usize {
-        let mut written = 0;
-        for eight in block.as_chunks().0 {
+    unsafe fn expand(src: *const u8, zeros: u64, mut dst: *mut u8, mask: u8) {
+        for group in 0..Self::WIDTH / 8 {
+            let zeros = (zeros >> (8 * group)) as u8;
             // SAFETY: a group's output is at least eight long, so its 16 bytes end at most eight past the output.
-            written += unsafe { Self::expand_eight(eight, dst.add(written), mask) };
+            unsafe {
+                Self::expand_eight(&*src.add(8 * group).cast(), zeros, dst, mask);
+                dst = dst.add(8 + zeros.count_ones() as usize);
+            }
         }
-        written
     }
 
-    /// Unmasks `WIDTH` bytes and stores those not in `dropped`. `dst` must be valid for `WIDTH`.
+    /// Unmasks `WIDTH` bytes at `src` and stores those not in `dropped`. `dst` must be valid for `WIDTH`.
     #[inline(always)]
-    unsafe fn pack(block: &[u8], dropped: u64, dst: *mut u8, mask: u8) {
-        let mut written = 0;
-        for (eight, dropped) in block.as_chunks().0.iter().zip(dropped.to_le_bytes()) {
+    unsafe fn pack(src: *const u8, dropped: u64, mut dst: *mut u8, mask: u8) {
+        for group in 0..Self::WIDTH / 8 {
+            let dropped = (dropped >> (8 * group)) as u8;
             // SAFETY: no group is stored later than where it stands in the block.
-            unsafe { Self::pack_eight(eight, dropped, dst.add(written), mask) };
-            written += dropped.count_zeros() as usize;
+            unsafe {
+                Self::pack_eight(&*src.add(8 * group).cast(), dropped, dst, mask);
+                dst = dst.add(8 - dropped.count_ones() as usize);
+            }
         }
+    }
+
+    /// [`portable::escape`], for the last bytes of a string, after which nothing may be written. It is called on narrow
+    /// vectors.
+    #[inline(always)]
+    unsafe fn escape_end(src: &[u8], dst: *mut u8, mask: u8) -> usize {
+        // SAFETY: the same contract.
+        unsafe { escape_end::<Self>(src, dst, mask) }
+    }
+}
+
+/// [`Vector::escape_end`] without masked moves.
+#[inline(always)]
+pub unsafe fn escape_end<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
+    let mut written = 0;
+    // SAFETY: while 16 bytes of input are left, so is as much output; and then what is left of `dst` holds the
+    // output for what is left of `src`.
+    unsafe {
+        while src.len() >= 16 {
+            let zeros = V::load(src.as_ptr()).equal(0) as u8;
+            V::expand_eight(&*src.as_ptr().cast(), zeros, dst.add(written), mask);
+            written += 8 + zeros.count_ones() as usize;
+            src = &src[8..];
+        }
+        written + portable::escape(src, dst.add(written), mask)
     }
 }
 
@@ -76,20 +105,11 @@ fn at_most_one(lanes: u64) -> bool {
     lanes & lanes.wrapping_sub(1) == 0
 }
 
-/// Tests, and perhaps stores, the block at `at`, which must lie within `src`. Returns the lanes that fail.
+/// The lanes that fail `TEST`.
 #[inline(always)]
-unsafe fn test_block<V: Vector, const TEST: u8, const STORE: bool>(
-    src: &[u8],
-    at: usize,
-    dst: *mut u8,
-    mask: u8,
-) -> u64 {
-    // SAFETY: the block lies within `src`, and `dst` is as long.
+pub unsafe fn failing<V: Vector, const TEST: u8>(block: V, mask: u8) -> u64 {
+    // SAFETY: the CPU supports `V`.
     unsafe {
-        let block = V::load(src.as_ptr().add(at));
-        if STORE {
-            block.xor(mask).store(dst.add(at));
-        }
         match TEST {
             SOURCE_NONZERO => block.equal(0),
             NONZERO => block.equal(mask),
@@ -98,10 +118,28 @@ unsafe fn test_block<V: Vector, const TEST: u8, const STORE: bool>(
     }
 }
 
+/// Tests, and perhaps stores, the block at `at`, for which both pointers must be valid. Returns the lanes that fail.
+#[inline(always)]
+pub unsafe fn test_block<V: Vector, const TEST: u8, const STORE: bool>(
+    src: *const u8,
+    at: usize,
+    dst: *mut u8,
+    mask: u8,
+) -> u64 {
+    // SAFETY: the caller vouches for the block.
+    unsafe {
+        let block = V::load(src.add(at));
+        if STORE {
+            block.xor(mask).store(dst.add(at));
+        }
+        failing::<V, TEST>(block, mask)
+    }
+}
+
 /// [`plain`] for a string of at least one block.
 #[inline(always)]
 unsafe fn plain_blocks<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
-    let last = src.len() - V::WIDTH;
+    let (last, src) = (src.len() - V::WIDTH, src.as_ptr());
     let mut at = 0;
     // SAFETY: no block starts after `last`.
     unsafe {
@@ -151,67 +189,78 @@ pub unsafe fn escape<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize
                 block.xor(mask).store(out);
                 V::load(src.as_ptr().add(zero)).xor(mask).store(out.add(zero + 1));
                 out.add(zero + 1).write(!mask);
-                written += V::WIDTH + usize::from(zeros != 0);
             } else {
-                written += V::expand(&src[..V::WIDTH], out, mask);
+                V::expand(src.as_ptr(), zeros, out, mask);
             }
+            written += V::WIDTH + zeros.count_ones() as usize;
         }
         src = &src[V::WIDTH..];
     }
-    while let Some((eight, rest)) = src.split_first_chunk()
-        && rest.len() >= 8
-    {
-        // SAFETY: 16 bytes of input are left, so at least as much output.
-        written += unsafe { V::expand_eight(eight, dst.add(written), mask) };
-        src = rest;
-    }
     // SAFETY: what is left of `dst` holds the output for what is left of `src`.
-    written + unsafe { portable::escape(src, dst.add(written), mask) }
+    written + unsafe { V::Narrow::escape_end(src, dst.add(written), mask) }
 }
 
-/// Goes on from `done` by whole blocks, and stops before the first that holds a terminator or a bad escape.
+/// Unescapes the block at `done`, unless it holds a terminator or a bad escape. `open` is 1 between blocks when the last
+/// one ended in the middle of an escape. There must be a block to read and to write, and with `ROOMY` over two.
+#[inline(always)]
+unsafe fn unescape_block<V: Vector, const STORE: bool, const ROOMY: bool>(
+    src: &[u8],
+    dst: *mut u8,
+    mask: u8,
+    done: &mut Progress,
+    open: &mut u64,
+) -> bool {
+    // SAFETY: `pack` needs one block on each side, and the shifted store needs one byte over two.
+    unsafe {
+        let from = src.as_ptr().add(done.read);
+        let block = V::load(from).xor(mask);
+        let zeros = block.equal(0);
+        let escapes = (zeros << 1 | *open) & u64::MAX >> (64 - V::WIDTH);
+        if escapes & !block.equal(0xff) != 0 {
+            return false;
+        }
+        if STORE {
+            let out = dst.add(done.written);
+            if ROOMY && at_most_one(escapes) {
+                let escape = first::<V>(escapes);
+                block.store(out);
+                V::load(from.add(escape + 1)).xor(mask).store(out.add(escape));
+            } else {
+                V::pack(from, escapes, out, mask);
+            }
+        }
+        done.read += V::WIDTH;
+        done.written += V::WIDTH - escapes.count_ones() as usize;
+        *open = zeros >> (V::WIDTH - 1);
+        true
+    }
+}
+
+/// Goes on from `done` by whole blocks, for as long as it can.
 #[inline(always)]
 unsafe fn unescape_blocks<V: Vector, const STORE: bool>(
     src: &[u8],
     dst: *mut u8,
     room: usize,
     mask: u8,
-    done: Progress,
+    mut done: Progress,
 ) -> Progress {
-    let Progress { mut read, mut written } = done;
-    // 1 when the last block ended in the middle of an escape.
     let mut open = 0;
-    loop {
-        let ahead = (src.len() - read).min(room - written);
-        if ahead < V::WIDTH {
-            break;
-        }
-        // SAFETY: `ahead` bytes can be read and written. That is a block for `pack`, and is checked to be over two
-        // for the shifted store.
+    'blocks: loop {
+        let ahead = (src.len() - done.read).min(room - done.written);
+        // SAFETY: `ahead` bytes can be read and written, and a block writes no more than it reads.
         unsafe {
-            let from = src.as_ptr().add(read);
-            let block = V::load(from).xor(mask);
-            let zeros = block.equal(0);
-            let escapes = (zeros << 1 | open) & u64::MAX >> (64 - V::WIDTH);
-            if escapes & !block.equal(0xff) != 0 {
-                break;
-            }
-            if STORE {
-                let out = dst.add(written);
-                if at_most_one(escapes) && ahead > 2 * V::WIDTH {
-                    let escape = first::<V>(escapes);
-                    block.store(out);
-                    V::load(from.add(escape + 1)).xor(mask).store(out.add(escape));
-                } else {
-                    V::pack(&src[read..][..V::WIDTH], escapes, out, mask);
+            for _ in 0..ahead.saturating_sub(V::WIDTH + 1) / V::WIDTH {
+                if !unescape_block::<V, STORE, true>(src, dst, mask, &mut done, &mut open) {
+                    break 'blocks;
                 }
             }
-            read += V::WIDTH;
-            written += V::WIDTH - escapes.count_ones() as usize;
-            open = zeros >> (V::WIDTH - 1);
+            if ahead < V::WIDTH || !unescape_block::<V, STORE, false>(src, dst, mask, &mut done, &mut open) {
+                break;
+            }
         }
     }
-    Progress { read: read - open as usize, written: written - open as usize }
+    Progress { read: done.read - open as usize, written: done.written - open as usize }
 }
 
 #[inline(always)]

@@ -39,6 +39,8 @@ const fn is_enum<K: OrderedKey>() -> bool {
 pub(crate) struct WholeKey<'a, K>(pub &'a K);
 
 impl<K: OrderedKey> Content for WholeKey<'_, K> {
+    const IN_WORDS: bool = K::DESCRIPTION.has_only_small_fields() && K::DESCRIPTION.min_key_len() >= 8;
+
     #[inline(always)]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         write_literal(const { K::DESCRIPTION.literal() }, sink, 0);
@@ -62,11 +64,18 @@ where
 }
 
 #[inline(always)]
-pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(bytes: &'de [u8], mode: &mut M) -> Result<K, Fault> {
+pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(bytes: &'de [u8], mode: &mut M) -> Result<K, Error> {
+    // This one comparison lets the optimiser drop those of the fields.
+    if bytes.len() < const { K::DESCRIPTION.min_key_len() } {
+        return Err(skip::too_short(&K::DESCRIPTION, bytes));
+    }
     let mut reader = Reader::new(bytes);
-    let key = read_unterminated(&mut reader, mode)?;
-    reader.finish()?;
-    Ok(key)
+    let fault = match read_unterminated(&mut reader, mode) {
+        Ok(key) if reader.remaining() == 0 => return Ok(key),
+        Ok(_) => reader.fault(ErrorKind::TrailingBytes),
+        Err(fault) => fault,
+    };
+    Err(skip::locate(&K::DESCRIPTION, bytes, fault))
 }
 
 /// A struct as a field is its whole key, escaped. An enum is not escaped, since its rank tells where it ends.

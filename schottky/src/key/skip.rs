@@ -108,6 +108,14 @@ pub(super) fn prefix_len(description: &Layout, key: &[u8], fields: usize) -> Res
     })
 }
 
+/// The error for a key that is too short to hold its fields, so that stepping over them must fail.
+#[cold]
+#[inline(never)]
+pub(super) fn too_short(description: &Layout, key: &[u8]) -> Error {
+    let fields = description.fields().len().max(1);
+    prefix_len(description, key, fields).err().unwrap_or(Error::new(ErrorKind::Truncated).at(key.len()))
+}
+
 /// Names the field in which a fault lies. Doing that afterwards keeps it off the path of a key that is sound.
 #[cold]
 #[inline(never)]

@@ -83,7 +83,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     ///
     /// # Errors
     /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the key's length.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'b>(&self, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
         sink::encode(&WholeKey(self), buf)
     }
@@ -103,7 +103,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 
     /// Appends the key to `out`.
     #[cfg(feature = "alloc")]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_to(&self, out: &mut Vec<u8>) {
         sink::append(&WholeKey(self), out);
     }
@@ -112,12 +112,12 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     ///
     /// # Errors
     /// Unless `bytes` is exactly what some value encodes to. The error names the field and the offset.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode(bytes: &[u8]) -> Result<Self, Error>
     where
         Self: DecodeOwned,
     {
-        read_key(bytes, &mut Owned).map_err(|fault| skip::locate(&Self::DESCRIPTION, bytes, fault))
+        read_key(bytes, &mut Owned)
     }
 
     /// Decodes all of `bytes`. Borrowed fields point into `bytes` where the text stands there as it is, and otherwise
@@ -125,16 +125,17 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     ///
     /// # Errors
     /// As [`decode`](Self::decode), or if `scratch` is too short.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_in<'a>(bytes: &'a [u8], scratch: &'a mut [u8]) -> Result<Self, Error>
     where
         Self: Decode<'a>,
     {
         let mut scratch = Scratch::new(scratch);
-        read_key(bytes, &mut scratch).map_err(|fault| {
-            let fixed_tail = Self::LAST_VARYING_FIELD.map_or(0, |(_, tail)| tail);
-            scratch.explain(skip::locate(&Self::DESCRIPTION, bytes, fault), fixed_tail)
-        })
+        let fixed_tail = const { if let Some((_, tail)) = Self::LAST_VARYING_FIELD { tail } else { 0 } };
+        match read_key(bytes, &mut scratch) {
+            Ok(key) => Ok(key),
+            Err(error) => Err(scratch.explain(error, fixed_tail)),
+        }
     }
 
     /// A reader of single fields of a struct's key. It has a method for each field, such as `name()`, and one that can

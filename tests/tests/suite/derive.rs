@@ -40,6 +40,18 @@ fn a_struct_is_its_literal_and_its_fields() {
 }
 
 #[test]
+fn small_fixed_fields_fill_whole_and_partial_words() {
+    #[derive(OrderedKey, Debug, PartialEq)]
+    #[key(prefix = b"w")]
+    struct Words<const N: usize>([u8; N], #[key(desc, nulls_first)] u16, #[key(prefix = b"/")] i8);
+    check(Words([], 0x0102, -1), "77 00 01fefd 2f007f");
+    check(Words([9], 0x0102, -1), "77 0009 01fefd 2f007f");
+    check(Words([1, 2, 3, 4, 5, 6, 7], 0, 0), "77 0001020304050607 01ffff 2f0080");
+    check(Words([1, 2, 3, 4, 5, 6, 7, 8], 0, 0), "77 000102030405060708 01ffff 2f0080");
+    check(Words([1, 2, 3, 4, 5, 6, 7, 8, 9], 0, 0), "77 00010203040506070809 01ffff 2f0080");
+}
+
+#[test]
 fn tuple_unit_and_generic_structs() {
     #[derive(OrderedKey, Debug, PartialEq)]
     struct Pair(u8, #[key(desc, nulls_first, prefix = b"/")] Option<char>);

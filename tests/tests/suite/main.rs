@@ -3,7 +3,7 @@
 mod batch;
 mod collation;
 mod derive;
-// mod hygiene;
+mod hygiene;
 mod mistakes;
 mod order;
 mod ranges;

@@ -4,12 +4,13 @@ use super::sse::Sse;
 use crate::kernel::vector::Vector;
 use core::arch::x86_64::*;
 
+/// `WITH` is what its narrow vector may use.
 #[derive(Clone, Copy)]
-pub struct Avx2(__m256i);
+pub struct Avx2<const WITH: u8>(__m256i);
 
-impl Vector for Avx2 {
+impl<const WITH: u8> Vector for Avx2<WITH> {
     const WIDTH: usize = 32;
-    type Narrow = Sse<true>;
+    type Narrow = Sse<WITH>;
 
     #[inline(always)]
     unsafe fn load(src: *const u8) -> Self {

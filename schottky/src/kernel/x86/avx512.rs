@@ -1,85 +1,70 @@
-//! 64-byte vectors. VBMI2 adds one instruction that matters here: it closes the gaps between chosen bytes.
+//! 64-byte vectors, for CPUs with VBMI2, whose compress instruction closes the gaps between chosen bytes.
+//!
+//! The AVX-512 CPUs before those lower their clock for vectors this wide, and so keep to 32 bytes.
 
-use super::sse::Sse;
+use super::sse::{MASKED, Sse};
 use crate::kernel::vector::Vector;
 use core::{arch::x86_64::*, marker::PhantomData};
 
 #[derive(Clone, Copy)]
-pub struct Avx512(__m512i);
+pub struct Avx512<C>(__m512i, PhantomData<C>);
 
-#[derive(Clone, Copy)]
-pub struct Vbmi2<C>(__m512i, PhantomData<C>);
-
-/// What both have in common. `$rest` is whatever follows the register in the constructor.
-macro_rules! lane_methods {
-    ($($rest:expr)?) => {
-        const WIDTH: usize = 64;
-        type Narrow = Sse<true>;
-
-        #[inline(always)]
-        unsafe fn load(src: *const u8) -> Self {
-            // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the load needs no alignment.
-            Self(unsafe { _mm512_loadu_si512(src.cast()) }, $($rest)?)
-        }
-
-        #[inline(always)]
-        unsafe fn store(self, dst: *mut u8) {
-            // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the store needs no alignment.
-            unsafe { _mm512_storeu_si512(dst.cast(), self.0) }
-        }
-
-        #[inline(always)]
-        unsafe fn xor(self, mask: u8) -> Self {
-            // SAFETY: the caller vouches for AVX-512.
-            Self(unsafe { _mm512_xor_si512(self.0, _mm512_set1_epi8(mask.cast_signed())) }, $($rest)?)
-        }
-
-        #[inline(always)]
-        unsafe fn equal(self, byte: u8) -> u64 {
-            // SAFETY: the caller vouches for AVX-512.
-            unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_set1_epi8(byte.cast_signed())) }
-        }
-
-        #[inline(always)]
-        unsafe fn not_positive(self) -> u64 {
-            // SAFETY: the caller vouches for AVX-512.
-            unsafe { _mm512_cmple_epi8_mask(self.0, _mm512_setzero_si512()) }
-        }
-    };
-}
-
-impl Vector for Avx512 {
-    lane_methods!();
-}
-
-impl<C: Compress> Vector for Vbmi2<C> {
-    lane_methods!(PhantomData);
+impl<C: Compress> Vector for Avx512<C> {
+    const WIDTH: usize = 64;
+    type Narrow = Sse<MASKED>;
 
     #[inline(always)]
-    unsafe fn expand(block: &[u8], dst: *mut u8, mask: u8) -> usize {
-        const FIRST_OF_EACH_PAIR: u64 = 0x5555_5555_5555_5555;
-        let mut written = 0;
-        for half in block.as_chunks::<32>().0 {
-            // SAFETY: the caller vouches for the instructions; the load is of a whole array; and the masked store
-            // touches only this half's output.
-            unsafe {
-                // Follow every byte with an escape, then keep only the escapes that follow a zero.
-                let widened = _mm512_cvtepu8_epi16(_mm256_loadu_si256(half.as_ptr().cast()));
-                let pairs = Avx512(_mm512_or_si512(widened, _mm512_set1_epi16(!0xff)));
-                let kept = FIRST_OF_EACH_PAIR | pairs.equal(0) << 1;
-                let len = kept.count_ones();
-                let escaped = C::compress(kept, pairs.xor(mask).0);
-                _mm512_mask_storeu_epi8(dst.add(written).cast(), _bzhi_u64(u64::MAX, len), escaped);
-                written += len as usize;
-            }
-        }
-        written
+    unsafe fn load(src: *const u8) -> Self {
+        // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the load needs no alignment.
+        Self(unsafe { _mm512_loadu_si512(src.cast()) }, PhantomData)
     }
 
     #[inline(always)]
-    unsafe fn pack(block: &[u8], dropped: u64, dst: *mut u8, mask: u8) {
+    unsafe fn store(self, dst: *mut u8) {
+        // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the store needs no alignment.
+        unsafe { _mm512_storeu_si512(dst.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    unsafe fn xor(self, mask: u8) -> Self {
+        // SAFETY: the caller vouches for AVX-512.
+        Self(unsafe { _mm512_xor_si512(self.0, _mm512_set1_epi8(mask.cast_signed())) }, PhantomData)
+    }
+
+    #[inline(always)]
+    unsafe fn equal(self, byte: u8) -> u64 {
+        // SAFETY: the caller vouches for AVX-512.
+        unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_set1_epi8(byte.cast_signed())) }
+    }
+
+    #[inline(always)]
+    unsafe fn not_positive(self) -> u64 {
+        // SAFETY: the caller vouches for AVX-512.
+        unsafe { _mm512_cmple_epi8_mask(self.0, _mm512_setzero_si512()) }
+    }
+
+    #[inline(always)]
+    unsafe fn expand(src: *const u8, _zeros: u64, mut dst: *mut u8, mask: u8) {
+        const FIRST_OF_EACH_PAIR: u64 = 0x5555_5555_5555_5555;
+        for half in [0, 32] {
+            // SAFETY: the caller vouches for the instructions and the block, and the masked store touches only this
+            // half's output.
+            unsafe {
+                // Follow every byte with an escape, then keep only the escapes that follow a zero.
+                let widened = _mm512_cvtepu8_epi16(_mm256_loadu_si256(src.add(half).cast()));
+                let pairs = Self(_mm512_or_si512(widened, _mm512_set1_epi16(!0xff)), PhantomData);
+                let kept = FIRST_OF_EACH_PAIR | pairs.equal(0) << 1;
+                let len = kept.count_ones();
+                _mm512_mask_storeu_epi8(dst.cast(), _bzhi_u64(u64::MAX, len), C::compress(kept, pairs.xor(mask).0));
+                dst = dst.add(len as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn pack(src: *const u8, dropped: u64, dst: *mut u8, mask: u8) {
         // SAFETY: the caller vouches for the instructions, and for 64 bytes on each side.
-        unsafe { Avx512(C::compress(!dropped, Avx512::load(block.as_ptr()).xor(mask).0)).store(dst) }
+        unsafe { Self(C::compress(!dropped, Self::load(src).xor(mask).0), PhantomData).store(dst) }
     }
 }
 
@@ -107,13 +92,13 @@ pub struct Modelled;
 impl Compress for Modelled {
     #[inline(always)]
     unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i {
-        let (mut lanes, mut packed) = ([0; 64], [0; 64]);
+        let (mut lanes, mut packed) = ([0_u8; 64], [0_u8; 64]);
         // SAFETY: the caller vouches for AVX-512, and the array is 64 bytes long.
-        unsafe { Avx512(bytes).store(lanes.as_mut_ptr()) };
+        unsafe { _mm512_storeu_si512(lanes.as_mut_ptr().cast(), bytes) };
         for (to, from) in (0..64).filter(|lane| kept >> lane & 1 == 1).enumerate() {
             packed[to] = lanes[from];
         }
         // SAFETY: as above.
-        unsafe { Avx512::load(packed.as_ptr()).0 }
+        unsafe { _mm512_loadu_si512(packed.as_ptr().cast()) }
     }
 }

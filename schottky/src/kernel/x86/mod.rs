@@ -107,17 +107,17 @@ macro_rules! dispatch {
             unsafe {
                 match backend.0 {
                     Level::Portable => portable::$name::<$($generic),*>($($arg),*),
-                    Level::Sse2 => compiled_for!("sse2", sse::Sse<false>),
-                    Level::Avx2 => compiled_for!("avx2,bmi1,bmi2,popcnt", avx2::Avx2),
+                    Level::Sse2 => compiled_for!("sse2", sse::Sse<{ sse::SSE2 }>),
+                    Level::Avx2 => compiled_for!("avx2,bmi1,bmi2,popcnt", avx2::Avx2<{ sse::SHUFFLE }>),
                     Level::Avx512 => {
-                        compiled_for!("avx512bw,avx512vl,bmi1,bmi2,popcnt", avx512::Avx512)
+                        compiled_for!("avx512bw,avx512vl,bmi1,bmi2,popcnt", avx2::Avx2<{ sse::MASKED }>)
                     }
                     #[cfg(any(test, fuzzing))]
                     Level::Vbmi2Modelled => {
-                        compiled_for!("avx512bw,avx512vl,bmi1,bmi2,popcnt", avx512::Vbmi2<avx512::Modelled>)
+                        compiled_for!("avx512bw,avx512vl,bmi1,bmi2,popcnt", avx512::Avx512<avx512::Modelled>)
                     }
                     Level::Vbmi2 => {
-                        compiled_for!("avx512bw,avx512vl,avx512vbmi2,bmi1,bmi2,popcnt", avx512::Vbmi2<avx512::Native>)
+                        compiled_for!("avx512bw,avx512vl,avx512vbmi2,bmi1,bmi2,popcnt", avx512::Avx512<avx512::Native>)
                     }
                 }
             }

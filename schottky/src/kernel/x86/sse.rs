@@ -3,15 +3,21 @@
 use crate::kernel::{
     portable,
     shuffle::{EXPAND, PACK},
-    vector::Vector,
+    vector::{Vector, escape_end},
 };
 use core::arch::x86_64::*;
 
-/// SSE2, and with `SHUFFLE` the byte shuffle of SSSE3, which every CPU with AVX2 has.
-#[derive(Clone, Copy)]
-pub struct Sse<const SHUFFLE: bool>(pub __m128i);
+pub const SSE2: u8 = 0;
+/// With the byte shuffle of SSSE3, which every CPU with AVX2 has.
+pub const SHUFFLE: u8 = 1;
+/// With that, and the masked moves of AVX-512.
+pub const MASKED: u8 = 2;
 
-impl<const SHUFFLE: bool> Vector for Sse<SHUFFLE> {
+/// `WITH` is one of the above.
+#[derive(Clone, Copy)]
+pub struct Sse<const WITH: u8>(pub __m128i);
+
+impl<const WITH: u8> Vector for Sse<WITH> {
     const WIDTH: usize = 16;
     type Narrow = Self;
 
@@ -46,24 +52,25 @@ impl<const SHUFFLE: bool> Vector for Sse<SHUFFLE> {
     }
 
     #[inline(always)]
-    unsafe fn expand_eight(src: &[u8; 8], dst: *mut u8, mask: u8) -> usize {
-        // SAFETY: the caller vouches for 16 bytes at `dst`, the most that eight escape to, and with `SHUFFLE` for SSSE3.
+    unsafe fn expand_eight(src: &[u8; 8], zeros: u8, dst: *mut u8, mask: u8) {
+        // SAFETY: the caller vouches for 16 bytes at `dst`, the most that eight escape to, and for `WITH`.
         unsafe {
-            if !SHUFFLE {
-                return portable::escape(src, dst, mask);
+            if WITH == SSE2 {
+                portable::escape(src, dst, mask);
+                return;
             }
-            let bytes = Self(_mm_set_epi64x(-1, i64::from_le_bytes(*src)));
-            let zeros = bytes.equal(0) as u8;
-            Self(_mm_shuffle_epi8(bytes.0, Self::load(EXPAND[usize::from(zeros)].as_ptr()).0)).xor(mask).store(dst);
-            8 + zeros.count_ones() as usize
+            // The upper lanes hold zero, so xoring in `ff` there makes the filler, and masks all in one step.
+            let mask = i64::from_ne_bytes([mask; 8]);
+            let bytes = _mm_xor_si128(_mm_cvtsi64_si128(i64::from_le_bytes(*src)), _mm_set_epi64x(!mask, mask));
+            Self(_mm_shuffle_epi8(bytes, Self::load(EXPAND[usize::from(zeros)].as_ptr()).0)).store(dst);
         }
     }
 
     #[inline(always)]
     unsafe fn pack_eight(src: &[u8; 8], dropped: u8, dst: *mut u8, mask: u8) {
-        // SAFETY: the caller vouches for eight bytes at `dst`, and with `SHUFFLE` for SSSE3.
+        // SAFETY: the caller vouches for eight bytes at `dst`, and for `WITH`.
         unsafe {
-            if !SHUFFLE {
+            if WITH == SSE2 {
                 let mut written = 0;
                 for (lane, byte) in src.iter().enumerate() {
                     dst.add(written).write(byte ^ mask);
@@ -75,5 +82,28 @@ impl<const SHUFFLE: bool> Vector for Sse<SHUFFLE> {
             let packed = Self(_mm_shuffle_epi8(_mm_cvtsi64_si128(i64::from_le_bytes(*src)), shuffle));
             _mm_storel_epi64(dst.cast(), packed.xor(mask).0);
         }
+    }
+
+    #[inline(always)]
+    unsafe fn escape_end(src: &[u8], dst: *mut u8, mask: u8) -> usize {
+        if WITH != MASKED {
+            // SAFETY: the same contract.
+            return unsafe { escape_end::<Self>(src, dst, mask) };
+        }
+        let mut written = 0;
+        for group in src.chunks(8) {
+            // SAFETY: the caller vouches for AVX-512, and the masks cover just this group and its output.
+            unsafe {
+                let lanes = _bzhi_u32(u32::MAX, group.len() as u32) as u16;
+                let bytes = _mm_mask_loadu_epi8(_mm_set1_epi8(-1), lanes, group.as_ptr().cast());
+                let zeros = Self(bytes).equal(0) as u8;
+                let escaped =
+                    Self(_mm_shuffle_epi8(bytes, Self::load(EXPAND[usize::from(zeros)].as_ptr()).0)).xor(mask);
+                let len = group.len() + zeros.count_ones() as usize;
+                _mm_mask_storeu_epi8(dst.add(written).cast(), _bzhi_u32(u32::MAX, len as u32) as u16, escaped.0);
+                written += len;
+            }
+        }
+        written
     }
 }
