@@ -39,6 +39,7 @@ pub fn expand(key: &Key, check_placements: bool) -> TokenStream {
     let prefix = prefix::expand(&context);
     let view = matches!(key.shape, Shape::Struct(_)).then(|| view::expand(&context));
     quote! {
+        #[allow(dead_code)]
         const _: () = {
             use #runtime::__private as __p;
             #(#collations)*

@@ -84,13 +84,13 @@ fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
         (Some(collated), _) => {
             let (name, as_field) = (name("_equivalent"), coded.as_field());
             quote! {
-                /// The keys in which this field is equal to `text` by its collation.
+                /// The keys in which this field is equal to the text by its collation.
                 #[inline]
                 #visibility fn #name<'__x>(
                     self,
-                    text: impl __p::TextArgument<'__x, #as_field::Presence>,
-                ) -> __p::Scan<#key, (__P, __p::Part<'__x, &'static __p::str, #collated>)> #bounds {
-                    __p::equivalent(self.0, #literal, #order, __p::TextArgument::text(text))
+                    __text: impl __p::TextArgument<'__x, #as_field::Presence>,
+                ) -> __p::Scan<#key, (__P, __p::Part<'__x, &'static __p::str, #collated>)> {
+                    __p::equivalent(self.0, #literal, #order, __p::TextArgument::text(__text))
                 }
             }
         }
@@ -98,34 +98,34 @@ fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
         (None, None) => {
             let name = name("_starts_with");
             quote! {
-                /// The keys in which this field, of text or bytes, starts with `stem`.
+                /// The keys in which this field, of text or bytes, starts with the stem.
                 #[inline]
                 #visibility fn #name<'__x, __Stem: ?__p::Sized>(
                     self,
-                    stem: &'__x __Stem,
+                    __stem: &'__x __Stem,
                 ) -> __p::Scan<#key, (__P, __p::StemPart<'__x, #ty, __Stem>)>
                 where
                     #ty: __p::StartsWith<__Stem>,
                 {
-                    __p::starts_with(self.0, #literal, #order, stem)
+                    __p::starts_with(self.0, #literal, #order, __stem)
                 }
             }
         }
     };
     quote! {
-        /// The keys in which this field is `value`.
+        /// The keys in which this field has the value.
         #[inline(always)]
-        #visibility fn #equal<'__x>(self, value: __p::Argument<'__x, #ty, #codec>) -> #next #bounds {
-            #step(__p::equal::<#ty, #codec, _, _>(self.0, #literal, #order, value))
+        #visibility fn #equal<'__x>(self, __value: __p::Argument<'__x, #ty, #codec>) -> #next #bounds {
+            #step(__p::equal::<#ty, #codec, _, _>(self.0, #literal, #order, __value))
         }
 
-        /// The keys in which this field is within `bounds`, which are in value order. NULL is never within.
+        /// The keys in which this field is within the bounds, which are in value order. NULL is never within.
         #[inline(always)]
         #visibility fn #within<'__x>(
             self,
-            bounds: impl __p::RangeBounds<__p::Operand<'__x, #ty, #codec>>,
+            __bounds: impl __p::RangeBounds<__p::Operand<'__x, #ty, #codec>>,
         ) -> __p::Scan<#key, (__P, #part)> #bounds {
-            __p::within::<#ty, #codec, _, _>(self.0, #literal, #order, bounds)
+            __p::within::<#ty, #codec, _, _>(self.0, #literal, #order, __bounds)
         }
 
         #for_text

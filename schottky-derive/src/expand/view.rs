@@ -47,14 +47,14 @@ fn of_field(context: &Context, Coded { field, codec, .. }: &Coded) -> TokenStrea
             __p::view::<#key, #ty, #codec, #number>(self.0)
         }
 
-        /// Decodes this field alone, borrowing from the key or from `scratch`.
+        /// Decodes this field alone, borrowing from the key or from the scratch buffer.
         #[inline]
-        #visibility fn #borrowing<'__s>(self, scratch: &'__s mut [__p::u8]) -> __p::Result<#ty, __p::Error>
+        #visibility fn #borrowing<'__s>(self, __scratch: &'__s mut [__p::u8]) -> __p::Result<#ty, __p::Error>
         where
             '__v: '__s,
             #ty: __p::ReadField<'__s, __p::Scratch<'__s>, #codec>,
         {
-            __p::view_in::<#key, #ty, #codec, #number>(self.0, scratch)
+            __p::view_in::<#key, #ty, #codec, #number>(self.0, __scratch)
         }
     }
 }

@@ -116,34 +116,47 @@ impl<A: Content, B: Content> Content for (A, B) {
 }
 
 /// An upper bound that reads no string: it takes every escaped byte for a zero.
-struct Bound(usize);
+#[derive(Default)]
+struct Bound {
+    len: usize,
+    /// Whether the true length may be less.
+    loose: bool,
+}
+
+impl Bound {
+    #[inline(always)]
+    fn add(&mut self, len: usize, loose: bool) {
+        self.len = self.len.saturating_add(len);
+        self.loose |= loose;
+    }
+}
 
 impl Sink for Bound {
     #[inline(always)]
     fn put<const N: usize>(&mut self, _: [u8; N], _: u8) {
-        self.0 = self.0.saturating_add(N);
+        self.add(N, false);
     }
 
     #[inline(always)]
     fn put_slice(&mut self, bytes: &[u8], _: u8) {
-        self.0 = self.0.saturating_add(bytes.len());
+        self.add(bytes.len(), false);
     }
 
     #[inline(always)]
     fn put_escaped(&mut self, bytes: &[u8], _: u8) {
-        self.0 = self.0.saturating_add(2 * bytes.len());
+        self.add(2 * bytes.len(), true);
     }
 
     #[inline(always)]
     fn escaping(&mut self, _: u8, content: impl FnOnce(&mut Self)) {
-        let mut inner = Self(0);
+        let mut inner = Self::default();
         content(&mut inner);
-        self.0 = self.0.saturating_add(inner.0.saturating_mul(2));
+        self.add(inner.len.saturating_mul(2), true);
     }
 
     #[inline(always)]
-    fn put_if<const N: usize>(&mut self, _: bool, bytes: [u8; N], mask: u8) {
-        self.put(bytes, mask);
+    fn put_if<const N: usize>(&mut self, _: bool, _: [u8; N], _: u8) {
+        self.add(N, true);
     }
 
     #[inline(always)]
@@ -153,7 +166,7 @@ impl Sink for Bound {
 
     #[inline(always)]
     fn at_most(&mut self, most: usize, _: impl FnOnce(&mut Self)) {
-        self.0 = self.0.saturating_add(most);
+        self.add(most, true);
     }
 }
 
@@ -260,13 +273,6 @@ impl Sink for Cursor<'_> {
     }
 }
 
-#[inline(always)]
-pub(crate) fn upper_bound(content: &impl Content) -> usize {
-    let mut bound = Bound(0);
-    content.write_to(&mut bound);
-    bound.0
-}
-
 #[inline]
 pub(crate) fn exact_len(content: &impl Content) -> usize {
     let mut count = Count::default();
@@ -282,7 +288,13 @@ pub(crate) fn shortfall(content: &impl Content, room: usize) -> Option<usize> {
     fn counted(content: &impl Content) -> usize {
         exact_len(content)
     }
-    if upper_bound(content) <= room { None } else { Some(counted(content)).filter(|&needed| needed > room) }
+    let mut bound = Bound::default();
+    content.write_to(&mut bound);
+    match bound {
+        Bound { len, .. } if len <= room => None,
+        Bound { len, loose: false } => Some(len),
+        Bound { loose: true, .. } => Some(counted(content)).filter(|&needed| needed > room),
+    }
 }
 
 #[inline(always)]
