@@ -1,0 +1,9 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+struct Person {
+    #[key(collate = "icu:svv")]
+    name: String,
+}
+
+fn main() {}
