@@ -30,6 +30,7 @@ mod columns;
 mod compare;
 mod error;
 mod file;
+mod flat_row;
 mod guard;
 mod json;
 mod limits;

@@ -2,14 +2,12 @@
 
 use crate::{
     error::{Error, Result},
+    flat_row,
     json::{Members, Text},
-    printable::write_json_string,
+    printable::push_json_string,
 };
 use serde_json::value::RawValue;
-use std::{
-    borrow::Cow,
-    fmt::{self, Write},
-};
+use std::{borrow::Cow, fmt};
 
 /// A row, or a value in one. It is JSON whose numbers keep all their digits, and it prints as JSON on one line, with
 /// every control character escaped.
@@ -48,7 +46,9 @@ impl<'a> Value<'a> {
     /// # Errors
     /// If the text is not JSON, or nests more than 64 deep.
     pub fn from_json(text: &'a str) -> Result<Self> {
-        if text.trim_ascii_start().starts_with(['[', '{']) {
+        if let Some(row) = flat_row::read(text) {
+            Ok(row)
+        } else if text.trim_ascii_start().starts_with(['[', '{']) {
             Self::parse(text, 0)
         } else {
             Self::parse(serde_json::from_str::<&RawValue>(text).map_err(not_json)?.get(), 0)
@@ -96,32 +96,38 @@ fn not_json(error: serde_json::Error) -> Error {
     ))
 }
 
+impl Value<'_> {
+    fn push_json(&self, out: &mut String) {
+        fn push_items<T>([open, close]: [char; 2], items: &[T], out: &mut String, push: impl Fn(&T, &mut String)) {
+            out.push(open);
+            for (index, item) in items.iter().enumerate() {
+                if index > 0 {
+                    out.push(',');
+                }
+                push(item, out);
+            }
+            out.push(close);
+        }
+        match self {
+            Self::Null => out.push_str("null"),
+            Self::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
+            Self::Number(digits) => out.push_str(digits),
+            Self::Text(text) => push_json_string(text, out),
+            Self::List(items) => push_items(['[', ']'], items, out, Self::push_json),
+            Self::Object(members) => push_items(['{', '}'], members, out, |(name, value), out| {
+                push_json_string(name, out);
+                out.push(':');
+                value.push_json(out);
+            }),
+        }
+    }
+}
+
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comma = |index, f: &mut fmt::Formatter<'_>| if index > 0 { f.write_char(',') } else { Ok(()) };
-        match self {
-            Self::Null => f.write_str("null"),
-            Self::Bool(value) => f.write_str(if *value { "true" } else { "false" }),
-            Self::Number(digits) => f.write_str(digits),
-            Self::Text(text) => write_json_string(text, f),
-            Self::List(items) => {
-                f.write_char('[')?;
-                for (index, item) in items.iter().enumerate() {
-                    comma(index, f)?;
-                    item.fmt(f)?;
-                }
-                f.write_char(']')
-            }
-            Self::Object(members) => {
-                f.write_char('{')?;
-                for (index, (name, value)) in members.iter().enumerate() {
-                    comma(index, f)?;
-                    write_json_string(name, f)?;
-                    f.write_char(':')?;
-                    value.fmt(f)?;
-                }
-                f.write_char('}')
-            }
-        }
+        // One write, since each call into a formatter costs more than the few bytes that it would carry.
+        let mut json = String::with_capacity(256);
+        self.push_json(&mut json);
+        f.write_str(&json)
     }
 }

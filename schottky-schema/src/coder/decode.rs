@@ -29,7 +29,7 @@ pub(super) struct Decoding<'s> {
     allowance: Option<usize>,
     /// The path to a fault, from the inside out.
     failed_in: Vec<String>,
-    pub trace: Option<Trace>,
+    pub trace: Option<Box<Trace>>,
     /// The key's own fields, if they are wanted.
     pub fields: Option<Vec<DecodedField<'s>>>,
 }
@@ -68,7 +68,7 @@ impl<'s> Decoding<'s> {
     }
 
     fn text(&mut self, print: impl FnOnce(&mut dyn fmt::Write) -> fmt::Result) -> Read<String> {
-        let mut text = Capped(String::new(), self.allowance.unwrap_or(0));
+        let mut text = Capped(String::with_capacity(24), self.allowance.unwrap_or(0));
         let len = print(&mut text).map_or(usize::MAX, |()| text.0.len());
         self.spend(len).map(|()| text.0)
     }
@@ -88,6 +88,7 @@ impl<'s> Decoding<'s> {
         value
     }
 
+    #[inline]
     fn literal(&mut self, literal: &[u8], reader: &mut Reader, mask: u8) -> Read<()> {
         if !literal.is_empty() {
             reader.literal(literal, mask)?;
@@ -114,6 +115,7 @@ impl<'s> Decoding<'s> {
         }
     }
 
+    #[inline]
     fn keep(&mut self, name: &'s str, start: &Reader, end: &Reader, value: &Value<'s>) {
         if let Some(fields) = &mut self.fields {
             let span = self.key_len - start.remaining()..self.key_len - end.remaining();
@@ -167,6 +169,9 @@ impl<'s> Decoding<'s> {
             self.mark(reader, Part::Tag, "null");
             return Ok(Value::Null);
         }
+        if self.trace.is_none() && !matches!(ty, Type::Record { .. } | Type::List { .. } | Type::Enum { .. }) {
+            return self.leaf(ty, reader, style);
+        }
         let mut payload = *reader;
         payload.tag(style)?;
         self.mark(&payload, Part::Tag, "present");
@@ -214,6 +219,7 @@ impl<'s> Decoding<'s> {
 
     fn leaf(&mut self, ty: &'s Type, reader: &mut Reader, style: Style) -> Read<Value<'s>> {
         let text = match ty {
+            &Type::TEXT => return reader.field::<String, _>(&mut Owned, style).map(|text| Value::Text(text.into())),
             Type::ByteArray(len) => {
                 reader.tag(style)?;
                 let bytes = (0..*len).map(|_| reader.byte(style.mask())).collect::<Read<Vec<u8>>>()?;
@@ -237,7 +243,6 @@ impl<'s> Decoding<'s> {
             }
             _ => match ScalarValue::read(ty.to_scalar(), reader, style)? {
                 ScalarValue::Bool(truth) => return Ok(Value::Bool(truth)),
-                ScalarValue::Text(text) => text,
                 value => self.text(|out| value.print(out))?,
             },
         };

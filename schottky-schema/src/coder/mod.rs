@@ -146,7 +146,7 @@ impl Coder {
     #[must_use]
     pub fn explain<'k>(&self, key: &'k [u8]) -> Explanation<'k> {
         let mut decoding = Decoding::new(key);
-        decoding.trace = Some(Trace::new(key));
+        decoding.trace = Some(Box::new(Trace::new(key)));
         let error = admit_len(key.len()).and_then(|()| decoding.key(&self.root, key)).err();
         Explanation::new(key, decoding.trace.map(|trace| trace.pieces).unwrap_or_default(), error)
     }

@@ -129,6 +129,15 @@ proptest! {
     }
 
     #[test]
+    fn a_row_is_json_just_when_serde_json_says_so(damages in damages()) {
+        let rows = [r#"["a é", -0.50,null, 10,true]"#, r#"{"a": 0,"b":false , "":"\t"}"#, "[\"a\t\", 1]"];
+        for text in damages.iter().flat_map(|damage| rows.map(|row| damaged_text(row, damage))) {
+            let parse = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+            assert_eq!(Value::from_json(&text).ok().map(|row| parse(&row.to_string()).unwrap()), parse(&text), "{text}");
+        }
+    }
+
+    #[test]
     fn a_schema_survives_both_its_texts(layout in choices()) {
         let (_, original, _) = key_type(&layout);
         assert_eq!(Schema::from_json(&original.to_json()).unwrap(), original);

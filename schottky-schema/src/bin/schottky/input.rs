@@ -27,7 +27,7 @@ fn read_file(path: &str) -> Result<Schema, Box<dyn Error>> {
 /// Replaces `key` with the bytes of `text`: groups of whole bytes, each perhaps with `0x` or `\x` in front.
 pub fn parse_hex(text: &str, key: &mut Vec<u8>) -> Result<(), Stop> {
     key.resize(text.len() / 2, 0);
-    if hex::decode_to_slice(text, key).is_ok() {
+    if const_hex::decode_to_slice(text, key).is_ok() {
         return Ok(());
     }
     key.clear();

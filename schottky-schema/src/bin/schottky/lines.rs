@@ -78,9 +78,11 @@ fn for_each_line(
 ) -> Result<(), Stop> {
     let mut input = BufReader::with_capacity(BUFFER_LEN, io::stdin().lock());
     let mut line = Vec::new();
+    // How many of the buffered bytes make whole lines.
+    let mut ready = 0;
     for number in 1.. {
         // Whoever writes a line and waits for the answer must get it before we wait for them.
-        if !input.buffer().contains(&b'\n') {
+        if ready == 0 {
             output.flush()?;
         }
         line.clear();
@@ -88,6 +90,10 @@ fn for_each_line(
         if read.map_err(|error| Stop::broken(format_args!("cannot read standard input: {error}")))? == 0 {
             break;
         }
+        ready = match ready {
+            0 => input.buffer().iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1),
+            _ => ready - line.len(),
+        };
         let handled = text_of(&line).and_then(|text| if text.is_empty() { Ok(()) } else { handle(text, output) });
         handled.map_err(|stop| at("line", number, stop))?;
     }

@@ -85,7 +85,7 @@ fn encode(coder: &Coder, rows: &[String]) -> Result<(), Stop> {
         key.clear();
         coder.append_to(&Value::from_json(row).map_err(Stop::refused)?, &mut key).map_err(Stop::refused)?;
         digits.resize(2 * key.len(), 0);
-        hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
+        const_hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
         output.line(&digits)
     })
 }
