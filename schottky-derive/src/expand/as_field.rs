@@ -34,7 +34,7 @@ pub fn expand(context: &Context) -> TokenStream {
             type Presence = #presence;
             type Operand<'__x> = &'__x Self where Self: '__x;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_field<__S: __p::Sink>(&self, __sink: &mut __S, __style: __p::Style) {
                 #write;
             }
@@ -52,7 +52,7 @@ pub fn expand(context: &Context) -> TokenStream {
 
         #[automatically_derived]
         #decoding_impl __p::ReadField<'__de, __M> for #ty where #field_bounds #read_bound {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_field(
                 __reader: &mut __p::Reader<'__de>,
                 __mode: &mut __M,

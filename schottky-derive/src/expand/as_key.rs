@@ -33,7 +33,7 @@ pub fn expand(context: &Context) -> TokenStream {
             const TYPE_NAME: &'static __p::str = #name;
             const DESCRIPTION: __p::Layout = #description;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_fields<__S: __p::Sink>(&self, __sink: &mut __S, __mask: __p::u8) {
                 #write
             }
@@ -46,7 +46,7 @@ pub fn expand(context: &Context) -> TokenStream {
 
         #[automatically_derived]
         #decoding_impl __p::ReadFields<'__de, __M> for #ty where #key_bounds #(#read_bounds)* {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_fields(
                 __reader: &mut __p::Reader<'__de>,
                 __mode: &mut __M,

@@ -26,7 +26,7 @@ pub fn expand(context: &Context) -> TokenStream {
                 let next = next_step(context, first, &quote!(__p::Rank));
                 methods.extend(quote! {
                     /// The keys of this variant.
-                    #[inline(always)]
+                    #[cfg_attr(not(debug_assertions), inline(always))]
                     pub fn #name(self) -> #next {
                         #step(__p::variant(self.0, #rank))
                     }
@@ -47,7 +47,7 @@ pub fn expand(context: &Context) -> TokenStream {
         impl<const __N: __p::usize, __P> __p::Deref for #step<__N, __P> {
             type Target = __P;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn deref(&self) -> &__P {
                 &self.0
             }
@@ -114,13 +114,13 @@ fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
     };
     quote! {
         /// The keys in which this field has the value.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         #visibility fn #equal<'__x>(self, __value: __p::Argument<'__x, #ty, #codec>) -> #next #bounds {
             #step(__p::equal::<#ty, #codec, _, _>(self.0, #literal, #order, __value))
         }
 
         /// The keys in which this field is within the bounds, which are in value order. NULL is never within.
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         #visibility fn #within<'__x>(
             self,
             __bounds: impl __p::RangeBounds<__p::Operand<'__x, #ty, #codec>>,

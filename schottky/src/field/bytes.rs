@@ -11,14 +11,14 @@ use super::{
 };
 use crate::{error::Fault, kernel};
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write(bytes: &[u8], sink: &mut impl Sink, style: Style) {
     sink.tag(style);
     sink.string(bytes, style.mask());
 }
 
 /// Nullable text with no branch on NULL. `empty` is any value of the type.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_optional_text<T: Text>(option: &Option<T>, empty: &T, sink: &mut impl Sink, style: Style) {
     let present = option.is_some();
     // The stand-in has a usual length, so that it takes the usual path through the kernel.
@@ -85,19 +85,19 @@ impl Field for str {
     const LAYOUT: Layout = Layout::Scalar(Scalar::Text);
     operand!(by reference);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         write(self.as_bytes(), sink, style);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
         write_optional_text(option, &"", sink, style);
     }
 }
 
 impl Text for &str {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn as_text(&self) -> &str {
         self
     }
@@ -107,14 +107,14 @@ impl Text for &str {
 macro_rules! read_text {
     ([$($generics:tt)*] $type:ty, $mode:ty, |$reader:ident, $storage:pat_param, $mask:ident| $read:expr $(, $more:item)?) => {
         impl<$($generics)*> ReadText<'de, $mode> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_text($reader: &mut Reader<'de>, $storage: &mut $mode, $mask: u8) -> Result<Self, Fault> {
                 $read
             }
         }
 
         impl<$($generics)*> ReadField<'de, $mode> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_field(reader: &mut Reader<'de>, mode: &mut $mode, style: Style) -> Result<Self, Fault> {
                 reader.tag(style)?;
                 Self::read_text(reader, mode, style.mask())
@@ -126,7 +126,7 @@ macro_rules! read_text {
 }
 
 read_text!(['a, 'de: 'a] &'a str, Scratch<'de>, |reader, scratch, mask| reader.str_in(mask, scratch),
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_option(reader: &mut Reader<'de>, scratch: &mut Scratch<'de>, style: Style) -> Result<Option<Self>, Fault> {
         match reader.plain_optional_str(style) {
             Some(option) => Ok(option),
@@ -137,7 +137,7 @@ read_text!(['a, 'de: 'a] &'a str, Scratch<'de>, |reader, scratch, mask| reader.s
 );
 
 impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a [u8] {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(reader: &mut Reader<'de>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
         reader.tag(style)?;
         reader.bytes_in(style.mask(), scratch)
@@ -156,19 +156,19 @@ mod owned {
                 const LAYOUT: Layout = str::LAYOUT;
                 operand!(as str);
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
                     str::write_field(self, sink, style);
                 }
 
-                $(#[inline(always)]
+                $(#[cfg_attr(not(debug_assertions), inline(always))]
                 fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
                     write_optional_text(option, const { &$empty }, sink, style);
                 })?
             }
 
             impl Text for $type {
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn as_text(&self) -> &str {
                     self
                 }
@@ -192,21 +192,21 @@ mod owned {
         const LAYOUT: Layout = <[T]>::LAYOUT;
         operand!(as [T]);
 
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
             <[T]>::write_field(self, sink, style);
         }
     }
 
     impl<'de, T: ReadField<'de, Owned> + Clone> ReadField<'de, Owned> for Cow<'_, [T]> {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_field(reader: &mut Reader<'de>, mode: &mut Owned, style: Style) -> Result<Self, Fault> {
             T::read_vec(reader, mode, style).map(Cow::Owned)
         }
     }
 
     impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for Cow<'a, [u8]> {
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_field(reader: &mut Reader<'de>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
             reader.field::<&[u8], _>(scratch, style).map(Cow::Borrowed)
         }

@@ -24,7 +24,7 @@ struct Guess<'de> {
 type Read<'de, T> = Result<(T, &'de [u8]), Fault>;
 
 impl<'de> Reader<'de> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn guess(&self, mask: u8) -> Option<Guess<'de>> {
         if self.levels.depth > 0 {
             let mut inner = self.enter(mask).ok()?;
@@ -42,7 +42,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Steps over the bytes that no level escapes, and returns them still masked.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_run(&mut self) -> &'de [u8] {
         let mask = self.levels.mask;
         let mut len = kernel::find(self.rest, mask);
@@ -145,7 +145,7 @@ impl<'de> Reader<'de> {
         Ok((read(&mut self)?, self.rest))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance<T>(&mut self, read: Read<'de, T>) -> Result<T, Fault> {
         let (value, after) = read?;
         self.rest = after;
@@ -153,7 +153,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Steps over an escaped string or a nested value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip_escaped(&mut self, mask: u8) -> Result<(), Fault> {
         // Without a tail the guess comes from a search, and so is certain.
         match (Self { tail: None, ..*self }).guess(mask) {
@@ -163,7 +163,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Bytes, borrowed from the key if they stand there as they are, and otherwise from `scratch`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn bytes_in(&mut self, mask: u8, scratch: &mut Scratch<'de>) -> Result<&'de [u8], Fault> {
         if let Some(Guess { stored, mask, after }) = self.guess(mask)
             && let Some(bytes) = match mask {
@@ -179,7 +179,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Text, borrowed in the same way.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn str_in(&mut self, mask: u8, scratch: &mut Scratch<'de>) -> Result<&'de str, Fault> {
         if let Some(Guess { stored, mask, after }) = self.guess(mask)
             && let Some(text) = match mask {
@@ -196,7 +196,7 @@ impl<'de> Reader<'de> {
 
     /// A nullable field of plain ascending text, with no branch on whether it is NULL: a NULL reads a stand-in. Any
     /// other field gives `None`, and is left unread.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plain_optional_str(&mut self, style: Style) -> Option<Option<&'de str>> {
         let (present, rest) = self.presence(style).filter(|_| style.mask() == 0)?;
         let field = rest.get(..rest.len().wrapping_sub(self.tail.unwrap_or(0)))?;
@@ -209,14 +209,14 @@ impl<'de> Reader<'de> {
 
     /// Bytes, owned.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn vec(&mut self, mask: u8) -> Result<Vec<u8>, Fault> {
         self.advance(self.general_vec(mask))
     }
 
     /// Text, owned.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn string(&mut self, mask: u8) -> Result<String, Fault> {
         if let Some(Guess { stored, mask, after }) = self.guess(mask)
             && let Some(text) = kernel::plain_string(stored, mask)

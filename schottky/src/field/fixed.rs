@@ -19,14 +19,14 @@ pub(crate) trait Fixed<const N: usize>: Copy {
     fn from_payload(payload: [u8; N]) -> Result<Self, ErrorKind>;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<T: Fixed<N>, const N: usize>(value: T, sink: &mut impl Sink, style: Style) {
     sink.tag(style);
     sink.put(value.to_payload(), style.mask());
 }
 
 /// NULLs come at random, so a branch on them costs more than the field.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_option<T: Fixed<N>, const N: usize>(option: &Option<T>, sink: &mut impl Sink, style: Style) {
     match (T::STAND_IN, option) {
         (Some(stand_in), _) => {
@@ -38,13 +38,13 @@ pub(crate) fn write_option<T: Fixed<N>, const N: usize>(option: &Option<T>, sink
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read<T: Fixed<N>, const N: usize>(reader: &mut Reader<'_>, style: Style) -> Result<T, Fault> {
     reader.tag(style)?;
     read_payload(reader, style.mask())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_option<T: Fixed<N>, const N: usize>(
     reader: &mut Reader<'_>,
     style: Style,
@@ -61,7 +61,7 @@ pub(crate) fn read_option<T: Fixed<N>, const N: usize>(
     if reader.null(style) { Ok(None) } else { read(reader, style).map(Some) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_payload<T: Fixed<N>, const N: usize>(reader: &mut Reader<'_>, mask: u8) -> Result<T, Fault> {
     let start = *reader;
     T::from_payload(reader.array(mask)?).map_err(|kind| start.fault(kind))
@@ -82,12 +82,12 @@ macro_rules! fixed_field {
                 const LAYOUT: Layout = $layout;
                 $crate::field::operand!(by value);
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
                     fixed::write::<Self, WIDTH>(*self, sink, style);
                 }
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
                     fixed::write_option::<Self, WIDTH>(option, sink, style);
                 }
@@ -96,12 +96,12 @@ macro_rules! fixed_field {
             }
 
             impl<'de, M> ReadField<'de, M> for $type {
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
                     fixed::read::<Self, WIDTH>(reader, style)
                 }
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn read_option(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Option<Self>, Fault> {
                     fixed::read_option::<Self, WIDTH>(reader, style)
                 }

@@ -147,7 +147,7 @@ const fn longest_address(width: usize) -> Option<usize> {
 impl Layout {
     /// The payload's length, if it never varies.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn width(&self) -> Option<usize> {
         match self {
             Self::Scalar(scalar) | Self::Narrowed(scalar, _) => scalar.width(),

@@ -76,7 +76,7 @@ impl<T: Field> Field for [T] {
         if T::IS_BYTE { Layout::Scalar(Scalar::Bytes) } else { Layout::List { element: &T::ELEMENT, len: None } };
     operand!(by reference);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         match T::sequence_as_bytes(self) {
             Some(bytes) => super::bytes::write(bytes, sink, style),
@@ -90,7 +90,7 @@ impl<T: Field, const N: usize> Field for [T; N] {
         if T::IS_BYTE { Layout::ByteArray(N) } else { Layout::List { element: &T::ELEMENT, len: Some(N) } };
     operand!(by reference);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         match T::sequence_as_bytes(self).and_then(<[u8]>::first_chunk::<N>) {
             Some(bytes) => {
@@ -103,7 +103,7 @@ impl<T: Field, const N: usize> Field for [T; N] {
 }
 
 impl<'de, M, T: ReadField<'de, M>, const N: usize> ReadField<'de, M> for [T; N] {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         T::read_array(reader, mode, style)
     }
@@ -116,14 +116,14 @@ macro_rules! owned_list {
             const LAYOUT: Layout = <[T]>::LAYOUT;
             operand!(as [T]);
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
                 <[T]>::write_field(self, sink, style);
             }
         }
 
         impl<'de, M, T: ReadField<'de, M>> ReadField<'de, M> for $type {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
                 T::read_vec(reader, mode, style).map(Self::from)
             }

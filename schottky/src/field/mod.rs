@@ -81,7 +81,7 @@ pub trait Field<C = Plain> {
 
     /// The layout of `Option<Self>`. A type overrides it to do without the branch.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style)
     where
         Self: Sized,
@@ -91,7 +91,7 @@ pub trait Field<C = Plain> {
 
     /// The same for `Option<&Self>`.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
         match option {
             Some(value) => Self::write_field(value, sink, style),
@@ -101,7 +101,7 @@ pub trait Field<C = Plain> {
 
     /// `Some` for `u8` alone, whose sequences are byte strings and not lists.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sequence_as_bytes(_sequence: &[Self]) -> Option<&[u8]>
     where
         Self: Sized,
@@ -129,7 +129,7 @@ macro_rules! operand {
         type Presence = $crate::field::presence::Required;
         type Operand<'x> = $operand where Self: 'x;
 
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn write_operand<'x, S: $crate::field::sink::Sink>(
             $name: $operand,
             sink: &mut S,
@@ -151,12 +151,12 @@ impl<T: Field + ?Sized> Field for &T {
     where
         Self: 'x;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         T::write_field(self, sink, style);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
     where
         Self: 'x,
@@ -164,7 +164,7 @@ impl<T: Field + ?Sized> Field for &T {
         T::write_operand(operand, sink, style);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
         T::write_optional_ref(option, sink, style);
     }

@@ -13,12 +13,12 @@ macro_rules! integer {
         impl Fixed<{ size_of::<$type>() }> for $type {
             const STAND_IN: Option<Self> = Some(0);
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_payload(self) -> [u8; size_of::<Self>()] {
                 (self ^ Self::MIN).to_be_bytes()
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
                 Ok(Self::from_be_bytes(payload) ^ Self::MIN)
             }
@@ -26,12 +26,12 @@ macro_rules! integer {
         fixed_field!($type, Layout::Scalar(Scalar::$scalar) $(, $write, $read)?);
 
         impl Fixed<{ size_of::<$type>() }> for NonZero<$type> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_payload(self) -> [u8; size_of::<Self>()] {
                 self.get().to_payload()
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
                 Self::new(<$type>::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
             }
@@ -46,20 +46,20 @@ integer!(
     {
         const IS_BYTE: bool = true;
 
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn sequence_as_bytes(sequence: &[u8]) -> Option<&[u8]> {
             Some(sequence)
         }
     },
     {
         #[cfg(feature = "alloc")]
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_vec(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<alloc::vec::Vec<u8>, Fault> {
             reader.tag(style)?;
             reader.vec(style.mask())
         }
 
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_array<const N: usize>(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<[u8; N], Fault> {
             reader.tag(style)?;
             reader.array(style.mask())
@@ -83,7 +83,7 @@ macro_rules! float {
         const _: () = {
             const SIGN: $bits = 1 << (<$bits>::BITS - 1);
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn all_ones_if(condition: bool) -> $bits {
                 <$bits>::from(condition).wrapping_neg()
             }
@@ -92,14 +92,14 @@ macro_rules! float {
                 const STAND_IN: Option<Self> = Some(0.0);
 
                 /// It uses integers only, since a CPU can be set to take tiny floats for zero.
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn to_payload(self) -> [u8; size_of::<Self>()] {
                     let bits = self.to_bits();
                     let ordered = (bits | SIGN) ^ all_ones_if(bits > SIGN);
                     (ordered | all_ones_if(bits & !SIGN > Self::INFINITY.to_bits())).to_be_bytes()
                 }
 
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
                     let ordered = <$bits>::from_be_bytes(payload);
                     let bits = ordered ^ (SIGN | all_ones_if(ordered < SIGN));
@@ -123,12 +123,12 @@ float!(f64, u64, F64);
 impl Fixed<1> for bool {
     const STAND_IN: Option<Self> = Some(false);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_payload(self) -> [u8; 1] {
         [self.into()]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_payload([byte]: [u8; 1]) -> Result<Self, ErrorKind> {
         if byte <= 1 { Ok(byte == 1) } else { Err(ErrorKind::OutOfDomain) }
     }
@@ -136,12 +136,12 @@ impl Fixed<1> for bool {
 fixed_field!(bool, Layout::Scalar(Scalar::Bool));
 
 impl Fixed<4> for char {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_payload(self) -> [u8; 4] {
         u32::from(self).to_payload()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_payload(payload: [u8; 4]) -> Result<Self, ErrorKind> {
         Self::from_u32(u32::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
     }

@@ -21,12 +21,12 @@ macro_rules! optional {
             type Presence = Optional;
             type Operand<'x> = T::Operand<'x> where Self: 'x;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
                 T::write_option(self, sink, style);
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
             where
                 Self: 'x,
@@ -40,7 +40,7 @@ macro_rules! optional {
         }
 
         impl<'de, M, T: ReadField<'de, M, $inner>, $($generics)*> ReadField<'de, M, $codec> for Option<T> {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
                 T::read_option(reader, mode, style)
             }

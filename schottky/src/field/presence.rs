@@ -27,7 +27,7 @@ impl<const NULLABLE: bool> Presence for Whole<NULLABLE> {
     type Argument<O: Copy> = O;
     type Wrapped = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn operand<O: Copy>(argument: O) -> Option<O> {
         Some(argument)
     }
@@ -38,7 +38,7 @@ impl Presence for Optional {
     type Argument<O: Copy> = Option<O>;
     type Wrapped = Whole<true>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn operand<O: Copy>(argument: Option<O>) -> Option<O> {
         argument
     }
@@ -66,5 +66,5 @@ impl NeedsNoPlacement for Required {}
 impl NotNull for Required {}
 
 /// Compiles only for a field that may go without a null placement.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn needs_no_placement<P: NeedsNoPlacement + ?Sized>() {}

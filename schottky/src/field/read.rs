@@ -18,13 +18,13 @@ pub struct Scratch<'de> {
 
 impl<'de> Scratch<'de> {
     /// Scratch that hands out `buffer` from the front.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(buffer: &'de mut [u8]) -> Self {
         Self { capacity: buffer.len(), free: buffer, needed: 0, unread: 0 }
     }
 
     /// Runs `read` on a copy. An out-of-line call would otherwise pin the original in memory on the quick path too.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn detached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let mut copy = Self { free: core::mem::take(&mut self.free), ..*self };
         let value = read(&mut copy);
@@ -39,7 +39,7 @@ impl<'de> Scratch<'de> {
 
     /// Adds to a want of scratch a length that is enough: all up to the string that did not fit, and as much again as
     /// the bytes after it could need, leaving out the last `beyond`, which were never going to be read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn explain(&self, error: Error, beyond: usize) -> Error {
         if self.needed == 0 { error } else { error.needing(self.needed + self.unread.saturating_sub(beyond)) }
     }
@@ -56,7 +56,7 @@ pub trait ReadField<'de, M, C = Plain>: Sized {
     fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault>;
 
     /// The reverse of [`Field::write_option`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_option(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Option<Self>, Fault> {
         if reader.null(style) { Ok(None) } else { Self::read_field(reader, mode, style).map(Some) }
     }
@@ -88,7 +88,7 @@ pub trait ReadNth<'de, M, C, const N: usize>: Sized {
 }
 
 impl<'de, M, C, T: ReadField<'de, M, C>, const N: usize> ReadNth<'de, M, C, N> for T {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_nth(
         reader: &mut Reader<'de>,
         mode: &mut M,

@@ -20,7 +20,7 @@ pub(super) struct Levels {
 }
 
 impl Levels {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(self, mask: u8) -> Self {
         Self {
             depth: self.depth + 1,
@@ -30,13 +30,13 @@ impl Levels {
     }
 
     /// Whether any level but the outermost is complemented. Then one level's `ff` is a zero to the level outside it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn alternate(self) -> bool {
         self.complemented.trailing_zeros() + 1 < self.depth
     }
 
     /// The levels outside the innermost, and the innermost's mask.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn leave(self) -> (Self, u8) {
         let mask = if self.complemented & 1 == 1 { 0xff } else { 0 };
         (Self { depth: self.depth - 1, complemented: self.complemented >> 1, mask: self.mask ^ mask }, mask)
@@ -53,7 +53,7 @@ pub struct Reader<'de> {
 }
 
 /// The next byte inside `levels`, or `None` once their end is passed.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn next(rest: &mut &[u8], levels: Levels) -> Result<Option<u8>, Fault> {
     match (levels.depth, *rest) {
         (0, []) => Ok(None),
@@ -95,34 +95,34 @@ fn next_by_level(rest: &mut &[u8], levels: Levels) -> Result<Option<u8>, Fault> 
 impl<'de> Reader<'de> {
     /// A reader at the start of `key`.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(key: &'de [u8]) -> Self {
         Self { rest: key, levels: Levels::default(), tail: None }
     }
 
     /// How many bytes of the key are left, escapes included.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn remaining(&self) -> usize {
         self.rest.len()
     }
 
     /// A fault at this place.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fault(&self, kind: ErrorKind) -> Fault {
         cold();
         Fault { kind, remaining: self.rest.len() }
     }
 
     /// Says how many bytes should follow the next field, if that is known.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect_tail(&mut self, tail: Option<usize>) {
         self.tail = tail;
     }
 
     /// The next byte, or `None` after stepping over the end of the nested value or at the end of the key.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_byte(&mut self) -> Result<Option<u8>, Fault> {
         next(&mut self.rest, self.levels)
     }
@@ -131,14 +131,14 @@ impl<'de> Reader<'de> {
     ///
     /// # Errors
     /// Here and below: if the bytes run out, or are not what was asked for.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn byte(&mut self, mask: u8) -> Result<u8, Fault> {
         let start = *self;
         Ok(self.next_byte()?.ok_or_else(|| start.fault(ErrorKind::Truncated))? ^ mask)
     }
 
     /// `N` bytes of a payload.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn array<const N: usize>(&mut self, mask: u8) -> Result<[u8; N], Fault> {
         if let Some((bytes, rest)) = self.rest.split_first_chunk()
             && self.levels.depth == 0
@@ -157,7 +157,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Steps over `len` bytes of a payload.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip(&mut self, len: usize) -> Result<(), Fault> {
         if self.levels.depth > 0 {
             return (0..len).try_for_each(|_| self.byte(0).map(drop));
@@ -167,7 +167,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Steps over the tag of a value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tag(&mut self, style: Style) -> Result<(), Fault> {
         let start = *self;
         match self.byte(0)? {
@@ -178,13 +178,13 @@ impl<'de> Reader<'de> {
     }
 
     /// A whole field that has no `via` and no `collate`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field<T: super::read::ReadField<'de, M>, M>(&mut self, mode: &mut M, style: Style) -> Result<T, Fault> {
         T::read_field(self, mode, style)
     }
 
     /// Steps over a NULL field, if one is next.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn null(&mut self, style: Style) -> bool {
         let mut ahead = *self;
         let is_null = matches!(ahead.next_byte(), Ok(Some(tag)) if tag == style.null());
@@ -195,14 +195,14 @@ impl<'de> Reader<'de> {
     }
 
     /// Whether the next field has a value, and what follows its tag, if that tag is valid and not nested.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn presence(&self, style: Style) -> Option<(bool, &'de [u8])> {
         let (tag, rest) = self.rest.split_first()?;
         (self.levels.depth == 0 && tag ^ style.present() <= 1).then_some((*tag == style.present(), rest))
     }
 
     /// Steps over bytes that must be `literal`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn literal(&mut self, literal: &[u8], mask: u8) -> Result<(), Fault> {
         for &expected in literal {
             let start = *self;
@@ -215,13 +215,13 @@ impl<'de> Reader<'de> {
 
     /// Whether the nested value, or the key, ends here.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at_end(&self) -> bool {
         matches!({ *self }.next_byte(), Ok(None))
     }
 
     /// Steps over the end of the nested value, or checks that the key ends here.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&mut self) -> Result<(), Fault> {
         let start = *self;
         match self.next_byte()? {
@@ -231,7 +231,7 @@ impl<'de> Reader<'de> {
     }
 
     /// A reader for the escaped value that starts here.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn enter(&self, mask: u8) -> Result<Self, Fault> {
         if self.levels.depth == MAX_DEPTH {
             return Err(self.fault(ErrorKind::TooDeep));
@@ -240,7 +240,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Lets `content` read an escaped value, all of it, and steps over its terminator.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn escaped<T>(&mut self, mask: u8, content: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         let mut inner = self.enter(mask)?;
         let value = content(&mut inner)?;
@@ -250,7 +250,7 @@ impl<'de> Reader<'de> {
     }
 
     /// The same with a tag in front: the reverse of [`Sink::nested`](super::Sink::nested).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nested<T>(&mut self, style: Style, content: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         self.tag(style)?;
         self.escaped(style.mask(), content)
@@ -259,5 +259,5 @@ impl<'de> Reader<'de> {
 
 /// Marks the path that calls it as unlikely.
 #[cold]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn cold() {}

@@ -30,7 +30,7 @@ pub trait Sink: Sized {
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self));
 
     /// [`Self::put`] if `wanted`, where that is too unpredictable for a branch.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
         if wanted {
             self.put(bytes, mask);
@@ -38,7 +38,7 @@ pub trait Sink: Sized {
     }
 
     /// [`Self::put_escaped`] in the same way. Unwanted bytes must be few, and have no zero among them.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
         if wanted {
             self.put_escaped(bytes, mask);
@@ -46,51 +46,51 @@ pub trait Sink: Sized {
     }
 
     /// Whatever `content` writes, which is `most` bytes at most. It spares the upper bound a costly run.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn at_most(&mut self, most: usize, content: impl FnOnce(&mut Self)) {
         let _ = most;
         content(self);
     }
 
     /// A whole field that has no `via` and no `collate`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<T: super::Field + ?Sized>(&mut self, value: &T, style: Style) {
         value.write_field(self, style);
     }
 
     /// The tag of a value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tag(&mut self, style: Style) {
         self.put([style.present()], 0);
     }
 
     /// A NULL field.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn null(&mut self, style: Style) {
         self.put([style.null()], 0);
     }
 
     /// Either tag.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn presence(&mut self, present: bool, style: Style) {
         self.put([style.null() ^ u8::from(present)], 0);
     }
 
     /// The end of an escaped value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn terminator(&mut self, mask: u8) {
         self.put(TERMINATOR, mask);
     }
 
     /// Bytes, escaped and terminated.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&mut self, bytes: &[u8], mask: u8) {
         self.put_escaped(bytes, mask);
         self.terminator(mask);
     }
 
     /// A field whose payload is what `content` writes, escaped and terminated.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn nested(&mut self, style: Style, content: impl FnOnce(&mut Self)) {
         self.tag(style);
         self.escaping(style.mask(), content);
@@ -108,7 +108,7 @@ pub trait Content {
 }
 
 impl<A: Content, B: Content> Content for (A, B) {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         self.0.write_to(sink);
         self.1.write_to(sink);
@@ -124,7 +124,7 @@ struct Bound {
 }
 
 impl Bound {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(&mut self, len: usize, loose: bool) {
         self.len = self.len.saturating_add(len);
         self.loose |= loose;
@@ -132,39 +132,39 @@ impl Bound {
 }
 
 impl Sink for Bound {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, _: [u8; N], _: u8) {
         self.add(N, false);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_slice(&mut self, bytes: &[u8], _: u8) {
         self.add(bytes.len(), false);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped(&mut self, bytes: &[u8], _: u8) {
         self.add(2 * bytes.len(), true);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn escaping(&mut self, _: u8, content: impl FnOnce(&mut Self)) {
         let mut inner = Self::default();
         content(&mut inner);
         self.add(inner.len.saturating_mul(2), true);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_if<const N: usize>(&mut self, _: bool, _: [u8; N], _: u8) {
         self.add(N, true);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped_if(&mut self, _: bool, bytes: &[u8], mask: u8) {
         self.put_escaped(bytes, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn at_most(&mut self, most: usize, _: impl FnOnce(&mut Self)) {
         self.add(most, true);
     }
@@ -181,7 +181,7 @@ struct Count {
 }
 
 impl Count {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
         let (zeros, ones) = if mask == 0 { (zeros, ones) } else { (ones, zeros) };
         self.len += len;
@@ -190,12 +190,12 @@ impl Count {
     }
 
     /// Escaping adds an `ff` for each zero.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_escaped(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
         self.add(len + zeros, zeros, ones + zeros, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn if_nested(&self, bytes: &[u8], byte: u8) -> usize {
         match bytes.len() {
             _ if !self.nested => 0,
@@ -206,29 +206,29 @@ impl Count {
 }
 
 impl Sink for Count {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         self.put_slice(&bytes, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_slice(&mut self, bytes: &[u8], mask: u8) {
         self.add(bytes.len(), self.if_nested(bytes, 0), self.if_nested(bytes, 0xff), mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped(&mut self, bytes: &[u8], mask: u8) {
         self.add_escaped(bytes.len(), kernel::count_zeros(bytes), self.if_nested(bytes, 0xff), mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
         let mut inner = Self { nested: true, ..Self::default() };
         content(&mut inner);
         self.add_escaped(inner.len, inner.zeros, inner.ones, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
         if !self.nested {
             self.len += select(wanted, N, 0);
@@ -239,35 +239,35 @@ impl Sink for Count {
 }
 
 impl Sink for Cursor<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         self.push(masked(bytes, mask));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_slice(&mut self, bytes: &[u8], mask: u8) {
         self.push_masked(bytes, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped(&mut self, bytes: &[u8], mask: u8) {
         self.push_escaped(bytes, mask);
     }
 
     /// Escaping only ever lengthens, so the content fits where its escaped form will go, and needs no other buffer.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
         let start = self.len();
         content(self);
         self.escape_since(start, mask);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
         self.push_if(wanted, masked(bytes, mask));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
         self.push_escaped_if(wanted, bytes, mask);
     }
@@ -281,7 +281,7 @@ pub(crate) fn exact_len(content: &impl Content) -> usize {
 }
 
 /// The exact length, if `room` is too little for it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn shortfall(content: &impl Content, room: usize) -> Option<usize> {
     #[cold]
     #[inline(never)]
@@ -297,13 +297,13 @@ pub(crate) fn shortfall(content: &impl Content, room: usize) -> Option<usize> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn push<C: Content>(content: &C, cursor: &mut Cursor<'_>) {
     if C::IN_WORDS { super::words::write(content, cursor) } else { content.write_to(cursor) }
 }
 
 /// Writes `content` to a buffer that is known to hold it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<'b>(content: &impl Content, buffer: &'b mut [u8]) -> &'b [u8] {
     let mut cursor = Cursor::new(buffer);
     push(content, &mut cursor);
@@ -311,7 +311,7 @@ pub(crate) fn write<'b>(content: &impl Content, buffer: &'b mut [u8]) -> &'b [u8
 }
 
 /// Writes all of `content`, or nothing.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn encode<'b>(content: &impl Content, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
     match shortfall(content, buffer.len()) {
         None => Ok(write(content, buffer)),
@@ -321,7 +321,7 @@ pub(crate) fn encode<'b>(content: &impl Content, buffer: &'b mut [u8]) -> Result
 
 /// Appends `content`, and grows the vector only if it must.
 #[cfg(feature = "alloc")]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn append(content: &impl Content, out: &mut Vec<u8>) {
     if let Some(needed) = shortfall(content, out.capacity() - out.len()) {
         out.reserve(needed);
@@ -331,7 +331,7 @@ pub fn append(content: &impl Content, out: &mut Vec<u8>) {
 
 /// Appends `content` to a vector that is known to have the capacity.
 #[cfg(feature = "alloc")]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append_reserved(content: &impl Content, out: &mut Vec<u8>) {
     Cursor::append(
         out,
@@ -342,7 +342,7 @@ pub(crate) fn append_reserved(content: &impl Content, out: &mut Vec<u8>) {
 
 /// A vector of the exact size, since keys are often kept.
 #[cfg(feature = "alloc")]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_vec(content: &impl Content) -> Vec<u8> {
     let mut out = Vec::with_capacity(exact_len(content));
     append_reserved(content, &mut out);

@@ -18,14 +18,14 @@ pub enum Order {
 impl Order {
     /// Whether greater values come first.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn is_descending(self) -> bool {
         matches!(self, Self::DescNullsFirst | Self::DescNullsLast)
     }
 
     /// Whether NULL comes before every value.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn nulls_come_first(self) -> bool {
         matches!(self, Self::AscNullsFirst | Self::DescNullsFirst)
     }
@@ -57,7 +57,7 @@ impl Style {
 
     /// `outer_mask` is 0, except for the fields of a descending enum: they are complemented, tags and all.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn new(order: Order, outer_mask: u8) -> Self {
         let mask = if order.is_descending() { 0xff } else { 0 };
         Self { present: order.nulls_come_first() as u8 ^ outer_mask, mask: mask ^ outer_mask, bound: false }
@@ -65,21 +65,21 @@ impl Style {
 
     /// The tag of a value.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn present(self) -> u8 {
         self.present
     }
 
     /// The tag of NULL.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn null(self) -> u8 {
         self.present ^ 1
     }
 
     /// What is xored onto each byte of the payload: `00`, or `ff` to descend.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn mask(self) -> u8 {
         self.mask
     }
@@ -87,21 +87,21 @@ impl Style {
     /// This style for the bound of a range, which must be a prefix of every field that compares equal to the value.
     /// That is the whole field, except for collated text, which stops after its image.
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn for_bound(self) -> Self {
         Self { bound: true, ..self }
     }
 
     /// Whether this came from [`Self::for_bound`].
     #[must_use]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn is_bound(self) -> bool {
         self.bound
     }
 }
 
 /// `bytes` xor `mask`, by words: the optimiser does not merge single bytes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn masked<const N: usize>(mut bytes: [u8; N], mask: u8) -> [u8; N] {
     let (eights, rest) = bytes.as_chunks_mut();
     for word in eights {

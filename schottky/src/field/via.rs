@@ -19,12 +19,12 @@ where
     where
         F: 'x;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         Stored::from(self).write_field(sink, style);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_operand<'x, S: Sink>(operand: &'x F, sink: &mut S, style: Style)
     where
         F: 'x,
@@ -45,7 +45,7 @@ where
 }
 
 impl<'de, M, F: TryFrom<Stored>, Stored: ReadField<'de, M, C>, C> ReadField<'de, M, Via<Stored, C, false>> for F {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         let start = *reader;
         F::try_from(Stored::read_field(reader, mode, style)?).map_err(|_| start.fault(ErrorKind::ConversionFailed))

@@ -19,7 +19,7 @@ struct Words<'c, 'b> {
 
 impl Words<'_, '_> {
     /// From one to eight bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shift_in(&mut self, bytes: &[u8]) {
         let mut word = [0; 8];
         word[8 - bytes.len()..].copy_from_slice(bytes);
@@ -34,14 +34,14 @@ impl Words<'_, '_> {
 }
 
 impl Sink for Words<'_, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         for chunk in masked(bytes, mask).chunks(8) {
             self.shift_in(chunk);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_slice(&mut self, bytes: &[u8], mask: u8) {
         for &byte in bytes {
             self.put([byte], mask);
@@ -58,7 +58,7 @@ impl Sink for Words<'_, '_> {
 }
 
 /// Writes content for which [`Content::IN_WORDS`] holds.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write(content: &impl Content, cursor: &mut Cursor<'_>) {
     let mut words = Words { cursor, window: 0, held: 0 };
     content.write_to(&mut words);

@@ -24,14 +24,14 @@ fn overflow() -> ! {
 }
 
 impl<'a> Cursor<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(buffer: &'a mut [u8]) -> Self {
         Self { start: buffer.as_mut_ptr(), len: 0, capacity: buffer.len(), buffer: PhantomData }
     }
 
     /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote.
     #[cfg(feature = "alloc")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn append(vec: &mut Vec<u8>, write: impl FnOnce(&mut Cursor<'_>)) {
         let spare = vec.spare_capacity_mut();
         let mut cursor =
@@ -43,19 +43,19 @@ impl<'a> Cursor<'a> {
         unsafe { vec.set_len(vec.len() + cursor.len) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn into_written(self) -> &'a [u8] {
         // SAFETY: these bytes are initialised, and the cursor had the only access to them for `'a`.
         unsafe { slice::from_raw_parts(self.start, self.len) }
     }
 
     /// The end of what is written, checked to be valid for `len` more bytes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn room_for(&mut self, len: usize) -> *mut u8 {
         // SAFETY: the type's invariant. The bound keeps the sum below from wrapping.
         unsafe { core::hint::assert_unchecked(self.len <= self.capacity && self.capacity <= isize::MAX as usize) };
@@ -66,7 +66,7 @@ impl<'a> Cursor<'a> {
         unsafe { self.start.add(self.len) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push<const N: usize>(&mut self, bytes: [u8; N]) {
         // SAFETY: there is room, and a byte array needs no alignment.
         unsafe { self.room_for(N).cast::<[u8; N]>().write(bytes) };
@@ -74,14 +74,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Forgets the last `len` bytes, so that they can be pushed again.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn back_up(&mut self, len: usize) {
         assert!(len <= self.len);
         self.len -= len;
     }
 
     /// Pushes `bytes` if `wanted`, without a branch.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N]) {
         let len = select(wanted, N, 0);
         let mut discarded = MaybeUninit::<[u8; N]>::uninit();
@@ -107,13 +107,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Pushes `bytes` escaped and masked, with no terminator.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_escaped(&mut self, bytes: &[u8], mask: u8) {
         self.push_escaped_if(true, bytes, mask);
     }
 
     /// The same if `wanted`, without a branch as long as unwanted bytes are few and plain.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
         let mut discarded = MaybeUninit::<[u8; 8]>::uninit();
         let len = select(wanted, bytes.len(), 0);
@@ -132,7 +132,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Escapes and masks, in place, all that was pushed since the length was `from`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn escape_since(&mut self, from: usize, mask: u8) {
         assert!(from <= self.len);
         // SAFETY: the bytes from `from` to `len` are initialised, and the buffer goes on to `capacity`.

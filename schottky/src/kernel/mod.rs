@@ -72,7 +72,7 @@ pub(crate) struct Progress {
 ///
 /// # Safety
 /// With `STORE`, `dst` is valid for `src.len()` bytes of writes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     #[inline(never)]
     unsafe fn far<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
@@ -95,14 +95,14 @@ pub(crate) fn count(src: &[u8], byte: u8) -> usize {
 }
 
 /// As [`count`] for zero, and quicker where there is none.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn count_zeros(src: &[u8]) -> usize {
     // SAFETY: nothing is stored.
     if unsafe { plain::<SOURCE_NONZERO, false>(src, core::ptr::null_mut(), 0) } { 0 } else { count(src, 0) }
 }
 
 /// Where the first masked zero is, or the length if there is none.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn find(src: &[u8], mask: u8) -> usize {
     #[inline(never)]
     fn far(src: &[u8], mask: u8) -> usize {

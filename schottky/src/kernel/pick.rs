@@ -5,7 +5,7 @@
 
 use core::hint::select_unpredictable as select;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn pick_pointer<T>(condition: bool, yes: *mut T, no: *mut T) -> *mut T {
     #[allow(unused_mut, reason = "only some targets have assembly")]
     let mut picked = select(condition, yes, no);
@@ -17,13 +17,13 @@ pub(super) fn pick_pointer<T>(condition: bool, yes: *mut T, no: *mut T) -> *mut 
     picked
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn pick<'a, T>(condition: bool, yes: &'a T, no: &'a T) -> &'a T {
     // SAFETY: the pointer is one of the two references.
     unsafe { &*pick_pointer(condition, core::ptr::from_ref(yes).cast_mut(), core::ptr::from_ref(no).cast_mut()) }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn pick_slice<'a>(condition: bool, yes: &'a [u8], no: &'a [u8]) -> &'a [u8] {
     let start = pick_pointer(condition, yes.as_ptr().cast_mut(), no.as_ptr().cast_mut());
     // SAFETY: the start and the length are those of the same slice.
@@ -31,7 +31,7 @@ pub(crate) fn pick_slice<'a>(condition: bool, yes: &'a [u8], no: &'a [u8]) -> &'
 }
 
 /// What `option` holds, or else `other`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn some_or<'a, T>(option: &'a Option<T>, other: &'a T) -> &'a T {
     let (held, other) = (option.as_slice().as_ptr().cast_mut(), core::ptr::from_ref(other).cast_mut());
     // SAFETY: `held` is picked only if the slice has its one element.

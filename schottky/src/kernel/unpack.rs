@@ -8,7 +8,7 @@ use alloc::{string::String, vec::Vec};
 use core::{ptr::null_mut, str};
 
 /// Whether `src` holds no escape.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn is_plain(src: &[u8], mask: u8) -> bool {
     // SAFETY: nothing is stored.
     unsafe { plain::<NONZERO, false>(src, null_mut(), mask) }
@@ -21,7 +21,7 @@ fn is_plain_utf8(bytes: &[u8]) -> bool {
 }
 
 /// Copies `src` xor `mask` to `dst`, which must be valid for as many bytes. True if the copy is plain text.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn copy_text(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     #[inline(never)]
     unsafe fn beyond_ascii(src: &[u8], dst: *mut u8, mask: u8) -> bool {
@@ -36,7 +36,7 @@ unsafe fn copy_text(src: &[u8], dst: *mut u8, mask: u8) -> bool {
 }
 
 /// Unmasked text, where it stands.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn plain_str(src: &[u8]) -> Option<&str> {
     // SAFETY: nothing is stored, and the bytes are converted only once they are known to be ASCII or UTF-8.
     unsafe {
@@ -45,7 +45,7 @@ pub(crate) fn plain_str(src: &[u8]) -> Option<&str> {
 }
 
 /// Moves the first `len` bytes out of `space`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn take_front<'a>(space: &mut &'a mut [u8], len: usize) -> &'a mut [u8] {
     let (front, rest) = core::mem::take(space).split_at_mut(len);
     *space = rest;
@@ -53,7 +53,7 @@ pub(crate) fn take_front<'a>(space: &mut &'a mut [u8], len: usize) -> &'a mut [u
 }
 
 /// Text copied to the front of `space`, which is then taken off it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn plain_str_in<'a>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -> Option<&'a str> {
     // SAFETY: `space` is long enough, and its front is converted only once it is known to be UTF-8.
     unsafe {
@@ -63,7 +63,7 @@ pub(crate) fn plain_str_in<'a>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -
 }
 
 /// Bytes copied to the front of `space`, which is then taken off it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn plain_bytes_in<'a>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -> Option<&'a [u8]> {
     // SAFETY: `space` is long enough.
     (src.len() <= space.len() && unsafe { plain::<NONZERO, true>(src, space.as_mut_ptr(), mask) })
@@ -71,7 +71,7 @@ pub(crate) fn plain_bytes_in<'a>(src: &[u8], mask: u8, space: &mut &'a mut [u8])
 }
 
 #[cfg(feature = "alloc")]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn plain_string(src: &[u8], mask: u8) -> Option<String> {
     let mut text = Vec::with_capacity(src.len());
     // SAFETY: the capacity is enough, and a `true` means that all of those bytes are initialised and are UTF-8.

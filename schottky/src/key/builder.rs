@@ -33,7 +33,7 @@ pub struct Builder<'a> {
 struct Ordered<'a, T: ?Sized>(&'a T, Order);
 
 impl<T: Field + ?Sized> Content for Ordered<'_, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         self.0.write_field(sink, Style::new(self.1, 0));
     }
@@ -46,7 +46,7 @@ impl<'a> Builder<'a> {
         Self { buffer, len: 0, fields: 0, needed: None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn append(&mut self, content: &impl Content, fields: usize) -> &mut Self {
         if self.needed.is_none() {
             let free = &mut self.buffer[self.len..];
@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a field. An `Option` is a nullable one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
         self.append(&Ordered(value, order), 1)
     }

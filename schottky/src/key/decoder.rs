@@ -41,7 +41,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Moves past what `read` reads, which counts as `fields` fields, unless it fails.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn advance<'r, T>(
         &mut self,
         fields: usize,
@@ -61,7 +61,7 @@ impl<'a> Decoder<'a> {
     ///
     /// # Errors
     /// If the next bytes are not a `T` in this order.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
         self.advance(
             1,
@@ -74,7 +74,7 @@ impl<'a> Decoder<'a> {
     ///
     /// # Errors
     /// If the next bytes are not a `T` in this order, or if `scratch` is too short.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_in<'s, T: BorrowedField<'s>>(&mut self, order: Order, scratch: &'s mut [u8]) -> Result<T, Error>
     where
         'a: 's,

@@ -30,7 +30,7 @@ pub trait Viewable: OrderedKey {
     fn new_view(bytes: &[u8]) -> Self::View<'_>;
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 const fn is_enum<K: OrderedKey>() -> bool {
     const { matches!(K::DESCRIPTION, Layout::Enum { .. }) }
 }
@@ -41,7 +41,7 @@ pub(crate) struct WholeKey<'a, K>(pub &'a K);
 impl<K: OrderedKey> Content for WholeKey<'_, K> {
     const IN_WORDS: bool = K::DESCRIPTION.has_only_small_fields() && K::DESCRIPTION.min_key_len() >= 8;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         write_literal(const { K::DESCRIPTION.literal() }, sink, 0);
         if is_enum::<K>() {
@@ -51,7 +51,7 @@ impl<K: OrderedKey> Content for WholeKey<'_, K> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_unterminated<'de, M, K>(reader: &mut Reader<'de>, mode: &mut M) -> Result<K, Fault>
 where
     K: OrderedKey + ReadFields<'de, M>,
@@ -63,7 +63,7 @@ where
     K::read_fields(reader, mode, 0)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(bytes: &'de [u8], mode: &mut M) -> Result<K, Error> {
     // This one comparison lets the optimiser drop those of the fields.
     if bytes.len() < const { K::DESCRIPTION.min_key_len() } {
@@ -79,7 +79,7 @@ pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(bytes: &'de [
 }
 
 /// A struct as a field is its whole key, escaped. An enum is not escaped, since its rank tells where it ends.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn write_derived<K: OrderedKey>(key: &K, sink: &mut impl Sink, style: Style) {
     if is_enum::<K>() {
         sink.tag(style);
@@ -95,7 +95,7 @@ pub fn write_derived<K: OrderedKey>(key: &K, sink: &mut impl Sink, style: Style)
 }
 
 /// The reverse of [`write_derived`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read_derived<'de, M, K>(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<K, Fault>
 where
     K: OrderedKey + ReadFields<'de, M>,
@@ -114,7 +114,7 @@ where
 }
 
 /// Writes constant bytes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn write_literal(literal: &[u8], sink: &mut impl Sink, mask: u8) {
     if !literal.is_empty() {
         sink.put_slice(literal, mask);
@@ -122,13 +122,13 @@ pub fn write_literal(literal: &[u8], sink: &mut impl Sink, mask: u8) {
 }
 
 /// Writes an enum's rank.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn write_rank(rank: u32, sink: &mut impl Sink, mask: u8) {
     sink.put(rank.to_payload(), mask);
 }
 
 /// Reads an enum's rank, and gives with it the fault to report if no variant has it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read_rank(reader: &mut Reader<'_>, mask: u8) -> Result<(u32, Fault), Fault> {
     let unknown = Fault { kind: ErrorKind::UnknownRank, remaining: reader.remaining() };
     Ok((fixed::read_payload(reader, mask)?, unknown))
@@ -157,7 +157,7 @@ pub const fn check_description(layout: &Layout) {
     assert!(layout.depth() <= MAX_DEPTH, "this key nests more than 64 levels deep; flatten some of its fields");
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_one<'de, K: OrderedKey, T: ReadField<'de, M, C>, M, C, const N: usize>(
     bytes: &'de [u8],
     mode: &mut M,

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Steps over one field. It checks the tag and what shows the field's end, and not the value.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn skip_field(element: &Element, reader: &mut Reader<'_>, style: Style) -> Result<(), Fault> {
     if element.nullable && reader.null(style) {
         return Ok(());
@@ -41,7 +41,7 @@ fn skip_varying(layout: &Layout, reader: &mut Reader<'_>, mask: u8) -> Result<()
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn skip_fields(fields: &[FieldDescription], reader: &mut Reader<'_>, mask: u8) -> Result<(), Fault> {
     for field in fields {
         reader.literal(field.literal, mask)?;
