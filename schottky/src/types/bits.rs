@@ -32,7 +32,7 @@ pub struct BitString {
 }
 
 fn is_packed(bytes: &[u8], len: u64) -> bool {
-    let padding = if len % 8 > 0 { 0xff >> (len % 8) } else { 0 };
+    let padding = if len.is_multiple_of(8) { 0 } else { 0xff >> (len % 8) };
     len.div_ceil(8) == bytes.len() as u64 && bytes.last().is_none_or(|last| last & padding == 0)
 }
 

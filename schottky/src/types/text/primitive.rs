@@ -80,7 +80,7 @@ macro_rules! verbatim {
 verbatim!(char; |text| text.parse().map_err(|_| Flaw::syntax("expected exactly one character").of("char", text)));
 #[cfg(feature = "alloc")]
 verbatim!(alloc::string::String, alloc::boxed::Box<str>, alloc::borrow::Cow<'_, str>; |text| {
-    Ok(alloc::string::String::from(text).into())
+    Ok(text.chars().collect())
 });
 
 impl PrintText for str {
