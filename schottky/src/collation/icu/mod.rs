@@ -54,8 +54,8 @@ pub(super) fn collator(tag: &str) -> Result<Collator, ParseCollatorError> {
 fn data_source(locale: &LanguageIdentifier, variety: &str) -> Option<DataLocale> {
     let locale = CollationMetadataV1::make_locale(locale.into());
     let attributes = DataMarkerAttributes::try_from_str(variety).ok()?;
-    let mut request = DataRequest::default();
-    request.id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
+    let id = DataIdentifierBorrowed::for_marker_attributes_and_locale(attributes, &locale);
+    let mut request = DataRequest { id, ..DataRequest::default() };
     request.metadata.silent = true;
     let response: DataResponse<CollationMetadataV1> = Baked.load(request).ok()?;
     Some(response.metadata.locale.unwrap_or(locale))

@@ -16,7 +16,7 @@ struct Forms<'a> {
     #[key(collate = "uca1400_swedish_ai_ci")]
     owned: String,
     #[key(collate = "utf8mb4_bin", desc)]
-    borrowed: Name<&'a str>,
+    borrowed: &'a str,
     #[key(collate = "general1400_as_ci", nulls_first)]
     boxed: Option<Box<str>>,
     #[key(collate = "icu:de-u-co-phonebk", desc, nulls_first)]
@@ -33,7 +33,7 @@ fn every_form_of_text_is_written_as_by_hand_and_read_back() {
     for (text, present) in [("Åsa\0ÿ ", true), ("", true), ("x", false)] {
         let some = present.then_some(text);
         let (boxed, cow) = (some.map(Box::from), some.map(Cow::from));
-        let forms = Forms { owned: text.into(), borrowed: Name(text), boxed, cow, newtype: Name(text.into()) };
+        let forms = Forms { owned: text.into(), borrowed: text, boxed, cow, newtype: Name(text.into()) };
         let by_hand = [
             ("uca1400_swedish_ai_ci", Some(text), Order::AscNullsLast),
             ("bin", Some(text), Order::DescNullsLast),
