@@ -17,6 +17,8 @@ pub mod types;
 
 mod key;
 
+mod stores;
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
@@ -27,6 +29,6 @@ pub use error::{Error, ErrorKind};
 pub use field::{BorrowedField, Field, Order, OwnedField};
 pub use key::{Builder, Decode, DecodeOwned, Decoder, KeyRange, OrderedKey, field_len, prefix_upper_bound};
 #[cfg(feature = "alloc")]
-pub use key::{KeyBatch, Keys};
+pub use key::{Key, KeyBatch, Keys, ShardError, TypedRange, shard_boundaries};
 #[cfg(feature = "derive")]
 pub use schottky_derive::OrderedKey;

@@ -9,12 +9,20 @@ mod decoder;
 pub(crate) mod derived;
 pub(crate) mod prefix;
 mod range;
+#[cfg(feature = "alloc")]
+mod shard;
 pub(crate) mod skip;
 mod traits;
+#[cfg(feature = "alloc")]
+mod typed;
 
 #[cfg(feature = "alloc")]
 pub use batch::{KeyBatch, Keys};
 pub use builder::{Builder, field_len};
 pub use decoder::Decoder;
 pub use range::{KeyRange, prefix_upper_bound};
+#[cfg(feature = "alloc")]
+pub use shard::{ShardError, shard_boundaries};
 pub use traits::{Decode, DecodeOwned, OrderedKey};
+#[cfg(feature = "alloc")]
+pub use typed::{Key, TypedRange};

@@ -1,5 +1,7 @@
 //! Typed prefixes. A step holds its arguments, borrowed, and writes nothing until a range or a prefix is asked for.
 
+#[cfg(feature = "alloc")]
+use super::TypedRange;
 use super::{
     KeyRange, OrderedKey,
     derived::{write_literal, write_rank},
@@ -173,6 +175,13 @@ impl<K, P: Content + Copy> Scan<K, P> {
         KeyRange::between(self.edges)
     }
 
+    /// The same range, for a table of [`Key<K>`](crate::Key).
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn typed_range(&self) -> TypedRange<K> {
+        TypedRange::from_untyped(&self.range())
+    }
+
     /// The same range, held in `buf`. It never allocates.
     ///
     /// # Errors
@@ -190,6 +199,13 @@ impl<K, P: Content + Copy> Prefix<K, P> {
     #[inline(always)]
     pub fn range(&self) -> KeyRange {
         Scan::<K, P>::starting_with(Some(self.parts)).range()
+    }
+
+    /// The same range, for a table of [`Key<K>`](crate::Key).
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn typed_range(&self) -> TypedRange<K> {
+        TypedRange::from_untyped(&self.range())
     }
 
     /// The same range, held in `buf`. It never allocates.

@@ -1,5 +1,7 @@
 //! Ranges of keys, as bytes.
 
+#[cfg(feature = "alloc")]
+use super::prefix::Literal;
 use crate::{
     Error,
     field::sink::{self, Content},
@@ -139,7 +141,7 @@ impl KeyRange {
     /// The keys that start with `prefix`, such as the leading fields from a [`Builder`](crate::Builder).
     #[must_use]
     pub fn with_prefix(prefix: &[u8]) -> Self {
-        Self::between(Some([false, true].map(|past| Edge { prefix: super::prefix::Literal(prefix), past })))
+        Self::between(Some([false, true].map(|past| Edge { prefix: Literal(prefix), past })))
     }
 }
 
@@ -175,11 +177,51 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
         self.start() <= key && self.end().is_none_or(|end| key < end)
     }
 
-    /// The range as a pair of bounds that any store accepts: they are never reversed, and never an empty key.
+    /// The range as a pair of bounds for a store: they are never reversed, and never an empty key.
     #[inline]
     pub fn bounds(&self) -> (Bound<&[u8]>, Bound<&[u8]>) {
         let start = if self.start().is_empty() { Bound::Unbounded } else { Bound::Included(self.start()) };
         (start, self.end().map_or(Bound::Unbounded, Bound::Excluded))
+    }
+
+    /// The `key` and the `range_end` of an etcd request, or `None` if the range holds no key that etcd can store. Then
+    /// send no request: etcd reads an empty `range_end` as one key, and a zero byte as no end.
+    ///
+    /// ```
+    /// use schottky::KeyRange;
+    ///
+    /// assert_eq!(KeyRange::with_prefix(b"a").etcd_bounds(), Some((&b"a"[..], &b"b"[..])));
+    /// assert_eq!(KeyRange::new(b"", None).etcd_bounds(), Some((&b"\0"[..], &b"\0"[..])));
+    /// assert_eq!(KeyRange::new(b"b", Some(b"a")).etcd_bounds(), None);
+    /// assert_eq!(KeyRange::new(b"", Some(b"\0")).etcd_bounds(), None);
+    /// ```
+    pub fn etcd_bounds(&self) -> Option<(&[u8], &[u8])> {
+        // etcd has no empty key, so this is its least.
+        const ZERO: &[u8] = &[0];
+        let start = self.start().max(ZERO);
+        self.end().map_or(Some((start, ZERO)), |end| (start < end).then_some((start, end)))
+    }
+
+    /// A range that holds the same keys of up to `max_len` bytes, and whose bounds are no longer than that. It is for a
+    /// store that refuses longer bounds, as fjall does. A query for long text has them, and so has the page
+    /// [`after`](Self::after) a key of the greatest length.
+    ///
+    /// ```
+    /// use schottky::KeyRange;
+    ///
+    /// assert_eq!(KeyRange::new(b"abc", Some(b"xyz")).shortened(2), KeyRange::new(b"ac", Some(b"xz")));
+    /// assert!(KeyRange::with_prefix(b"abc").shortened(2).is_empty());
+    /// ```
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn shortened(&self, max_len: usize) -> KeyRange {
+        // The one key that starts with a bound's first `max_len` bytes is those bytes, and it lies below the bound.
+        let edge = |bound| {
+            let len = <[u8]>::len(bound);
+            Edge { prefix: Literal(&bound[..len.min(max_len)]), past: len > max_len }
+        };
+        let end = self.end().map_or(Edge { prefix: Literal(&[]), past: true }, edge);
+        KeyRange::between(Some([edge(self.start()), end]))
     }
 
     /// The part of the range above `key`: the next page, after one that ended with `key`. It is never wider than the
