@@ -1,6 +1,8 @@
 //! The flights index: its key, its query and its report. The examples put it in different stores.
 
 pub mod csv;
+#[cfg(feature = "etcd")]
+pub mod etcd;
 
 use anyhow::Result;
 use schottky::{KeyRange, OrderedKey, types::Timestamp};

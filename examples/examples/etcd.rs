@@ -1,0 +1,39 @@
+//! Loads flights into an etcd cluster, pages through the query of the `flights` example, and removes them again.
+//!
+//! `cargo run --release --example etcd --features etcd -- [FILE] --endpoints URLS --origin JFK --min-delay 60`
+//!
+//! The batches, the pages and the retries are in `examples/src/etcd.rs`.
+
+use anyhow::Context;
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use schottky::OrderedKey;
+use schottky_examples::{Flight, Query, Report, csv, etcd::Index};
+
+/// Finds the worst departure delays from one airport, in an etcd cluster.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    query: Query,
+    /// The client URLs of the cluster's members, with commas between
+    #[arg(long, required = true, value_name = "URLS", value_delimiter = ',')]
+    endpoints: Vec<String>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<()> {
+    let Arguments { query, endpoints } = Arguments::parse();
+    let keys = csv::sorted_keys(query.file.as_deref())?;
+    let mut index = Index::create(&endpoints).await?;
+
+    let style = ProgressStyle::with_template("loading {wide_bar} {human_pos}/{human_len} flights, {eta} left")?;
+    let progress = ProgressBar::new(keys.len() as u64).with_style(style);
+    index.load(&keys, |count| progress.inc(count as u64)).await?;
+    progress.finish_and_clear();
+
+    let mut report = Report::default();
+    index.scan(&query.range(), |key| report.add(key)).await?;
+    report.finish(&query)?;
+
+    index.delete(&Flight::prefix().range()).await.context("cannot remove the flights, which expire within an hour")
+}

@@ -1,0 +1,103 @@
+//! An index in an etcd cluster, which carries on while a member is down.
+
+use anyhow::{Context, Result};
+use etcd_client::{Client, ConnectOptions, DeleteOptions, GetOptions, PutOptions, Txn, TxnOp};
+use schottky::KeyRange;
+use std::time::Duration;
+
+/// The default of etcd's `--max-txn-ops`.
+const BATCH_KEYS: usize = 128;
+const PAGE_KEYS: i64 = 500;
+/// When the keys go by themselves, if the program is killed before it removes them.
+const LEASE_SECONDS: i64 = 3600;
+/// With the pause between them, enough to outlast an election.
+const ATTEMPTS: usize = 20;
+const PAUSE: Duration = Duration::from_millis(250);
+
+/// The members of a cluster. The first is the one in use.
+struct Members(Vec<(String, Client)>);
+
+impl Members {
+    /// Sends a request that is safe to repeat, and turns to the next member whenever it fails.
+    async fn send<T>(&mut self, request: impl AsyncFn(&mut Client) -> Result<T, etcd_client::Error>) -> Result<T> {
+        for _ in 1..ATTEMPTS {
+            if let Ok(response) = request(&mut self.0[0].1).await {
+                return Ok(response);
+            }
+            self.0.rotate_left(1);
+            tokio::time::sleep(PAUSE).await;
+        }
+        let (url, client) = &mut self.0[0];
+        request(client).await.with_context(|| format!("etcd failed {ATTEMPTS} times, the last time at {url}"))
+    }
+}
+
+/// Keys under a prefix that nobody else has, not even another run of this program.
+pub struct Index {
+    members: Members,
+    lease: i64,
+    prefix: Vec<u8>,
+}
+
+impl Index {
+    /// Makes an empty index, in the cluster whose members have these client URLs.
+    pub async fn create(endpoints: &[String]) -> Result<Self> {
+        anyhow::ensure!(!endpoints.is_empty(), "no endpoint was given");
+        let options =
+            ConnectOptions::new().with_connect_timeout(Duration::from_secs(2)).with_timeout(Duration::from_secs(10));
+        let mut members = Members(Vec::new());
+        for url in endpoints {
+            let client = Client::connect([url], Some(options.clone())).await;
+            members.0.push((url.clone(), client.with_context(|| format!("cannot use the endpoint {url:?}"))?));
+        }
+        let lease = members.send(async |client| client.lease_grant(LEASE_SECONDS, None).await).await?.id();
+        Ok(Self { members, lease, prefix: format!("schottky-flights/{lease:016x}/").into() })
+    }
+
+    /// Writes the keys in batches, and tells `written` the size of each.
+    pub async fn load(&mut self, keys: impl IntoIterator<Item = &[u8]>, mut written: impl FnMut(usize)) -> Result<()> {
+        let options = PutOptions::new().with_lease(self.lease);
+        let mut puts = keys.into_iter().map(|key| TxnOp::put([&self.prefix, key].concat(), [], Some(options.clone())));
+        loop {
+            let batch: Vec<_> = puts.by_ref().take(BATCH_KEYS).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            self.members.send(async |client| client.txn(Txn::new().and_then(batch.clone())).await).await?;
+            written(batch.len());
+        }
+    }
+
+    /// Gives `visit` each key of the range in order, as they all were when the first page was read.
+    pub async fn scan(&mut self, range: &KeyRange, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let (mut rest, mut revision) = (self.under_prefix(range), None);
+        while let Some((key, range_end)) = rest.etcd_bounds() {
+            // Revision 0 is the latest.
+            let options =
+                GetOptions::new().with_range(range_end).with_limit(PAGE_KEYS).with_revision(revision.unwrap_or(0));
+            let page = self.members.send(async |client| client.get(key, Some(options.clone())).await).await?;
+            revision.get_or_insert(page.header().context("etcd sent a page with no revision")?.revision());
+            page.kvs().iter().try_for_each(|entry| visit(&entry.key()[self.prefix.len()..]))?;
+            match page.kvs().last() {
+                Some(last) if page.more() => rest = rest.after(last.key()),
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes the keys of the range.
+    pub async fn delete(&mut self, range: &KeyRange) -> Result<()> {
+        if let Some((key, range_end)) = self.under_prefix(range).etcd_bounds() {
+            let options = DeleteOptions::new().with_range(range_end);
+            self.members.send(async |client| client.delete(key, Some(options.clone())).await).await?;
+        }
+        Ok(())
+    }
+
+    /// A range without an end stops where the prefix does.
+    fn under_prefix(&self, range: &KeyRange) -> KeyRange {
+        let (whole, prefixed) = (KeyRange::with_prefix(&self.prefix), |bound: &[u8]| [&self.prefix, bound].concat());
+        KeyRange::new(&prefixed(range.start()), range.end().map(prefixed).as_deref().or(whole.end()))
+    }
+}

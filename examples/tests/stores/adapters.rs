@@ -1,0 +1,172 @@
+//! Each store behind one trait, used as `docs/stores.md` says.
+
+use redb::{ReadableDatabase, ReadableTable, TableDefinition};
+use schottky::{Key, KeyRange, TypedRange};
+use std::collections::BTreeSet;
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Forward,
+    Reverse,
+}
+
+pub trait Store {
+    /// The store's longest key, or a long one if it has no limit to speak of.
+    const MAX_KEY_LEN: usize = 70_000;
+
+    fn open() -> Self;
+    fn insert(&mut self, keys: &[Vec<u8>]);
+    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>>;
+    fn delete(&mut self, range: &KeyRange);
+}
+
+fn take(keys: impl DoubleEndedIterator<Item = Vec<u8>>, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
+    match direction {
+        Direction::Forward => keys.take(limit).collect(),
+        Direction::Reverse => keys.rev().take(limit).collect(),
+    }
+}
+
+/// The suite mixes tables and bare bytes in one keyspace, so its typed keys have no type in particular.
+type AnyKey = Key<()>;
+
+fn typed(range: &KeyRange) -> TypedRange<()> {
+    TypedRange::from_untyped(range)
+}
+
+#[derive(Default)]
+pub struct Map(std::collections::BTreeMap<AnyKey, ()>);
+
+impl Store for Map {
+    fn open() -> Self {
+        Self::default()
+    }
+
+    fn insert(&mut self, keys: &[Vec<u8>]) {
+        self.0.extend(keys.iter().map(|key| (Key::from_bytes(&key[..]), ())));
+    }
+
+    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
+        assert!(self.0.range::<[u8], _>(range.bounds()).eq(self.0.range(typed(range))));
+        take(self.0.range(typed(range)).map(|(key, ())| key.clone().into()), direction, limit)
+    }
+
+    fn delete(&mut self, range: &KeyRange) {
+        let doomed: BTreeSet<_> = self.0.range(typed(range)).map(|(key, ())| key.clone()).collect();
+        self.0.retain(|key, ()| !doomed.contains(key));
+    }
+}
+
+pub struct Redb(pub redb::Database);
+
+const TABLE: TableDefinition<AnyKey, ()> = TableDefinition::new("keys");
+
+impl Redb {
+    fn write(&self, change: impl FnOnce(&mut redb::Table<AnyKey, ()>)) {
+        let transaction = self.0.begin_write().unwrap();
+        change(&mut transaction.open_table(TABLE).unwrap());
+        transaction.commit().unwrap();
+    }
+}
+
+impl Store for Redb {
+    fn open() -> Self {
+        let store = Self(redb::Builder::new().create_with_backend(redb::backends::InMemoryBackend::new()).unwrap());
+        store.write(|_| {});
+        store
+    }
+
+    fn insert(&mut self, keys: &[Vec<u8>]) {
+        self.write(|table| keys.iter().for_each(|key| drop(table.insert(Key::from_bytes(&key[..]), ()).unwrap())));
+    }
+
+    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
+        let table = self.0.begin_read().unwrap().open_table(TABLE).unwrap();
+        take(table.range(typed(range).bounds()).unwrap().map(|entry| entry.unwrap().0.value().into()), direction, limit)
+    }
+
+    fn delete(&mut self, range: &KeyRange) {
+        self.write(|table| table.retain_in(typed(range).bounds(), |_, ()| false).unwrap());
+    }
+}
+
+pub struct Heed {
+    pub env: heed::Env,
+    pub table: heed::Database<'static, AnyKey, heed::types::Unit>,
+    _directory: TempDir,
+}
+
+impl Store for Heed {
+    const MAX_KEY_LEN: usize = 511;
+
+    #[expect(unsafe_code, reason = "heed has no safe way to open")]
+    fn open() -> Self {
+        let directory = TempDir::new().unwrap();
+        // SAFETY: the directory is new and private, so nothing else changes the mapped file, and it need not outlive
+        // a crash.
+        let env = unsafe { heed::EnvOpenOptions::new().flags(heed::EnvFlags::NO_SYNC).open(&directory) }.unwrap();
+        let created = env.create_databases_and_commit(env.write_txn().unwrap(), |opener, transaction| {
+            opener.create_database(transaction, None).map(heed::CommitOrAbort::<_, ()>::Commit)
+        });
+        let table = created.unwrap().unwrap_commit();
+        Self { env, table, _directory: directory }
+    }
+
+    fn insert(&mut self, keys: &[Vec<u8>]) {
+        let mut transaction = self.env.write_txn().unwrap();
+        keys.iter().for_each(|key| self.table.put(&mut transaction, &Key::from_bytes(&key[..]), &()).unwrap());
+        transaction.commit().unwrap();
+    }
+
+    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
+        let (transaction, range) = (self.env.read_txn().unwrap(), typed(range));
+        let entries: Box<dyn Iterator<Item = _>> = match direction {
+            Direction::Forward => Box::new(self.table.range(&transaction, &range).unwrap()),
+            Direction::Reverse => Box::new(self.table.rev_range(&transaction, &range).unwrap()),
+        };
+        entries.take(limit).map(|entry| entry.unwrap().0.into()).collect()
+    }
+
+    fn delete(&mut self, range: &KeyRange) {
+        let mut transaction = self.env.write_txn().unwrap();
+        self.table.delete_range(&mut transaction, &typed(range)).unwrap();
+        transaction.commit().unwrap();
+    }
+}
+
+/// fjall scans its memtable and its files with different code. If `FLUSHED`, its first keys go to a file.
+pub struct Fjall<const FLUSHED: bool> {
+    pub keyspace: fjall::Keyspace,
+    pub database: fjall::Database,
+    _directory: TempDir,
+}
+
+impl<const FLUSHED: bool> Store for Fjall<FLUSHED> {
+    const MAX_KEY_LEN: usize = 65_535;
+
+    fn open() -> Self {
+        let directory = TempDir::new().unwrap();
+        let database = fjall::Database::builder(&directory).open().unwrap();
+        let keyspace = database.keyspace("keys", fjall::KeyspaceCreateOptions::default).unwrap();
+        Self { keyspace, database, _directory: directory }
+    }
+
+    fn insert(&mut self, keys: &[Vec<u8>]) {
+        keys.iter().for_each(|key| self.keyspace.insert(&key[..], []).unwrap());
+        if FLUSHED && self.keyspace.table_count() == 0 {
+            self.keyspace.rotate_memtable_and_wait().unwrap();
+        }
+    }
+
+    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
+        let entries = self.keyspace.range::<&[u8], _>(range.shortened(Self::MAX_KEY_LEN).bounds());
+        take(entries.map(|entry| entry.key().unwrap().to_vec()), direction, limit)
+    }
+
+    fn delete(&mut self, range: &KeyRange) {
+        let mut batch = self.database.batch();
+        self.scan(range, Direction::Forward, usize::MAX).into_iter().for_each(|key| batch.remove(&self.keyspace, key));
+        batch.commit().unwrap();
+    }
+}
