@@ -30,6 +30,6 @@ pub use core::{
 };
 
 #[cfg(feature = "alloc")]
-pub use crate::field::sink::append;
+pub use crate::field::write::append;
 #[cfg(fuzzing)]
 pub use crate::kernel::check::all as check_kernels;

@@ -66,6 +66,7 @@ macro_rules! starts_with {
         }
     )*};
 }
+#[cfg(feature = "alloc")]
 pub(crate) use starts_with;
 
 starts_with!(str: &str);

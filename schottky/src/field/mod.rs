@@ -8,6 +8,7 @@ mod escaped;
 pub(crate) mod fixed;
 pub(crate) mod layout;
 pub(crate) mod list;
+mod measure;
 mod number;
 pub(crate) mod option;
 pub(crate) mod presence;
@@ -18,6 +19,7 @@ pub(crate) mod style;
 mod tuple;
 pub(crate) mod via;
 mod words;
+pub(crate) mod write;
 
 use layout::{Element, Layout};
 use presence::Presence;

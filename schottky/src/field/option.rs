@@ -48,6 +48,7 @@ macro_rules! optional {
     };
 }
 
+#[cfg(feature = "collation")]
 pub(crate) use optional;
 
 optional!([] super::Plain, super::Plain);

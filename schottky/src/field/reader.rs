@@ -55,15 +55,21 @@ pub struct Reader<'de> {
 /// The next byte inside `levels`, or `None` once their end is passed.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn next(rest: &mut &[u8], levels: Levels) -> Result<Option<u8>, Fault> {
+    let (zero, one) = (levels.mask, !levels.mask);
     match (levels.depth, *rest) {
         (0, []) => Ok(None),
-        (0, [byte, after @ ..]) | (_, [byte @ 1..=0xfe, after @ ..]) => {
+        (depth, &[byte, ref after @ ..]) if depth == 0 || byte != zero && (byte != one || !levels.alternate()) => {
             *rest = after;
             Ok(Some(byte ^ levels.mask))
         }
-        (1, [first, second, after @ ..]) if *first == levels.mask && matches!(second, 0 | 0xff) => {
+        (1, &[_, second @ (0 | 0xff), ref after @ ..]) => {
             *rest = after;
-            Ok((first != second).then_some(0))
+            Ok((second == one).then_some(0))
+        }
+        // The end of a string in a nested key.
+        (2, &[a, b, c, d, ref after @ ..]) if [a, b, c, d] == [zero, one, zero, one] && !levels.alternate() => {
+            *rest = after;
+            Ok(None)
         }
         _ => {
             let mut ahead = *rest;

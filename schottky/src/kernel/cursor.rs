@@ -1,6 +1,6 @@
 //! Writing into a buffer that may be uninitialised, behind a safe interface.
 
-use super::{Backend, SOURCE_NONZERO, backend, count, pick::pick_pointer, plain};
+use super::{Backend, SOURCE_NONZERO, backend, count, pick::pick_pointer, plain, portable};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::{hint::select_unpredictable as select, marker::PhantomData, mem::MaybeUninit, slice};
@@ -104,6 +104,32 @@ impl<'a> Cursor<'a> {
             }
         }
         self.len += bytes.len();
+    }
+
+    /// [`Self::push_escaped`] for a few bytes that are in registers, which a kernel would have to wait to load.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_array_escaped<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
+        let (dst, room) = (self.room_for(N), self.capacity - self.len);
+        // SAFETY: there is room for the worst case, or else `escape_checked` is told how much there is.
+        self.len += unsafe {
+            if N <= 16 && 2 * N <= room {
+                portable::escape(&{ bytes }, dst, mask)
+            } else {
+                escape_checked(&{ bytes }, dst, room, mask)
+            }
+        };
+    }
+
+    /// Pushes `bytes` masked if they need no escape, and says whether it did. If not, as many bytes must be pushed
+    /// some other way, since some may have been written.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_plain(&mut self, bytes: &[u8], mask: u8) -> bool {
+        // SAFETY: there is room.
+        let is_plain = unsafe { plain::<SOURCE_NONZERO, true>(bytes, self.room_for(bytes.len()), mask) };
+        if is_plain {
+            self.len += bytes.len();
+        }
+        is_plain
     }
 
     /// Pushes `bytes` escaped and masked, with no terminator.

@@ -44,7 +44,7 @@ impl Field for Decimal {
 }
 
 impl<'de, M> ReadField<'de, M> for Decimal {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
         reader.tag(style)?;
         Scaled::read_payload(reader, style.mask()).map(from_scaled)
