@@ -35,6 +35,10 @@ impl Collation {
         self.recorded_data.clone().unwrap_or_else(|| self.data_of_this_build())
     }
 
+    pub(crate) fn has_data_of_this_build(&self) -> bool {
+        self.recorded_data.as_ref().is_none_or(|data| *data == self.data_of_this_build())
+    }
+
     /// It is kept, since ICU's takes thousands of probes to work out.
     pub(crate) fn data_of_this_build(&self) -> String {
         static KNOWN: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());

@@ -11,11 +11,10 @@ use crate::{
     collation::Collation,
     error::{Error, ErrorKind, Result},
     model::{Field, Type, Variant},
-    names::is_integer,
 };
 use schottky::__private::{
-    Fault, Owned, PrintText, Reader, Scalar, Style, print_array, print_multirange, print_range, read_array,
-    read_collated, read_image, read_list, read_multirange, read_range, read_rank,
+    Fault, Owned, PrintText, Reader, Style, print_array, print_multirange, print_range, read_array, read_collated,
+    read_image, read_list, read_multirange, read_range, read_rank,
 };
 use std::fmt;
 
@@ -79,6 +78,7 @@ impl<'s> Decoding<'s> {
         }
     }
 
+    #[inline]
     fn within<T>(&mut self, step: impl fmt::Display, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         let outer_path = self.trace.as_mut().map(|trace| trace.enter(&step));
         let value = read(self).inspect_err(|_| self.failed_in.push(step.to_string()));
@@ -164,14 +164,23 @@ impl<'s> Decoding<'s> {
         Ok(Value::Object(vec![(name.into(), fields)]))
     }
 
+    #[inline(always)]
     fn element(&mut self, ty: &'s Type, nullable: bool, reader: &mut Reader, style: Style) -> Read<Value<'s>> {
         if nullable && reader.null(style) {
             self.mark(reader, Part::Tag, "null");
             return Ok(Value::Null);
         }
-        if self.trace.is_none() && !matches!(ty, Type::Record { .. } | Type::List { .. } | Type::Enum { .. }) {
-            return self.leaf(ty, reader, style);
+        match *ty {
+            // The usual fields, when nobody is watching.
+            Type::TEXT if self.trace.is_none() => Ok(Value::Text(reader.field::<String, _>(&mut Owned, style)?.into())),
+            Type::Scalar(scalar, domain) if self.trace.is_none() => {
+                self.scalar(&ScalarValue::read((scalar, domain), reader, style)?)
+            }
+            _ => self.present(ty, reader, style),
         }
+    }
+
+    fn present(&mut self, ty: &'s Type, reader: &mut Reader, style: Style) -> Read<Value<'s>> {
         let mut payload = *reader;
         payload.tag(style)?;
         self.mark(&payload, Part::Tag, "present");
@@ -241,12 +250,23 @@ impl<'s> Decoding<'s> {
                 let ranges = read_multirange(reader, style, &subtype(), read)?;
                 self.text(|out| print_multirange(&ranges, out, ScalarValue::print))?
             }
-            _ => match ScalarValue::read(ty.to_scalar(), reader, style)? {
-                ScalarValue::Bool(truth) => return Ok(Value::Bool(truth)),
-                value => self.text(|out| value.print(out))?,
-            },
+            _ => return self.scalar(&ScalarValue::read(ty.to_scalar(), reader, style)?),
         };
-        Ok(if is_safe_number(ty, &text) { Value::Number(text.into()) } else { Value::Text(text.into()) })
+        Ok(Value::Text(text.into()))
+    }
+
+    /// A JSON number where that survives a reader who takes each one for an `f64`, and otherwise text.
+    fn scalar(&mut self, value: &ScalarValue) -> Read<Value<'s>> {
+        if let Some(integer) = value.to_i64().filter(|integer| integer.unsigned_abs() < 1 << f64::MANTISSA_DIGITS) {
+            return Ok(Value::Number(integer.to_string().into()));
+        }
+        let form = match *value {
+            ScalarValue::Bool(truth) => return Ok(Value::Bool(truth)),
+            ScalarValue::F32(float) if float.is_finite() => Value::Number,
+            ScalarValue::F64(float) if float.is_finite() => Value::Number,
+            _ => Value::Text,
+        };
+        Ok(form(self.text(|out| value.print(out))?.into()))
     }
 
     fn image(&mut self, collation: &Collation, reader: &mut Reader, style: Style) -> Read<Value<'s>> {
@@ -290,17 +310,5 @@ impl<'s> Decoding<'s> {
                 (LOWER_BOUNDS.into(), lower_bounds),
             ]),
         })
-    }
-}
-
-/// Whether `text` is a JSON number that survives a reader who takes each one for an `f64`.
-fn is_safe_number(ty: &Type, text: &str) -> bool {
-    match *ty {
-        Type::Scalar(Scalar::F32 | Scalar::F64, _) => text.ends_with(|c: char| c.is_ascii_digit()),
-        Type::Scalar(scalar, _) if is_integer(scalar) => {
-            text.len() < 16
-                || text.parse::<i64>().is_ok_and(|integer| integer.unsigned_abs() < 1 << f64::MANTISSA_DIGITS)
-        }
-        _ => false,
     }
 }

@@ -85,7 +85,7 @@ impl Coder {
             return Err(differ("key format", schema.key_format.to_string(), KEY_FORMAT.to_string()));
         }
         schema.root.visit(0, &mut |ty, _| match ty {
-            Type::Collated(collation) if collation.data() != collation.data_of_this_build() => {
+            Type::Collated(collation) if !collation.has_data_of_this_build() => {
                 Err(differ("collation data", collation.data(), collation.data_of_this_build()))
             }
             _ => Ok(()),

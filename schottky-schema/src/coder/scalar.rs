@@ -104,6 +104,17 @@ impl ScalarValue {
         }
     }
 
+    /// The value, if it is an integer that fits.
+    pub(super) fn to_i64(&self) -> Option<i64> {
+        macro_rules! convert {
+            ($($variant:ident)*) => {
+                match *self { $(Self::$variant(integer) => integer.try_into().ok(),)* _ => None }
+            };
+        }
+        convert!(U8 U16 U32 U64 U128 I8 I16 I32 I64 I128)
+    }
+
+    #[inline]
     pub(super) fn read(
         (scalar, domain): (Scalar, Option<Domain>),
         reader: &mut Reader<'_>,
