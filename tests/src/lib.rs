@@ -1,5 +1,9 @@
 //! What the tests share.
 
+#[cfg(doctest)]
+mod docs;
+pub mod every_type;
+
 use proptest::test_runner::{Config, RngSeed};
 use schottky::{Builder, Field, Order};
 use std::{cmp::Ordering, path::Path};

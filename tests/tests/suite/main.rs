@@ -1,8 +1,10 @@
 //! The tests, as one program, which links sooner than many.
 
+mod allocation;
 mod batch;
 mod collation;
 mod derive;
+mod golden;
 mod hygiene;
 mod mistakes;
 mod order;

@@ -56,8 +56,3 @@ fn field(collator: Collator, deterministic: bool, text: Option<&str>, order: Ord
         };
     })
 }
-
-#[test]
-fn mistakes_do_not_compile() {
-    trybuild::TestCases::new().compile_fail("tests/ui-collation/*.rs");
-}

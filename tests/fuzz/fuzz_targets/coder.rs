@@ -1,0 +1,23 @@
+//! The schema-driven coder. The input is a column list, a newline, and bytes that are tried as a key and as a row.
+#![no_main]
+
+use schottky_schema::{Coder, Schema, Value};
+
+fn round_trip(coder: &Coder, key: &[u8]) -> bool {
+    _ = coder.explain(key).to_string();
+    let Ok(row) = coder.decode(key) else { return false };
+    assert_eq!(coder.encode(&Value::from_json(&row.to_string()).unwrap()).unwrap(), key);
+    true
+}
+
+fn check(input: &[u8]) -> Option<()> {
+    let newline = input.iter().position(|&byte| byte == b'\n')?;
+    let (columns, rest) = (str::from_utf8(&input[..newline]).ok()?, &input[newline + 1..]);
+    let coder = Coder::new(&columns.parse::<Schema>().ok()?).ok()?;
+    round_trip(&coder, rest);
+    let key = coder.encode(&Value::from_json(str::from_utf8(rest).ok()?).ok()?).ok()?;
+    assert!(round_trip(&coder, &key));
+    Some(())
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));

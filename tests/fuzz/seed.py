@@ -1,0 +1,51 @@
+"""Fills corpus/ with valid inputs from the vectors and the golden files. The `derived` target makes its own."""
+
+import hashlib
+import json
+from pathlib import Path
+
+HERE = Path(__file__).parent
+TESTS = HERE.parent
+
+COLUMNS: list[tuple[str, str]] = [
+    ("a text desc nulls first, b int4 not null", '["é\\u0000", 1]'),
+    ('a text collate "uca1400_czech_as_cs" not null, b char(3) nulls last', '["ch", "a "]'),
+    ("prefix 'f', a list(record(x bytes(2) desc, y f64)) desc nulls last", '[[["\\\\x00ff", "NaN"]]]'),
+    ("enum(A, B = 5 (x u32(nonzero) not null, y instant desc))", '{"B": [1, null]}'),
+    ("a token(producer 'p' version 'v') not null, b range(date)[] nulls first", '["\\\\x00", "{empty}"]'),
+]
+
+
+def add(target: str, data: bytes) -> None:
+    folder = HERE / "corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
+
+
+def main() -> None:
+    for case in json.loads((TESTS / "vectors/postgres/index.json").read_text()):
+        columns = f"a {case['sql_type']} desc nulls last"
+        add("columns", f"{columns};{columns}".encode())
+        for line in (TESTS / f"vectors/postgres/{case['case']}.jsonl").read_text().splitlines()[:8]:
+            value = json.loads(line)["value"] or ""
+            add("text", value.encode())
+            add("coder", f"{columns}\n{json.dumps([value])}".encode())
+    for name in ["utf8mb4_uca1400_swedish_nopad_ai_ci", "icu:de-u-co-phonebk-ks-level2"]:
+        add("text", name.encode())
+    for columns, row in COLUMNS:
+        add("columns", f"{columns};{columns}".encode())
+        add("coder", f"{columns}\n{row}".encode())
+
+    golden = json.loads((TESTS / "golden/schema.json").read_text())
+    for field in golden["fields"]:
+        add("schema_file", json.dumps({**golden, "fields": [field]}).encode())
+    for line in (TESTS / "golden/keys.txt").read_text().splitlines():
+        name, *keys = line.split()
+        aliases = {"array": "int4[]", "range": "int4range", "multirange": "int8multirange"}
+        if len(keys) == 4 and name != "#":
+            add("coder", f"a {aliases.get(name, name)} nulls last\n".encode() + bytes.fromhex(keys[1]))
+            add("kernels", bytes.fromhex("".join(keys)))
+
+
+if __name__ == "__main__":
+    main()
