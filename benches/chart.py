@@ -1,0 +1,48 @@
+"""Draws the first table of the benchmark's output, or of docs/performance.md, as an SVG: `chart.py < table > svg`."""
+
+import math
+import sys
+
+COLOURS: dict[str, str] = {"encode": "#2563eb", "decode, owned": "#d97706", "decode, no allocation": "#059669"}
+LEFT, STEP, BAR, TOP = 110, 95, 9, 62
+TICKS: list[float] = [0.5, 1, 2, 4, 8, 16, 32]
+
+
+def x_of(lead: float) -> float:
+    return LEFT + STEP * math.log2(lead / TICKS[0])
+
+
+def main() -> None:
+    leads: dict[str, list[tuple[str, float]]] = {}
+    for line in sys.stdin:
+        cells = [cell.strip() for cell in line.split("|")[1:-1]]
+        if len(cells) == 8 and cells[1] in COLOURS:
+            leads.setdefault(cells[0], []).append((cells[1], float(cells[5])))
+
+    shapes: list[str] = []
+    y = TOP
+    for workload, bars in leads.items():
+        shapes.append(f'<text x="10" y="{y + (BAR + 2) * len(bars) / 2 + 3}">{workload}</text>')
+        for operation, lead in bars:
+            low, high = sorted([x_of(1), x_of(lead)])
+            shapes.append(f'<rect x="{low:.0f}" y="{y}" width="{high - low:.0f}" height="{BAR}" fill="{COLOURS[operation]}"/>')
+            shapes.append(f'<text x="{high + 4:.0f}" y="{y + 8}" font-size="10">{lead:.1f}</text>')
+            y += BAR + 2
+        y += 10
+
+    width = round(x_of(TICKS[-1])) + 40
+    print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y + 25}" font-family="sans-serif" font-size="12">')
+    print('<rect width="100%" height="100%" fill="white"/>')
+    print('<text x="10" y="20" font-weight="bold">Times as fast as the fastest per-key peer (logarithmic)</text>')
+    for place, (operation, colour) in enumerate(COLOURS.items()):
+        x = 10 + 130 * place
+        print(f'<rect x="{x}" y="33" width="10" height="10" fill="{colour}"/><text x="{x + 15}" y="42">{operation}</text>')
+    for tick in TICKS:
+        x = round(x_of(tick))
+        print(f'<path d="M{x} {TOP - 5}V{y}" stroke="{"#444" if tick == 1 else "#ddd"}"/>')
+        print(f'<text x="{x}" y="{y + 15}" text-anchor="middle">{tick:g}</text>')
+    print("\n".join(shapes) + "\n</svg>")
+
+
+if __name__ == "__main__":
+    main()
