@@ -1,4 +1,44 @@
 //! Byte keys that sort in the order you declare, for ordered key-value stores.
+//!
+//! ```
+//! use schottky::OrderedKey;
+//!
+//! #[derive(OrderedKey, Debug, PartialEq)]
+//! struct Flight {
+//!     origin: String,
+//!     #[key(desc, nulls_last)]
+//!     delay: Option<i32>,
+//!     number: u16,
+//! }
+//!
+//! let flight = Flight { origin: "JFK".into(), delay: Some(95), number: 7 };
+//! let key = flight.to_vec();
+//! assert!(Flight::prefix().origin("JFK").delay_in(60..).range().contains(&key));
+//! assert_eq!(Flight::decode(&key)?, flight);
+//! # Ok::<(), schottky::Error>(())
+//! ```
+//!
+//! Start at the trait [`OrderedKey`](trait@OrderedKey), and at its derive for the attributes. [`Builder`] and [`Decoder`]
+//! do the same without a struct, and [`types`] has PostgreSQL's types. A key has no header, so keep a record from the
+//! crate `schottky-schema` beside the keys that you store.
+//!
+//! The key format is that of the Go library [gosuda/schottky](https://github.com/gosuda/schottky).
+//!
+//! # Features
+//!
+//! None of them changes the bytes of a key.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `derive` (default) | `#[derive(OrderedKey)]` |
+//! | `alloc` (default) | owned fields, keys and ranges; `KeyBatch` |
+//! | `std` (default) | the choice of SIMD kernel at run time; `SystemTime` |
+//! | `collation` | `Collator`, and `collate` with the built-in collations |
+//! | `icu` | ICU's collations too |
+//! | `jsonb` | `types::Jsonb` |
+//! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
+//! | `postgres-types`, `serde` | those crates' traits for the value types |
+//! | `heed`, `redb` | `Key` as a key of that store |
 #![no_std]
 
 #[cfg(feature = "alloc")]
