@@ -7,8 +7,7 @@
 use anyhow::Context;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use schottky::OrderedKey;
-use schottky_examples::{Flight, Query, Report, csv, etcd::Index};
+use schottky_examples::{Query, Report, csv, etcd::Index};
 
 /// Finds the worst departure delays from one airport, in an etcd cluster.
 #[derive(Parser)]
@@ -26,14 +25,17 @@ async fn main() -> anyhow::Result<()> {
     let keys = csv::sorted_keys(query.file.as_deref())?;
     let mut index = Index::create(&endpoints).await?;
 
-    let style = ProgressStyle::with_template("loading {wide_bar} {human_pos}/{human_len} flights, {eta} left")?;
-    let progress = ProgressBar::new(keys.len() as u64).with_style(style);
-    index.load(&keys, |count| progress.inc(count as u64)).await?;
-    progress.finish_and_clear();
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} flights, {eta} left")?;
+    let bar = |message| ProgressBar::new(keys.len() as u64).with_style(style.clone()).with_message(message);
+    let loading = bar("loading");
+    index.load(&keys, |count| loading.inc(count as u64)).await?;
+    loading.finish_and_clear();
 
     let mut report = Report::default();
     index.scan(&query.range(), |key| report.add(key)).await?;
     report.finish(&query)?;
 
-    index.delete(&Flight::prefix().range()).await.context("cannot remove the flights, which expire within an hour")
+    let removing = bar("removing");
+    let removed = index.unload(&keys, |count| removing.inc(count as u64)).await;
+    removed.context("cannot remove the flights, which expire within an hour")
 }

@@ -1,7 +1,7 @@
 //! Reads flights from a CSV file.
 
-use crate::Flight;
-use anyhow::{Context, Result, anyhow, bail};
+use crate::{Airport, Flight};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use schottky::KeyBatch;
 use std::{fmt::Display, fs::File, io::Read, path::Path, str::FromStr};
@@ -15,7 +15,7 @@ pub fn sorted_keys(file: Option<&Path>) -> Result<KeyBatch> {
 }
 
 fn read(input: impl Read) -> Result<KeyBatch> {
-    let mut reader = ReaderBuilder::new().trim(Trim::All).from_reader(input);
+    let mut reader = ReaderBuilder::new().trim(Trim::Headers).flexible(true).from_reader(input);
     let header = reader.headers()?.clone();
     let [origin, dep_delay, time_hour, carrier, flight] =
         ["origin", "dep_delay", "time_hour", "carrier", "flight"].map(|name| Column::find(&header, name));
@@ -24,12 +24,13 @@ fn read(input: impl Read) -> Result<KeyBatch> {
     let (mut keys, mut lines) = (KeyBatch::new(), Vec::new());
     for row in reader.records() {
         let row = row?;
-        if row.iter().all(str::is_empty) {
+        if row.as_slice().trim().is_empty() {
             continue;
         }
-        let is_cancelled = matches!(&row[dep_delay.index], "" | "NA");
+        ensure!(row.len() == header.len(), "line {} has {} fields, not {}", line_of(&row), row.len(), header.len());
+        let is_cancelled = matches!(row[dep_delay.index].trim(), "" | "NA");
         keys.push(&Flight {
-            origin: origin.parse(&row)?,
+            origin: origin.parse::<Airport>(&row)?.0,
             dep_delay: if is_cancelled { None } else { Some(dep_delay.parse(&row)?) },
             time_hour: time_hour.parse(&row)?,
             carrier: carrier.parse(&row)?,
@@ -67,7 +68,9 @@ impl Column {
     }
 
     fn parse<T: FromStr<Err: Display>>(&self, row: &StringRecord) -> Result<T> {
-        let text = &row[self.index];
-        text.parse().map_err(|cause| anyhow!("line {}: {} is {text:?}: {cause}", line_of(row), self.name))
+        let text = row[self.index].trim();
+        // pandas writes 2 as 2.0 in a column that has gaps.
+        let plain = text.strip_suffix(".0").unwrap_or(text);
+        plain.parse().map_err(|cause| anyhow!("line {}: {} is {text:?}: {cause}", line_of(row), self.name))
     }
 }

@@ -2,11 +2,13 @@
 
 use anyhow::{Context, Result};
 use etcd_client::{Client, ConnectOptions, DeleteOptions, GetOptions, PutOptions, Txn, TxnOp};
-use schottky::KeyRange;
+use schottky::{KeyBatch, KeyRange};
 use std::time::Duration;
 
 /// The default of etcd's `--max-txn-ops`.
 const BATCH_KEYS: usize = 128;
+/// The most keys in one delete, or on one lease. etcd applies nothing else while it removes them.
+const GROUP_KEYS: usize = 2048;
 const PAGE_KEYS: i64 = 500;
 /// When the keys go by themselves, if the program is killed before it removes them.
 const LEASE_SECONDS: i64 = 3600;
@@ -18,6 +20,10 @@ const PAUSE: Duration = Duration::from_millis(250);
 struct Members(Vec<(String, Client)>);
 
 impl Members {
+    async fn grant_lease(&mut self) -> Result<i64> {
+        Ok(self.send(async |client| client.lease_grant(LEASE_SECONDS, None).await).await?.id())
+    }
+
     /// Sends a request that is safe to repeat, and turns to the next member whenever it fails.
     async fn send<T>(&mut self, request: impl AsyncFn(&mut Client) -> Result<T, etcd_client::Error>) -> Result<T> {
         for _ in 1..ATTEMPTS {
@@ -35,7 +41,6 @@ impl Members {
 /// Keys under a prefix that nobody else has, not even another run of this program.
 pub struct Index {
     members: Members,
-    lease: i64,
     prefix: Vec<u8>,
 }
 
@@ -50,22 +55,32 @@ impl Index {
             let client = Client::connect([url], Some(options.clone())).await;
             members.0.push((url.clone(), client.with_context(|| format!("cannot use the endpoint {url:?}"))?));
         }
-        let lease = members.send(async |client| client.lease_grant(LEASE_SECONDS, None).await).await?.id();
-        Ok(Self { members, lease, prefix: format!("schottky-flights/{lease:016x}/").into() })
+        // The cluster makes the ID of a lease unique.
+        let id = members.grant_lease().await?;
+        Ok(Self { members, prefix: format!("schottky-flights/{id:016x}/").into() })
     }
 
     /// Writes the keys in batches, and tells `written` the size of each.
-    pub async fn load(&mut self, keys: impl IntoIterator<Item = &[u8]>, mut written: impl FnMut(usize)) -> Result<()> {
-        let options = PutOptions::new().with_lease(self.lease);
-        let mut puts = keys.into_iter().map(|key| TxnOp::put([&self.prefix, key].concat(), [], Some(options.clone())));
-        loop {
-            let batch: Vec<_> = puts.by_ref().take(BATCH_KEYS).collect();
-            if batch.is_empty() {
-                return Ok(());
+    pub async fn load(&mut self, keys: &KeyBatch, mut written: impl FnMut(usize)) -> Result<()> {
+        for group in Vec::from_iter(keys).chunks(GROUP_KEYS) {
+            let options = PutOptions::new().with_lease(self.members.grant_lease().await?);
+            for batch in group.chunks(BATCH_KEYS) {
+                let put = |&key: &&[u8]| TxnOp::put([&self.prefix, key].concat(), [], Some(options.clone()));
+                let puts = Txn::new().and_then(Vec::from_iter(batch.iter().map(put)));
+                self.members.send(async |client| client.txn(puts.clone()).await).await?;
+                written(batch.len());
             }
-            self.members.send(async |client| client.txn(Txn::new().and_then(batch.clone())).await).await?;
-            written(batch.len());
         }
+        Ok(())
+    }
+
+    /// Deletes the sorted keys that were loaded, and tells `deleted` how many go at a time.
+    pub async fn unload(&mut self, keys: &KeyBatch, mut deleted: impl FnMut(usize)) -> Result<()> {
+        for first in (0..keys.len()).step_by(GROUP_KEYS) {
+            self.delete(&KeyRange::new(keys.get(first).unwrap_or_default(), keys.get(first + GROUP_KEYS))).await?;
+            deleted(GROUP_KEYS.min(keys.len() - first));
+        }
+        Ok(())
     }
 
     /// Gives `visit` each key of the range in order, as they all were when the first page was read.

@@ -6,7 +6,7 @@ pub mod etcd;
 
 use anyhow::Result;
 use schottky::{KeyRange, OrderedKey, types::Timestamp};
-use std::{io::Write, path::PathBuf};
+use std::{io::Write, path::PathBuf, str::FromStr};
 
 /// The whole row is in the key, so the index needs no values.
 #[derive(OrderedKey, Debug)]
@@ -24,6 +24,19 @@ pub struct Flight {
     pub flight: u32,
 }
 
+/// An airport's code, in capitals, so that `jfk` is not counted apart from `JFK`.
+#[derive(Clone, Debug)]
+pub struct Airport(String);
+
+impl FromStr for Airport {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_code = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        is_code.then(|| Self(text.to_ascii_uppercase())).ok_or("an airport's code is ASCII letters and digits")
+    }
+}
+
 /// Finds the worst departure delays from one airport.
 #[derive(clap::Parser, Debug)]
 pub struct Query {
@@ -31,7 +44,7 @@ pub struct Query {
     pub file: Option<PathBuf>,
     /// The airport's code
     #[arg(long, default_value = "JFK")]
-    pub origin: String,
+    pub origin: Airport,
     /// The least delay to count, in minutes; an early departure is negative
     #[arg(long, default_value_t = 60, allow_negative_numbers = true)]
     pub min_delay: i32,
@@ -40,7 +53,7 @@ pub struct Query {
 impl Query {
     /// The keys of the matching flights. The compiler checks the fields, their order and their types.
     pub fn range(&self) -> KeyRange {
-        Flight::prefix().origin(&self.origin).dep_delay_in(self.min_delay..).range()
+        Flight::prefix().origin(&self.origin.0).dep_delay_in(self.min_delay..).range()
     }
 }
 
@@ -63,7 +76,7 @@ impl Report {
     }
 
     /// Prints the count.
-    pub fn finish(self, Query { origin, min_delay, .. }: &Query) -> Result<()> {
+    pub fn finish(self, Query { origin: Airport(origin), min_delay, .. }: &Query) -> Result<()> {
         let count = self.count;
         Ok(writeln!(std::io::stdout(), "{count} flights left {origin} with a delay of {min_delay} minutes or more")?)
     }

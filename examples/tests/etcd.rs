@@ -154,7 +154,7 @@ async fn the_example_prints_what_flights_does_and_touches_no_other_keys() {
     put(client, &[&[0], b"schottky-flights/", b"schottky-flights0", &[0xff]]).await;
     // What a run that was killed leaves behind, and a delete that must not take it.
     let mut earlier = Index::create(&cluster.urls()).await.unwrap();
-    earlier.load(csv::sorted_keys(None).unwrap().iter().step_by(5), |_| {}).await.unwrap();
+    earlier.load(&csv::sorted_keys(None).unwrap(), |_| {}).await.unwrap();
     let before = all_keys(client).await;
     earlier.delete(&KeyRange::new(&[9], Some(&[0]))).await.unwrap();
 

@@ -39,13 +39,23 @@ fn the_full_data_has_the_known_count() {
 }
 
 #[test]
+fn untidy_rows_are_counted() {
+    let file = NamedTempFile::new().unwrap();
+    let rows = "jfk, 61 ,2013-01-01T10:00:00Z,AA,1\r\n  \n,,,,\nJFK,62.0,2013-01-01T10:00:00Z,AA,2";
+    let printed = output(flights_in(&file, [HEADER, rows].concat()).args(["--origin", "Jfk"]));
+    assert!(printed.lines().last().unwrap().starts_with("2 flights left JFK"), "{printed}");
+}
+
+#[test]
 fn a_bad_row_names_its_line() {
     let file = NamedTempFile::new().unwrap();
     let good = "JFK,61,2013-01-01T10:00:00Z,AA,1\n";
     for (bad, complaint) in [
         ("JFK,soon,2013-01-01T10:00:00Z,AA,2\n", "line 3: dep_delay is \"soon\""),
         ("JFK,5,2013-02-30T10:00:00Z,AA,2\n", "line 3: time_hour is"),
-        ("JFK,5\n", "line: 3"),
+        ("JFK,5\n", "line 3 has 2 fields, not 5"),
+        ("JFK.,5,2013-01-01T10:00:00Z,AA,2\n", "line 3: origin is"),
+        ("JFK,5.5,2013-01-01T10:00:00Z,AA,2\n", "line 3: dep_delay is"),
         (good, "line 3 repeats the flight on line 2"),
     ] {
         assert_refuses(&mut flights_in(&file, [HEADER, good, bad].concat()), complaint);
