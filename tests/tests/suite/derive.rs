@@ -52,6 +52,18 @@ fn small_fixed_fields_fill_whole_and_partial_words() {
 }
 
 #[test]
+fn a_key_of_fixed_width_names_its_damage_too() {
+    #[derive(OrderedKey, Debug)]
+    #[key(prefix = b"k")]
+    struct Two(u8, #[key(nulls_first, prefix = b"/")] u8);
+    let error = |key| Two::decode(&bytes(key)).unwrap_err().to_string();
+    assert_eq!(error("6b 0001 2f01"), "field `1`, at byte 5: the bytes end in the middle of a field");
+    assert_eq!(error("6b 0001 2f0002"), "field `1`, at byte 4: the tag says NULL, but the field is not nullable");
+    assert_eq!(error("6b 0001 2e0102"), "field `1`, at byte 3: the bytes are not the declared prefix");
+    assert_eq!(error("6b 0001 2f0102 00"), "at byte 6: trailing bytes follow the last field");
+}
+
+#[test]
 fn tuple_unit_and_generic_structs() {
     #[derive(OrderedKey, Debug, PartialEq)]
     struct Pair(u8, #[key(desc, nulls_first, prefix = b"/")] Option<char>);
