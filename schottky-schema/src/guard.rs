@@ -59,7 +59,9 @@ fn guard(current: &Schema, path: &Path) -> Result<(), String> {
     if !may_write {
         return Err(out_of_date);
     }
-    replace(path, &current.to_json()).map_err(|error| format!("cannot write it: {error}"))
+    let text = current.to_json();
+    Schema::from_json(&text).map_err(|error| format!("it could never be read back: {error}"))?;
+    replace(path, &text).map_err(|error| format!("cannot write it: {error}"))
 }
 
 /// Writes by renaming, so that a failure leaves the old file whole.

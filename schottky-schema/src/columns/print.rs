@@ -5,20 +5,27 @@ use crate::{
     collation::Collation,
     model::{Field, Type, Variant},
     names::{domain_name, scalar_name},
-    printable::printable,
+    printable::{printable, push_json_string},
 };
 use std::fmt;
 
 pub(crate) fn print(root: &Type) -> String {
-    printable(&match root {
+    match root {
         Type::Record { literal, fields } if !(literal.is_empty() && fields.is_empty()) => items(literal, fields),
         Type::Record { .. } => "()".into(),
         _ => root.to_string(),
-    })
+    }
 }
 
+/// Text with a control character is escaped as in JSON, and marked with an `E`.
 fn quoted(text: &str, quote: &str) -> String {
-    format!("{quote}{}{quote}", text.replace(quote, &quote.repeat(2)))
+    let in_quotes = |text: &str| format!("{quote}{}{quote}", text.replace(quote, &quote.repeat(2)));
+    if printable(text) == text {
+        return in_quotes(text);
+    }
+    let mut json = String::new();
+    push_json_string(text, &mut json);
+    format!("E{}", in_quotes(&json[1..json.len() - 1]))
 }
 
 fn name(name: &str) -> String {

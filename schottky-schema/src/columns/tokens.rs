@@ -16,6 +16,12 @@ pub(super) enum Token<'a> {
     Mark(char),
 }
 
+impl Token<'_> {
+    fn quoted(text: String, quote: char) -> Self {
+        if quote == '"' { Self::Name(text) } else { Self::String(text) }
+    }
+}
+
 pub(super) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
@@ -44,7 +50,15 @@ impl<'a> Tokens<'a> {
             rest = match first {
                 '"' | '\'' => {
                     let (text, after) = unquote(after, first)?;
-                    tokens.push(if first == '"' { Token::Name(text) } else { Token::String(text) });
+                    tokens.push(Token::quoted(text, first));
+                    after
+                }
+                'E' if after.starts_with(['"', '\'']) => {
+                    let quote = char::from(after.as_bytes()[0]);
+                    let (text, after) = unquote(&after[1..], quote)?;
+                    let bad_escape = |_| Error::schema(format_args!("{} is not escaped as in JSON", excerpt(&text)));
+                    tokens
+                        .push(Token::quoted(serde_json::from_str(&format!("\"{text}\"")).map_err(bad_escape)?, quote));
                     after
                 }
                 _ if is_word_char(first) => {

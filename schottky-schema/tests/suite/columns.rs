@@ -109,3 +109,11 @@ fn nesting_has_one_limit_for_lists_and_files() {
     let deeper = deepest.to_json().replace(r#""i8""#, r#""array", "element": {"type": "i8"}"#);
     assert_eq!(Schema::from_json(&deeper).unwrap_err().kind(), ErrorKind::TooLarge);
 }
+
+#[test]
+fn control_characters_print_escaped_and_read_back() {
+    let original = schema("\"a\n\"\"\" token(producer '\u{14}\\''' version '\\n') not null");
+    let printed = original.to_string();
+    assert_eq!(printed, r#"E"a\n\""" token(PRODUCER E'\u0014\\''' VERSION '\n') NOT NULL"#);
+    assert_eq!(schema(&printed), original);
+}
