@@ -51,7 +51,8 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
 /// Nanoseconds for schottky, arrow-row and the structs. Neither the columns nor the copy of the structs is timed.
 fn round(flights: &[Flight], columns: &[ArrayRef]) -> [f64; 3] {
     let (ours, batch) = timed(|| {
-        let mut batch: KeyBatch = flights.iter().collect();
+        let mut batch = KeyBatch::with_capacity(flights.len(), 0);
+        flights.iter().for_each(|flight| batch.push(flight));
         batch.sort();
         batch
     });

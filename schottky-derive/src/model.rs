@@ -3,7 +3,7 @@
 use crate::{
     attr::{Attrs, Place},
     diagnostics::Diagnostics,
-    tokens::{mentions, without_self},
+    tokens::{generated, mentions, with_static_lifetimes, without_self},
 };
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -36,7 +36,7 @@ pub struct Field<'a> {
     pub number: usize,
     pub member: Member,
     pub span: Span,
-    pub visibility: &'a Visibility,
+    pub visibility: TokenStream,
     pub written_type: &'a Type,
     /// The type, fit to stand outside the key's impls.
     pub ty: TokenStream,
@@ -56,7 +56,7 @@ impl<'a> Key<'a> {
                 number,
                 span: field.ident.as_ref().map_or_else(|| field.ty.span(), Ident::span),
                 member,
-                visibility: visibility.unwrap_or(&field.vis),
+                visibility: generated(visibility.unwrap_or(&field.vis)),
                 written_type: &field.ty,
                 ty: without_self(field.ty.to_token_stream(), &quote!(#ident #in_expressions)),
                 attrs: Attrs::read(&field.attrs, Place::Field, diagnostics),
@@ -105,13 +105,12 @@ impl<'a> Key<'a> {
         mentions(tokens, &|ident| self.generics.type_params().any(|parameter| parameter.ident == *ident))
     }
 
-    /// Whether `tokens` depend on any parameter, and so cannot stand in a constant of their own.
-    pub fn has_parameter_in(&self, tokens: &TokenStream) -> bool {
-        self.has_type_parameter_in(tokens)
-            || mentions(tokens, &|ident| {
-                self.generics.lifetimes().any(|parameter| parameter.lifetime.ident == *ident)
-                    || self.generics.const_params().any(|parameter| parameter.ident == *ident)
-            })
+    /// `tokens` in a form that can stand in a constant of their own, unless they depend on a type or const parameter.
+    pub fn in_constant(&self, tokens: &TokenStream) -> Option<TokenStream> {
+        let is_const_parameter =
+            |ident: &Ident| self.generics.const_params().any(|parameter| parameter.ident == *ident);
+        (!self.has_type_parameter_in(tokens) && !mentions(tokens, &is_const_parameter))
+            .then(|| with_static_lifetimes(tokens))
     }
 }
 

@@ -52,3 +52,28 @@ pub fn snake_case(ident: &Ident) -> String {
     }
     snake
 }
+
+/// `tokens` with `'static` for every lifetime, which leaves a type's layout as it is.
+pub fn with_static_lifetimes(tokens: &TokenStream) -> TokenStream {
+    let mut after_tick = false;
+    let replace = |token: TokenTree| {
+        let is_tick = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        match (std::mem::replace(&mut after_tick, is_tick), token) {
+            (true, TokenTree::Ident(name)) => Ident::new("static", name.span()).into(),
+            (_, TokenTree::Group(group)) => {
+                Group::new(group.delimiter(), with_static_lifetimes(&group.stream())).into()
+            }
+            (_, other) => other,
+        }
+    };
+    tokens.clone().into_iter().map(replace).collect()
+}
+
+/// A copy of the user's visibility that counts as generated, so that an unused method is not theirs to answer for.
+pub fn generated(visibility: &syn::Visibility) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        token.set_span(Span::call_site());
+        token
+    };
+    quote::ToTokens::to_token_stream(visibility).into_iter().map(respan).collect()
+}

@@ -9,7 +9,7 @@ use core::fmt;
 // that value in pieces.
 #[repr(usize)]
 pub enum ErrorKind {
-    /// The output buffer is too short. [`Error::needed`] gives a length that is enough.
+    /// The output buffer is too short. See [`Error::needed`].
     BufferTooSmall,
     /// The scratch buffer is too short. [`Error::needed`] gives a length that is enough.
     ScratchTooSmall,
@@ -160,7 +160,8 @@ impl Error {
         (self.offset != usize::MAX).then_some(self.offset)
     }
 
-    /// For a buffer or a scratch buffer that is too small, a length that is enough.
+    /// For a buffer or a scratch buffer that is too small, a length that is enough. From a `Builder`, which stops at
+    /// its first error, it is enough for the fields up to and including the one that did not fit.
     #[must_use]
     pub fn needed(&self) -> Option<usize> {
         (self.needed != usize::MAX).then_some(self.needed)

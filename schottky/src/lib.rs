@@ -66,9 +66,9 @@ pub mod __private;
 #[cfg(feature = "collation")]
 pub use collation::public::*;
 pub use error::{Error, ErrorKind};
-pub use field::{BorrowedField, Field, Order, OwnedField};
+pub use field::{BorrowedField, Field, NotNullField, Order, OwnedField};
 pub use key::{Builder, Decode, DecodeOwned, Decoder, KeyRange, OrderedKey, field_len, prefix_upper_bound};
 #[cfg(feature = "alloc")]
-pub use key::{Key, KeyBatch, Keys, ShardError, TypedRange, shard_boundaries};
+pub use key::{Key, KeyBatch, KeyBatchIter, ShardError, TypedRange, shard_boundaries};
 #[cfg(feature = "derive")]
 pub use schottky_derive::OrderedKey;

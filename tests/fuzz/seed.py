@@ -22,16 +22,22 @@ def add(target: str, data: bytes) -> None:
     (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
 
 
+def add_text(text: str) -> None:
+    """Offers the text to every type, since the target's first byte chooses one."""
+    for choice in range(32):
+        add("text", bytes([choice]) + text.encode())
+
+
 def main() -> None:
     for case in json.loads((TESTS / "vectors/postgres/index.json").read_text()):
         columns = f"a {case['sql_type']} desc nulls last"
         add("columns", f"{columns};{columns}".encode())
-        for line in (TESTS / f"vectors/postgres/{case['case']}.jsonl").read_text().splitlines()[:8]:
+        for line in (TESTS / f"vectors/postgres/{case['case']}.jsonl").read_text().splitlines()[:4]:
             value = json.loads(line)["value"] or ""
-            add("text", value.encode())
+            add_text(value)
             add("coder", f"{columns}\n{json.dumps([value])}".encode())
     for name in ["utf8mb4_uca1400_swedish_nopad_ai_ci", "icu:de-u-co-phonebk-ks-level2"]:
-        add("text", name.encode())
+        add_text(name)
     for columns, row in COLUMNS:
         add("columns", f"{columns};{columns}".encode())
         add("coder", f"{columns}\n{row}".encode())

@@ -42,10 +42,10 @@ fn unsorted_or_damaged_keys_are_refused() {
     let split = |second: &[u8], fields| shard_boundaries::<Event>([&login(1)[..], second], fields, 1);
     assert_eq!(split(&login(1), 2), Ok(vec![]));
     assert_eq!(split(&logout, 1), Ok(vec![Event::prefix().logout().to_vec()]));
-    assert_eq!(split(&login(0), 1), Err(ShardError::Unsorted { index: 1 }));
+    assert!(matches!(split(&login(0), 1), Err(ShardError::Unsorted { index: 1, .. })));
 
     let cause = |second: &[u8], fields| match split(second, fields) {
-        Err(ShardError::BadKey { index: 1, cause }) => cause.kind(),
+        Err(ShardError::BadKey { index: 1, cause, .. }) => cause.kind(),
         other => panic!("{second:?}: {other:?}"),
     };
     assert_eq!(cause(&logout, 3), ErrorKind::NoSuchField);

@@ -22,11 +22,9 @@ pub fn expand(context: &Context) -> TokenStream {
     let text = inner.filter(|inner| inner.collated.is_none() && inner.field.attrs.via.is_none());
     let text = text.map(|inner| forward_text(context, inner));
     let (ty, plain_impl, decoding_impl) = (&key.ty, context.plain_impl(), context.decoding_impl());
-    // A type with only lifetimes can still be named in a constant.
-    let check = (key.generics.params.len() == key.generics.lifetimes().count()).then(|| {
-        let ident = key.ident;
-        quote_spanned!(ident.span()=> const _: () = __p::check_description(&<#ident as __p::Field>::LAYOUT);)
-    });
+    let check = key.in_constant(ty).map(
+        |ty| quote_spanned!(key.ident.span()=> const _: () = __p::check_description(&<#ty as __p::Field>::LAYOUT);),
+    );
     quote! {
         #[automatically_derived]
         #plain_impl __p::Field for #ty where #field_bounds {
@@ -82,10 +80,9 @@ fn transparent(context: &Context, inner: &Coded) -> Body {
     let (ty, member, codec) = (&inner.field.ty, &inner.field.member, &inner.codec);
     let (as_field, element) = (inner.as_field(), inner.element());
     // Where it can, this goes through a constant: a public type's associated type may not name a private one.
-    let presence = if context.key.has_parameter_in(&quote!(#ty #codec)) {
-        quote!(<#as_field::Presence as __p::Presence>::Wrapped)
-    } else {
-        quote!(__p::Whole<{ #as_field::ELEMENT.nullable }>)
+    let presence = match context.key.in_constant(&as_field) {
+        Some(as_field) => quote!(__p::Whole<{ #as_field::ELEMENT.nullable }>),
+        None => quote!(<#as_field::Presence as __p::Presence>::Wrapped),
     };
     Body {
         layout: quote!(#element.layout),

@@ -39,7 +39,7 @@ pub fn expand(context: &Context) -> TokenStream {
             }
 
             #[inline]
-            fn prefix() -> Self::FirstStep {
+            fn prefix() -> <Self as __p::OrderedKey>::FirstStep {
                 #step(__p::whole_table())
             }
         }

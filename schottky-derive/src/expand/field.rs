@@ -3,6 +3,7 @@
 use crate::{
     attr::Named,
     model::{Field, Key},
+    tokens::{mentions, with_static_lifetimes},
 };
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -27,13 +28,12 @@ impl<'a> Coded<'a> {
         });
         let mut codec = collated.clone().unwrap_or_else(|| quote!(__p::Plain));
         if let Some(Named { value: stored, .. }) = &attrs.via {
-            let is_option = if key.has_parameter_in(ty) {
-                is_spelt_option(field.written_type).into_token_stream()
-            } else {
-                quote!({
+            let is_option = match key.in_constant(ty) {
+                Some(ty) => quote!({
                     use __p::NotOption as _;
                     <__p::IsOption<#ty>>::ANSWER
-                })
+                }),
+                None => is_spelt_option(field.written_type).into_token_stream(),
             };
             codec = quote!(__p::Via<#stored, #codec, #is_option>);
         }
@@ -52,8 +52,16 @@ impl<'a> Coded<'a> {
     }
 
     /// The predicates that a generic field needs.
-    pub fn bounds(&self) -> TokenStream {
+    pub fn bounds(&self, key: &Key, all: &[Self]) -> TokenStream {
         let (ty, codec, as_field) = (&self.field.ty, &self.codec, self.as_field());
+        // The compiler cannot choose between bounds that differ only in lifetimes, so bound the parameters instead.
+        let spellings = |ty: &TokenStream| (with_static_lifetimes(ty).to_string(), ty.to_string());
+        let (shape, spelling) = spellings(ty);
+        if all.iter().map(|other| spellings(&other.field.ty)).any(|other| other.0 == shape && other.1 != spelling) {
+            let parameters = key.generics.type_params().map(|parameter| &parameter.ident);
+            let used = parameters.filter(|&parameter| mentions(ty, &|ident| ident == parameter));
+            return quote!(#(#used: __p::NotNullField,)*);
+        }
         let placement = self.needs_no_placement.then(|| quote!(#as_field::Presence: __p::NeedsNoPlacement,));
         quote!(#ty: __p::Field<#codec>, #placement)
     }

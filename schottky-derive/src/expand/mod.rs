@@ -39,7 +39,6 @@ pub fn expand(key: &Key, check_placements: bool) -> TokenStream {
     let prefix = prefix::expand(&context);
     let view = matches!(key.shape, Shape::Struct(_)).then(|| view::expand(&context));
     quote! {
-        #[allow(dead_code)]
         const _: () = {
             use #runtime::__private as __p;
             #(#collations)*
@@ -65,7 +64,7 @@ impl<'a> Context<'a> {
         });
 
         let written = key.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let generic = coded.iter().filter(|field| field.is_generic).map(Coded::bounds);
+        let generic = coded.iter().filter(|field| field.is_generic).map(|field| field.bounds(key, &coded));
         let field_bounds = crate::tokens::without_self(quote!(#(#written,)* #(#generic)*), &key.ty);
         // A newtype around an `Option` is a field only: as a whole key, nothing would say where its NULLs go.
         let ty = &key.ty;

@@ -73,7 +73,7 @@ fn next_step(context: &Context, at: usize, part: &TokenStream) -> TokenStream {
 
 fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
     let (key, step, field, codec) = (&context.key.ty, context.helper("Prefix"), coded.field, &coded.codec);
-    let (ty, visibility, literal, order) = (&field.ty, field.visibility, coded.literal(), coded.order());
+    let (ty, visibility, literal, order) = (&field.ty, &field.visibility, coded.literal(), coded.order());
     let name = |suffix: &str| method(&(field.method_stem() + suffix), field.span);
     let (equal, within) = (name(""), name("_in"));
     let part = quote!(__p::Part<'__x, #ty, #codec>);

@@ -29,7 +29,7 @@ pub fn expand(context: &Context) -> TokenStream {
 }
 
 fn of_field(context: &Context, Coded { field, codec, .. }: &Coded) -> TokenStream {
-    let (key, ty, visibility) = (&context.key.ty, &field.ty, field.visibility);
+    let (key, ty, visibility) = (&context.key.ty, &field.ty, &field.visibility);
     let number = Literal::usize_unsuffixed(field.number);
     // A field's own name comes first: beside a field `logged_in`, `logged` borrows through `logged_in_scratch`.
     let mut borrowing = field.method_stem() + "_in";

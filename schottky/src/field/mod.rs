@@ -115,6 +115,12 @@ pub trait Field<C = Plain> {
     const IS_BYTE: bool = false;
 }
 
+/// A [`Field`] that is never NULL. Generic code needs this bound for a type parameter that a key holds in an `Option`, or
+/// with no `nulls_first` or `nulls_last`.
+pub trait NotNullField: Field<Presence: presence::NotNull> {}
+
+impl<T: Field<Presence: presence::NotNull> + ?Sized> NotNullField for T {}
+
 /// The items of a [`Field`] that is never NULL, given how a typed prefix takes it: `by value`, `by reference`, or
 /// `as` a reference to the type that it dereferences to.
 macro_rules! operand {

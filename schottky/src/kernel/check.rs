@@ -1,15 +1,16 @@
 //! Holds every kernel that this CPU can run against a naive model, for the tests and the fuzzer.
 
 use super::{Backend, NONZERO, NONZERO_ASCII, Progress, SOURCE_NONZERO, backend, short};
-use std::{format, string::String, vec::Vec};
+use std::vec::Vec;
 
 /// One way of doing [`super::plain`], with its contract.
 pub type Path = unsafe fn(&[u8], *mut u8, u8) -> bool;
 
 /// The names of the kernels that [`all`] runs.
-pub fn names() -> Vec<String> {
+#[cfg(test)]
+pub fn names() -> Vec<std::string::String> {
     let inline = short::paths::<NONZERO, true>(32).map(|(name, _)| name.into());
-    Backend::available().map(|backend| format!("{backend:?}")).chain(inline).collect()
+    Backend::available().map(|backend| std::format!("{backend:?}")).chain(inline).collect()
 }
 
 /// Runs every operation of every kernel on `src`. Each output goes to the end of `space`, so that an overrun leaves

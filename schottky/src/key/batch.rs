@@ -15,7 +15,7 @@ use core::fmt;
 /// struct Score(#[key(desc)] u32);
 ///
 /// let players = ["Ann", "Bo", "Cy"];
-/// let mut batch: KeyBatch = [Score(5), Score(9), Score(7)].iter().collect();
+/// let mut batch: KeyBatch = [5, 9, 7].into_iter().map(Score).collect();
 /// batch.sort();
 /// let ranking: Vec<_> = batch.indexed().map(|(row, _key)| players[row]).collect();
 /// assert_eq!(ranking, ["Bo", "Cy", "Ann"]);
@@ -118,8 +118,8 @@ impl KeyBatch {
 
     /// The keys: sorted after [`sort`](Self::sort), and until then as they were pushed.
     #[inline]
-    pub fn iter(&self) -> Keys<'_> {
-        Keys { batch: self, entries: self.order.iter() }
+    pub fn iter(&self) -> KeyBatchIter<'_> {
+        KeyBatchIter { batch: self, entries: self.order.iter() }
     }
 
     /// The same keys, each with the number of keys that were pushed before it, by which to find its row.
@@ -158,17 +158,17 @@ impl KeyBatch {
     }
 }
 
-impl<'a, K: OrderedKey> Extend<&'a K> for KeyBatch {
-    fn extend<I: IntoIterator<Item = &'a K>>(&mut self, keys: I) {
+impl<K: OrderedKey> Extend<K> for KeyBatch {
+    fn extend<I: IntoIterator<Item = K>>(&mut self, keys: I) {
         let keys = keys.into_iter();
         self.ends.reserve(keys.size_hint().0);
         self.order.reserve(keys.size_hint().0);
-        keys.for_each(|key| self.push(key));
+        keys.for_each(|key| self.push(&key));
     }
 }
 
-impl<'a, K: OrderedKey> FromIterator<&'a K> for KeyBatch {
-    fn from_iter<I: IntoIterator<Item = &'a K>>(keys: I) -> Self {
+impl<K: OrderedKey> FromIterator<K> for KeyBatch {
+    fn from_iter<I: IntoIterator<Item = K>>(keys: I) -> Self {
         let mut batch = Self::new();
         batch.extend(keys);
         batch
@@ -183,21 +183,21 @@ impl fmt::Debug for KeyBatch {
 
 impl<'a> IntoIterator for &'a KeyBatch {
     type Item = &'a [u8];
-    type IntoIter = Keys<'a>;
+    type IntoIter = KeyBatchIter<'a>;
 
-    fn into_iter(self) -> Keys<'a> {
+    fn into_iter(self) -> KeyBatchIter<'a> {
         self.iter()
     }
 }
 
 /// The iterator of [`KeyBatch::iter`].
 #[derive(Clone)]
-pub struct Keys<'a> {
+pub struct KeyBatchIter<'a> {
     batch: &'a KeyBatch,
     entries: core::slice::Iter<'a, Entry>,
 }
 
-impl<'a> Iterator for Keys<'a> {
+impl<'a> Iterator for KeyBatchIter<'a> {
     type Item = &'a [u8];
 
     #[inline]
@@ -210,16 +210,16 @@ impl<'a> Iterator for Keys<'a> {
     }
 }
 
-impl DoubleEndedIterator for Keys<'_> {
+impl DoubleEndedIterator for KeyBatchIter<'_> {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
         self.entries.next_back().map(|entry| self.batch.key(entry))
     }
 }
 
-impl ExactSizeIterator for Keys<'_> {}
+impl ExactSizeIterator for KeyBatchIter<'_> {}
 
-impl fmt::Debug for Keys<'_> {
+impl fmt::Debug for KeyBatchIter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.clone()).finish()
     }

@@ -154,7 +154,7 @@ pub const fn rank(discriminant: i128) -> u32 {
 /// If the type nests too deeply to be read back. That is a compile error in a constant.
 #[track_caller]
 pub const fn check_description(layout: &Layout) {
-    assert!(layout.depth() <= MAX_DEPTH, "this key nests more than 64 levels deep; flatten some of its fields");
+    assert!(layout.depth() <= MAX_DEPTH, "this key nests too deeply; flatten some of its fields");
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -17,7 +17,7 @@ mod traits;
 mod typed;
 
 #[cfg(feature = "alloc")]
-pub use batch::{KeyBatch, Keys};
+pub use batch::{KeyBatch, KeyBatchIter};
 pub use builder::{Builder, field_len};
 pub use decoder::Decoder;
 pub use range::{KeyRange, prefix_upper_bound};

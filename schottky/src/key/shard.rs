@@ -80,11 +80,13 @@ fn checked_prefix<K: OrderedKey>(key: &[u8], fields: usize) -> Result<&[u8], Err
 #[non_exhaustive]
 pub enum ShardError {
     /// A key is below the one before it.
+    #[non_exhaustive]
     Unsorted {
         /// Its position in the input, from 0.
         index: usize,
     },
     /// A key is damaged, is of another type, or has too few fields.
+    #[non_exhaustive]
     BadKey {
         /// Its position in the input, from 0.
         index: usize,

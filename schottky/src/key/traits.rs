@@ -2,6 +2,7 @@
 
 use super::{
     derived::{ReadFields, Viewable, WholeKey, read_key},
+    prefix::{Literal, Prefix},
     skip,
 };
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
+use core::ops::Deref;
 
 /// A type whose values are keys: byte strings that sort as the type's attributes declare.
 ///
@@ -44,7 +46,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 
     /// The first step of a typed prefix.
     #[doc(hidden)]
-    type FirstStep;
+    type FirstStep: Deref<Target = Prefix<Self, Literal<'static>>> + Copy;
 
     /// The type with a method for each field.
     #[doc(hidden)]
@@ -75,8 +77,8 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     /// | `name_starts_with(stem)` | starts with this text or these bytes | a range |
     /// | `name_equivalent(text)` | is equal to `text` in the field's collation | a range |
     ///
-    /// Any step ends with `range()` or `encode_range(&mut buf)`. A step of whole fields also has `to_vec()` and
-    /// `encode(&mut buf)`, for the bare prefix. An enum's first step has a method for each variant, in snake case.
+    /// Any step ends with `range()`, `encode_range(&mut buf)` or `typed_range()`. A step of whole fields also has
+    /// `to_vec()` and `encode(&mut buf)`, for the bare prefix. An enum's first step has a method for each variant, in snake case.
     fn prefix() -> Self::FirstStep;
 
     /// Writes the key to the front of `buf`, and leaves the rest of `buf` as it was. It never allocates.

@@ -20,4 +20,6 @@ fn check(input: &[u8]) -> Option<()> {
     Some(())
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    check(input);
+});

@@ -1,5 +1,5 @@
 //! Derives in surroundings that would trip careless generated code.
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, rust_2018_idioms)]
 #![deny(missing_docs, unused, unreachable_pub, clippy::all, clippy::pedantic, clippy::nursery)]
 
 macro_rules! keys {
@@ -66,4 +66,40 @@ mod renamed_and_shadowed {
     shadow!(value bounds stem text scratch sink reader schottky core);
 
     keys!(renamed);
+}
+
+#[forbid(dead_code)]
+mod awkward_shapes {
+    use schottky::{NotNullField, OrderedKey};
+
+    #[derive(OrderedKey)]
+    enum Wizard {
+        FirstStep,
+        View,
+    }
+
+    #[derive(OrderedKey)]
+    struct TwoLives<'a, 'b, T>(&'a [T], &'b [T]);
+
+    #[derive(OrderedKey)]
+    struct Private<'a>(&'a str);
+
+    #[derive(OrderedKey)]
+    #[key(transparent)]
+    pub(super) struct Public<'a>(Private<'a>);
+
+    fn is_in_its_table<K: OrderedKey>(key: &K) -> bool {
+        K::prefix().range().contains(&key.to_vec())
+    }
+
+    fn two_lives<T: NotNullField>(both: &[T]) -> Vec<u8> {
+        TwoLives(both, both).to_vec()
+    }
+
+    #[test]
+    fn derives_work() {
+        assert!(Wizard::FirstStep.to_vec() < Wizard::View.to_vec());
+        assert_eq!(two_lives(&[7_u8]), [0, 7, 0, 0, 0, 7, 0, 0]);
+        assert!(is_in_its_table(&Public(Private("a"))));
+    }
 }
