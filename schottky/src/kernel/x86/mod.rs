@@ -56,6 +56,7 @@ impl Backend {
     }
 
     #[cold]
+    #[allow(clippy::ifs_same_cond, reason = "without `std` the conditions are constants")]
     fn detect() -> Level {
         let level = if !has!("avx2", "bmi1", "bmi2", "popcnt") {
             Level::Sse2

@@ -51,7 +51,8 @@ impl Dialect {
         scanner: &mut Scanner<'_>,
         parse: impl FnOnce(&str) -> Result<T, ValueError>,
     ) -> Result<Option<T>, ValueError> {
-        self.unquote(scanner).map_err(|flaw| scanner.error(flaw))?.as_deref().map(parse).transpose()
+        let text = self.unquote(scanner).map_err(|flaw| scanner.error(flaw))?;
+        text.as_ref().map(|text| parse(text)).transpose()
     }
 
     fn unquote<'a>(self, scanner: &mut Scanner<'a>) -> Result<Option<Member<'a>>, Flaw> {
