@@ -1,6 +1,9 @@
 //! Time and memory for one value of 1 MB and of 10 MB, all zeros, which is the worst case for escaping.
 
-use schottky::{DecodeOwned, OrderedKey, types::{Decimal, Jsonb}};
+use schottky::{
+    DecodeOwned, OrderedKey,
+    types::{Decimal, Jsonb},
+};
 use std::{hint::black_box, time::Instant};
 
 #[derive(OrderedKey)]
