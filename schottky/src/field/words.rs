@@ -1,7 +1,7 @@
 //! Writing a key of small fixed-width fields a word at a time.
 //!
 //! Such a key costs what its stores cost, and half of those would be tags. Every length here is a constant once
-//! inlined, so what remains is a few shifts and one store for each eight bytes.
+//! inlined, so what remains is a few shifts, and one store for all the neighbours that fit a word.
 
 use super::{
     sink::{Content, Sink},
@@ -11,25 +11,34 @@ use crate::kernel::Cursor;
 
 struct Words<'c, 'b> {
     cursor: &'c mut Cursor<'b>,
-    /// The last eight bytes that were put.
-    window: u64,
-    /// How many of them are not yet stored.
+    /// Bytes that are not yet stored, the first one lowest.
+    word: u64,
     held: usize,
 }
 
 impl Words<'_, '_> {
-    /// From one to eight bytes.
+    /// From one to eight bytes. They are never split, as those shifts cost more than the store that they save.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shift_in(&mut self, bytes: &[u8]) {
-        let mut word = [0; 8];
-        word[8 - bytes.len()..].copy_from_slice(bytes);
-        let both = u128::from(self.window) << (8 * bytes.len()) | u128::from(u64::from_be_bytes(word));
-        self.window = both as u64;
-        self.held += bytes.len();
-        if self.held >= 8 {
-            self.held -= 8;
-            self.cursor.push(((both >> (8 * self.held)) as u64).to_be_bytes());
+    fn add(&mut self, bytes: &[u8]) {
+        if self.held + bytes.len() > 8 {
+            self.store(true);
         }
+        let mut word = [0; 8];
+        word[..bytes.len()].copy_from_slice(bytes);
+        self.word |= u64::from_le_bytes(word) << (8 * self.held);
+        self.held += bytes.len();
+    }
+
+    /// With `more`, what is put next will cover the rest of the word.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn store(&mut self, more: bool) {
+        if more && !self.held.is_power_of_two() {
+            self.cursor.push(self.word.to_le_bytes());
+            self.cursor.back_up(8 - self.held);
+        } else {
+            self.cursor.push_masked(&self.word.to_le_bytes()[..self.held], 0);
+        }
+        (self.word, self.held) = (0, 0);
     }
 }
 
@@ -37,7 +46,7 @@ impl Sink for Words<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         for chunk in masked(bytes, mask).chunks(8) {
-            self.shift_in(chunk);
+            self.add(chunk);
         }
     }
 
@@ -60,10 +69,7 @@ impl Sink for Words<'_, '_> {
 /// Writes content for which [`Content::IN_WORDS`] holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write(content: &impl Content, cursor: &mut Cursor<'_>) {
-    let mut words = Words { cursor, window: 0, held: 0 };
+    let mut words = Words { cursor, word: 0, held: 0 };
     content.write_to(&mut words);
-    if words.held > 0 {
-        words.cursor.back_up(8 - words.held);
-        words.cursor.push(words.window.to_be_bytes());
-    }
+    words.store(false);
 }

@@ -11,6 +11,9 @@ use super::{NONZERO, Progress, SOURCE_NONZERO, portable};
 pub trait Vector: Copy {
     const WIDTH: usize;
 
+    /// Whether [`Self::pack`] is too cheap to be worth a branch around it.
+    const PACKS_AT_ONCE: bool = false;
+
     /// The 16-byte vector that finishes what is too short for this one.
     type Narrow: Vector;
 
@@ -42,16 +45,29 @@ pub trait Vector: Copy {
         unsafe { Self::Narrow::pack_eight(src, dropped, dst, mask) }
     }
 
-    /// Escapes and masks `WIDTH` bytes at `src`. `dst` must be valid for eight bytes more than the output.
+    /// Escapes and masks `WIDTH` bytes at `src`, and gives the output's length. Both pointers must be valid for over two
+    /// blocks, and `dst` for a block more than the output.
     #[inline(always)]
-    unsafe fn expand(src: *const u8, zeros: u64, mut dst: *mut u8, mask: u8) {
-        for group in 0..Self::WIDTH / 8 {
-            let zeros = (zeros >> (8 * group)) as u8;
-            // SAFETY: a group's output is at least eight long, so its 16 bytes end at most eight past the output.
-            unsafe {
-                Self::expand_eight(&*src.add(8 * group).cast(), zeros, dst, mask);
-                dst = dst.add(8 + zeros.count_ones() as usize);
+    unsafe fn escape_block(src: *const u8, mut dst: *mut u8, mask: u8) -> usize {
+        // SAFETY: the shifted load and store end within `2 * WIDTH + 1` bytes. A group's output is at least eight long,
+        // so its 16 bytes end at most eight past the output.
+        unsafe {
+            let block = Self::load(src);
+            let zeros = block.equal(0);
+            if at_most_one(zeros) {
+                // Store the block, store it again from the zero on and one place later, and put the escape between.
+                let zero = first::<Self>(zeros);
+                block.xor(mask).store(dst);
+                Self::load(src.add(zero)).xor(mask).store(dst.add(zero + 1));
+                dst.add(zero + 1).write(!mask);
+            } else {
+                for group in 0..Self::WIDTH / 8 {
+                    let zeros = (zeros >> (8 * group)) as u8;
+                    Self::expand_eight(&*src.add(8 * group).cast(), zeros, dst, mask);
+                    dst = dst.add(8 + zeros.count_ones() as usize);
+                }
             }
+            Self::WIDTH + zeros.count_ones() as usize
         }
     }
 
@@ -178,22 +194,8 @@ pub unsafe fn plain<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8], ds
 pub unsafe fn escape<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
     let mut written = 0;
     while src.len() > 2 * V::WIDTH {
-        // SAFETY: over two blocks of input are left, so at least as much output. The shifted store ends within
-        // `2 * WIDTH + 1` bytes, and `expand` within eight of its own output.
-        unsafe {
-            let (block, out) = (V::load(src.as_ptr()), dst.add(written));
-            let zeros = block.equal(0);
-            if at_most_one(zeros) {
-                // Store the block, store it again from the zero on and one place later, and put the escape between.
-                let zero = first::<V>(zeros);
-                block.xor(mask).store(out);
-                V::load(src.as_ptr().add(zero)).xor(mask).store(out.add(zero + 1));
-                out.add(zero + 1).write(!mask);
-            } else {
-                V::expand(src.as_ptr(), zeros, out, mask);
-            }
-            written += V::WIDTH + zeros.count_ones() as usize;
-        }
+        // SAFETY: over two blocks of input are left, so over a block of output follows this one's.
+        written += unsafe { V::escape_block(src.as_ptr(), dst.add(written), mask) };
         src = &src[V::WIDTH..];
     }
     // SAFETY: what is left of `dst` holds the output for what is left of `src`.
@@ -221,7 +223,7 @@ unsafe fn unescape_block<V: Vector, const STORE: bool, const ROOMY: bool>(
         }
         if STORE {
             let out = dst.add(done.written);
-            if ROOMY && at_most_one(escapes) {
+            if ROOMY && !V::PACKS_AT_ONCE && at_most_one(escapes) {
                 let escape = first::<V>(escapes);
                 block.store(out);
                 V::load(from.add(escape + 1)).xor(mask).store(out.add(escape));

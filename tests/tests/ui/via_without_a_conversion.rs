@@ -3,8 +3,11 @@ use schottky::OrderedKey;
 struct Foreign;
 
 #[derive(OrderedKey)]
+struct Stored(u8);
+
+#[derive(OrderedKey)]
 struct Key {
-    #[key(via = u8)]
+    #[key(via = Stored)]
     id: Foreign,
 }
 

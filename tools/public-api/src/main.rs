@@ -2,10 +2,20 @@
 
 use std::collections::HashSet;
 
-/// Whether a path goes through a private module, as those of the items in `__private` do.
-fn is_hidden(path: &str) -> bool {
-    let inner = path.strip_prefix("schottky::types::").or(path.strip_prefix("schottky::"));
-    inner.is_some_and(|inner| inner.starts_with(char::is_lowercase) && inner.contains("::"))
+/// `word` with `_` for a path through a private module, as those of the items in `__private` are. Such names are free to
+/// change.
+fn without_hidden(word: &str) -> String {
+    let Some((before, path)) = word.split_once("schottky::") else { return word.into() };
+    let inner = path.strip_prefix("types::").unwrap_or(path);
+    if inner.starts_with(char::is_lowercase) && inner.contains("::") {
+        format!("{before}_{}", path.trim_start_matches(is_in_path))
+    } else {
+        word.into()
+    }
+}
+
+fn is_in_path(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == ':'
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -15,9 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut lines = Vec::new();
     for item in api.items() {
         let text = item.to_string();
-        let is_path_end = |c: char| !c.is_alphanumeric() && c != '_' && c != ':';
-        // Where a public item rests on a hidden one, that name is free to change.
-        let line: String = text.split_inclusive(is_path_end).filter(|word| !is_hidden(word)).collect();
+        let line: String = text.split_inclusive(|c| !is_in_path(c)).map(without_hidden).collect();
         if line != text && text.starts_with("impl") {
             hidden_impls.insert(item.id());
         } else {

@@ -11,6 +11,7 @@ pub struct Avx512<C>(__m512i, PhantomData<C>);
 
 impl<C: Compress> Vector for Avx512<C> {
     const WIDTH: usize = 64;
+    const PACKS_AT_ONCE: bool = true;
     type Narrow = Sse<MASKED>;
 
     #[inline(always)]
@@ -43,22 +44,24 @@ impl<C: Compress> Vector for Avx512<C> {
         unsafe { _mm512_cmple_epi8_mask(self.0, _mm512_setzero_si512()) }
     }
 
+    /// One path for any number of zeros: a branch to a shorter one for few costs more than it saves.
     #[inline(always)]
-    unsafe fn expand(src: *const u8, _zeros: u64, mut dst: *mut u8, mask: u8) {
+    unsafe fn escape_block(src: *const u8, dst: *mut u8, mask: u8) -> usize {
         const FIRST_OF_EACH_PAIR: u64 = 0x5555_5555_5555_5555;
+        let mut written = 0;
         for half in [0, 32] {
-            // SAFETY: the caller vouches for the instructions and the block, and the masked store touches only this
-            // half's output.
+            // SAFETY: the caller vouches for the instructions and the block. Each store starts within the output, and
+            // so ends at most a block past it.
             unsafe {
                 // Follow every byte with an escape, then keep only the escapes that follow a zero.
                 let widened = _mm512_cvtepu8_epi16(_mm256_loadu_si256(src.add(half).cast()));
                 let pairs = Self(_mm512_or_si512(widened, _mm512_set1_epi16(!0xff)), PhantomData);
                 let kept = FIRST_OF_EACH_PAIR | pairs.equal(0) << 1;
-                let len = kept.count_ones();
-                _mm512_mask_storeu_epi8(dst.cast(), _bzhi_u64(u64::MAX, len), C::compress(kept, pairs.xor(mask).0));
-                dst = dst.add(len as usize);
+                Self(C::compress(kept, pairs.xor(mask).0), PhantomData).store(dst.add(written));
+                written += kept.count_ones() as usize;
             }
         }
+        written
     }
 
     #[inline(always)]
@@ -69,7 +72,7 @@ impl<C: Compress> Vector for Avx512<C> {
 }
 
 pub trait Compress: Copy {
-    /// Moves the `kept` lanes to the front, and clears the rest.
+    /// Moves the `kept` lanes to the front. The rest may hold any bytes.
     unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i;
 }
 
@@ -80,7 +83,7 @@ impl Compress for Native {
     #[inline(always)]
     unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i {
         // SAFETY: the caller vouches for VBMI2.
-        unsafe { _mm512_maskz_compress_epi8(kept, bytes) }
+        unsafe { _mm512_mask_compress_epi8(bytes, kept, bytes) }
     }
 }
 
