@@ -6,8 +6,10 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 3
+ROUNDS = 5
 RUNTIME = Path(__file__).resolve().parent.parent / "schottky"
+# Cargo builds a path dependency incrementally, which is slower, and one from git or a registry not.
+PROFILE = '[profile.dev.package."*"]\nincremental = false\n'
 CONTENDERS: list[tuple[str, str]] = [
     (f"schottky = {{ path = '{RUNTIME}' }}", "schottky::OrderedKey"),
     ('serde = { version = "1", features = ["derive"] }', "serde::Serialize, serde::Deserialize"),
@@ -19,7 +21,7 @@ def build_seconds(dependency: str, derive: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         crate = Path(folder)
         (crate / "src").mkdir()
-        (crate / "Cargo.toml").write_text(f'[package]\nname = "user"\nedition = "2024"\n[dependencies]\n{dependency}\n')
+        (crate / "Cargo.toml").write_text(f'[package]\nname = "user"\nedition = "2024"\n[dependencies]\n{dependency}\n{PROFILE}')
 
         def build(count: int) -> float:
             fields = "pub a: u64, pub b: String, pub c: i32"

@@ -1,7 +1,7 @@
 //! Each operation a block at a time, written once for every instruction set.
 //!
 //! Every function here has the contract of its namesake in [`portable`], and also needs the CPU to support `V`. They
-//! are always inlined, so that they take on the target features of the function that calls them.
+//! are inlined, so that they take on the target features of the function that calls them.
 
 use super::{NONZERO, Progress, SOURCE_NONZERO, portable};
 
@@ -94,7 +94,7 @@ pub trait Vector: Copy {
 }
 
 /// [`Vector::escape_end`] without masked moves.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn escape_end<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
     let mut written = 0;
     // SAFETY: while 16 bytes of input are left, so is as much output; and then what is left of `dst` holds the
@@ -111,18 +111,18 @@ pub unsafe fn escape_end<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> u
 }
 
 /// The first lane of the set, or `V::WIDTH` if it is empty.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn first<V: Vector>(lanes: u64) -> usize {
     (lanes | 1_u64.unbounded_shl(V::WIDTH as u32)).trailing_zeros() as usize
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn at_most_one(lanes: u64) -> bool {
     lanes & lanes.wrapping_sub(1) == 0
 }
 
 /// The lanes that fail `TEST`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn failing<V: Vector, const TEST: u8>(block: V, mask: u8) -> u64 {
     // SAFETY: the CPU supports `V`.
     unsafe {
@@ -135,7 +135,7 @@ pub unsafe fn failing<V: Vector, const TEST: u8>(block: V, mask: u8) -> u64 {
 }
 
 /// Tests, and perhaps stores, the block at `at`, for which both pointers must be valid. Returns the lanes that fail.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn test_block<V: Vector, const TEST: u8, const STORE: bool>(
     src: *const u8,
     at: usize,
@@ -153,7 +153,7 @@ pub unsafe fn test_block<V: Vector, const TEST: u8, const STORE: bool>(
 }
 
 /// [`plain`] for a string of at least one block.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn plain_blocks<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     let (last, src) = (src.len() - V::WIDTH, src.as_ptr());
     let mut at = 0;
@@ -175,7 +175,7 @@ unsafe fn plain_blocks<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8],
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn plain<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     // SAFETY: the same contract, and the length is checked for each width.
     unsafe {
@@ -190,7 +190,7 @@ pub unsafe fn plain<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8], ds
 }
 
 /// Wide stores may run past the output so far, but only onto bytes that the input still to come will overwrite.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn escape<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
     let mut written = 0;
     while src.len() > 2 * V::WIDTH {
@@ -204,7 +204,7 @@ pub unsafe fn escape<V: Vector>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize
 
 /// Unescapes the block at `done`, unless it holds a terminator or a bad escape. `open` is 1 between blocks when the last
 /// one ended in the middle of an escape. There must be a block to read and to write, and with `ROOMY` over two.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn unescape_block<V: Vector, const STORE: bool, const ROOMY: bool>(
     src: &[u8],
     dst: *mut u8,
@@ -239,7 +239,7 @@ unsafe fn unescape_block<V: Vector, const STORE: bool, const ROOMY: bool>(
 }
 
 /// Goes on from `done` by whole blocks, for as long as it can.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn unescape_blocks<V: Vector, const STORE: bool>(
     src: &[u8],
     dst: *mut u8,
@@ -265,7 +265,7 @@ unsafe fn unescape_blocks<V: Vector, const STORE: bool>(
     Progress { read: done.read - open as usize, written: done.written - open as usize }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn unescape<V: Vector, const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> Progress {
     // SAFETY: the same contract, and each pass is given only what the ones before it left of `src` and `dst`.
     unsafe {
@@ -276,7 +276,7 @@ pub unsafe fn unescape<V: Vector, const STORE: bool>(src: &[u8], dst: *mut u8, r
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn complement<V: Vector>(src: &[u8], dst: *mut u8) {
     let mut at = 0;
     // SAFETY: each block, and the tail, lies within `src`, and `dst` is as long.
@@ -289,7 +289,7 @@ pub unsafe fn complement<V: Vector>(src: &[u8], dst: *mut u8) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn count<V: Vector>(mut src: &[u8], byte: u8) -> usize {
     let mut total = 0;
     while src.len() >= V::WIDTH {
@@ -306,7 +306,7 @@ pub unsafe fn count<V: Vector>(mut src: &[u8], byte: u8) -> usize {
 }
 
 /// [`find`] for a string of at least one block.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn find_in_blocks<V: Vector>(src: &[u8], byte: u8) -> usize {
     let last = src.len() - V::WIDTH;
     let mut at = 0;
@@ -320,7 +320,7 @@ unsafe fn find_in_blocks<V: Vector>(src: &[u8], byte: u8) -> usize {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub unsafe fn find<V: Vector>(src: &[u8], byte: u8) -> usize {
     // SAFETY: the length is checked for each width.
     unsafe {

@@ -89,6 +89,7 @@ impl KeyBatch {
     }
 
     /// Puts the keys in byte order. Equal keys are all kept, in the order in which they were pushed.
+    #[inline] // So that only the programs that sort spend time compiling it.
     pub fn sort(&mut self) {
         /// Up to this many keys are quicker to compare whole.
         const FEW: usize = 4;

@@ -110,6 +110,7 @@ impl From<DecimalRef<'_>> for Decimal {
 macro_rules! from_integer {
     ($($integer:ty),*) => {$(
         impl From<$integer> for Decimal {
+            #[inline]
             fn from(integer: $integer) -> Self {
                 let wide = i128::from(integer);
                 Scaled { negative: wide < 0, units: wide.unsigned_abs(), scale: 0 }.with_decimal(|decimal| decimal.into())
