@@ -18,6 +18,16 @@ fn is_in_path(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == ':'
 }
 
+/// The trait and the type of an impl, without its bounds.
+fn impl_subject(item: &str) -> Option<&str> {
+    let mut depth = 0;
+    let after_generics = |c| {
+        depth += i32::from(c == '<') - i32::from(c == '>');
+        c == ' ' && depth == 0
+    };
+    item.strip_prefix("impl")?.split_once(after_generics)?.1.split(" where ").next()
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let json = std::env::args().nth(1).ok_or("give the path of a rustdoc JSON file")?;
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
@@ -25,11 +35,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut lines = Vec::new();
     for item in api.items() {
         let text = item.to_string();
-        let line: String = text.split_inclusive(|c| !is_in_path(c)).map(without_hidden).collect();
-        if line != text && text.starts_with("impl") {
+        let hide = |text: &str| text.split_inclusive(|c| !is_in_path(c)).map(without_hidden).collect::<String>();
+        if impl_subject(&text).is_some_and(|subject| hide(subject) != subject) {
             hidden_impls.insert(item.id());
         } else {
-            lines.push((item.parent_id(), line));
+            lines.push((item.parent_id(), hide(&text)));
         }
     }
     for (_, line) in lines.iter().filter(|(parent, _)| parent.is_none_or(|id| !hidden_impls.contains(&id))) {
