@@ -78,7 +78,7 @@ impl<'a> Key<'a> {
                 Shape::Enum(data.variants.iter().map(variant).collect())
             }
             Data::Union(data) => {
-                diagnostics.fatal(&data.union_token, "a union cannot be a key; use an enum");
+                diagnostics.fatal(data.union_token.to_token_stream(), "a union cannot be a key; use an enum");
                 Shape::Struct(Vec::new())
             }
         };
