@@ -165,8 +165,23 @@ unsafe fn plain_blocks<V: Vector, const TEST: u8, const STORE: bool>(src: &[u8],
             }
             at += V::WIDTH;
         }
-        // Four overlapping blocks cover what is left, with no branch on its length.
-        let step = V::WIDTH.min(last - at);
+        four_blocks::<V, TEST, STORE>(src, at, last, dst, mask)
+    }
+}
+
+/// Tests, and perhaps stores, from the block at `at` to the one at `last`, which is at most three blocks on. Four
+/// overlapping blocks cover that with no branch on its length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub unsafe fn four_blocks<V: Vector, const TEST: u8, const STORE: bool>(
+    src: *const u8,
+    at: usize,
+    last: usize,
+    dst: *mut u8,
+    mask: u8,
+) -> bool {
+    let step = V::WIDTH.min(last - at);
+    // SAFETY: no block starts before `at` or after `last`, and the caller vouches for those two.
+    unsafe {
         test_block::<V, TEST, STORE>(src, at, dst, mask)
             | test_block::<V, TEST, STORE>(src, at + step, dst, mask)
             | test_block::<V, TEST, STORE>(src, last - step, dst, mask)

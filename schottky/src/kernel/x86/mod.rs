@@ -72,6 +72,10 @@ impl Backend {
         level
     }
 
+    fn has_avx2(self) -> bool {
+        self.0 >= Level::Avx2
+    }
+
     fn has_masked_moves(self) -> bool {
         self.0 >= Level::Avx512
     }

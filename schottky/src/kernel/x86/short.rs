@@ -6,11 +6,12 @@
 
 use super::{
     Backend,
-    sse::{SSE2, Sse},
+    avx2::Avx2,
+    sse::{SHUFFLE, SSE2, Sse},
 };
 use crate::kernel::{
     NONZERO, SOURCE_NONZERO,
-    vector::{Vector, failing, test_block},
+    vector::{Vector, failing, four_blocks, test_block},
 };
 use core::{
     arch::{asm, x86_64::*},
@@ -26,12 +27,14 @@ struct Lengths {
     masked_from_1: AtomicUsize,
     clamped_from_33: AtomicUsize,
     overlapping_from_4: AtomicUsize,
+    called_from_33: AtomicUsize,
 }
 
 static OPEN: Lengths = Lengths {
     masked_from_1: AtomicUsize::new(0),
     clamped_from_33: AtomicUsize::new(0),
     overlapping_from_4: AtomicUsize::new(0),
+    called_from_33: AtomicUsize::new(0),
 };
 
 pub(super) fn enable(backend: Backend) {
@@ -40,6 +43,7 @@ pub(super) fn enable(backend: Backend) {
         OPEN.clamped_from_33.store(96, Relaxed);
     } else {
         OPEN.overlapping_from_4.store(29, Relaxed);
+        OPEN.called_from_33.store(if backend.has_avx2() { 96 } else { 0 }, Relaxed);
     }
 }
 
@@ -51,10 +55,12 @@ pub unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8,
     unsafe {
         if len.wrapping_sub(1) < OPEN.masked_from_1.load(Relaxed) {
             Some(masked::<TEST, STORE>(src, dst, mask) == 0)
-        } else if len.wrapping_sub(33) < OPEN.clamped_from_33.load(Relaxed) {
-            Some(clamped::<TEST, STORE>(src, dst, mask))
         } else if len.wrapping_sub(4) < OPEN.overlapping_from_4.load(Relaxed) {
             Some(overlapping::<TEST, STORE>(src, dst, mask))
+        } else if len.wrapping_sub(33) < OPEN.clamped_from_33.load(Relaxed) {
+            Some(clamped::<TEST, STORE>(src, dst, mask))
+        } else if len.wrapping_sub(33) < OPEN.called_from_33.load(Relaxed) {
+            Some(called::<TEST, STORE>(src, dst, mask))
         } else {
             None
         }
@@ -175,6 +181,15 @@ unsafe fn clamped<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, m
     failed == 0
 }
 
+/// From 32 to 128 bytes, on a CPU with AVX2. Its registers are the ones that SSE code sees, so this path is a call; but it
+/// is a direct one, with no dispatch.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn called<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+    // SAFETY: this function has AVX2, and the string is from one to four blocks long.
+    unsafe { four_blocks::<Avx2<SHUFFLE>, TEST, STORE>(src.as_ptr(), 0, src.len() - 32, dst, mask) }
+}
+
 /// From 4 to 32 bytes, in SSE2. Four 4-byte moves cover up to 16 bytes and two 16-byte moves the rest; for a shorter
 /// string those two are aimed at dummies.
 #[inline(always)]
@@ -206,12 +221,13 @@ unsafe fn overlapping<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u
 /// Every path that can take `len` bytes on this CPU, whether or not `enable` chose it.
 #[cfg(any(test, fuzzing))]
 pub fn paths<const TEST: u8, const STORE: bool>(len: usize) -> impl Iterator<Item = (&'static str, Path)> {
-    let has_masks = Backend::best().has_masked_moves();
+    let (has_masks, has_avx2) = (Backend::best().has_masked_moves(), Backend::best().has_avx2());
     // SAFETY: the caller of a `Path` keeps the contract of `plain`, and the CPU and length are checked below.
     let masked_32: Path = |src, dst, mask| unsafe { masked::<TEST, STORE>(src, dst, mask) == 0 };
     [
         (has_masks && len <= 32).then_some(("inline AVX-512, masked", masked_32)),
         (has_masks && (32..=128).contains(&len)).then_some(("inline AVX-512, clamped", clamped::<TEST, STORE> as Path)),
+        (has_avx2 && (32..=128).contains(&len)).then_some(("short AVX2", called::<TEST, STORE> as Path)),
         (4..=32).contains(&len).then_some(("inline SSE2", overlapping::<TEST, STORE> as Path)),
     ]
     .into_iter()
