@@ -5,7 +5,7 @@ import sys
 
 COLOURS: dict[str, str] = {"encode": "#2563eb", "decode, owned": "#d97706", "decode, no allocation": "#059669"}
 LEFT, STEP, BAR, TOP = 110, 95, 9, 62
-TICKS: list[float] = [0.5, 1, 2, 4, 8, 16, 32]
+TICKS: list[float] = [0.5, 1, 2, 4, 8, 16, 32, 64]
 
 
 def x_of(lead: float) -> float:
