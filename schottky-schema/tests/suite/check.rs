@@ -53,6 +53,13 @@ fn widening_passes_and_narrowing_fails() {
 }
 
 #[test]
+fn a_narrowing_is_named_with_both_types() {
+    let error = schema("a cidr not null").check(&schema("a inet not null")).unwrap_err();
+    let found: Vec<_> = error.changes().iter().map(|change| (change.kind(), change.was(), change.now())).collect();
+    assert_eq!(found, [(Narrowed, "ip_prefix", "network")]);
+}
+
+#[test]
 fn other_edits_need_a_rebuild_both_ways() {
     let edits: [(_, _, Changes); _] = [
         ("a i32 not null", "a i32 desc not null", &[("a", Direction)]),

@@ -34,9 +34,12 @@ fn check<K: DecodeOwned + PartialEq + Debug>(key: K, expected: &str) {
 #[test]
 fn a_struct_is_its_literal_and_its_fields() {
     check(flight(), "66 004a464b0000 007fffffc2 0041410000 000007");
-    let mut out = vec![1, 2];
-    flight().append_to(&mut out);
-    assert_eq!(out, [vec![1, 2], flight().to_vec()].concat());
+    for spare in 0..40 {
+        let mut out = Vec::with_capacity(10 + spare);
+        out.extend([1; 10]);
+        flight().append_to(&mut out);
+        assert_eq!(out, [vec![1; 10], flight().to_vec()].concat());
+    }
 }
 
 #[test]
@@ -287,7 +290,8 @@ fn view_and_prefix_len_find_each_field() {
     assert_eq!((view.origin(), view.delay(), view.number()), (Ok("JFK".into()), Ok(Some(61)), Ok(7)));
     let ends: Vec<_> = (0..5).map(|fields| Flight::prefix_len(&key, fields).unwrap()).collect();
     assert_eq!(ends, [1, 7, 12, 17, 20]);
-    assert_eq!(Flight::prefix_len(&key, 5).unwrap_err().kind(), ErrorKind::NoSuchField);
+    let past_the_end = Flight::prefix_len(&key, 5).unwrap_err();
+    assert_eq!((past_the_end.kind(), past_the_end.field_name()), (ErrorKind::NoSuchField, None));
     assert_eq!(Flight::prefix_len(&key[..12], 2), Ok(12));
     assert_eq!(Flight::prefix_len(&key[..11], 2).unwrap_err().field_name(), Some("delay"));
     assert_eq!(Flight::view(&key[..15]).number().unwrap_err().field_name(), Some("carrier"));

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod batch;
+mod borrowing;
 mod collation;
 mod derive;
 mod golden;
@@ -9,4 +10,5 @@ mod hygiene;
 mod mistakes;
 mod order;
 mod ranges;
+mod sizes;
 mod types;

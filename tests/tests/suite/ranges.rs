@@ -232,6 +232,34 @@ proptest! {
     }
 
     #[test]
+    fn etcd_reads_its_bounds_as_the_same_range(
+        start in edgy_bytes(),
+        end in prop::option::of(edgy_bytes()),
+        key in edgy_bytes().prop_filter("etcd has no empty key", |key| !key.is_empty()),
+    ) {
+        let range = KeyRange::new(&start, end.as_deref());
+        let mut selected = false;
+        if let Some((from, to)) = range.etcd_bounds() {
+            prop_assert!(!from.is_empty() && (from < to || to == [0]));
+            selected = from <= &key[..] && (to == [0] || &key[..] < to);
+        }
+        prop_assert_eq!(selected, start <= key && end.is_none_or(|end| key < end));
+    }
+
+    #[test]
+    fn shortening_keeps_every_key_that_fits(
+        start in edgy_bytes(),
+        end in prop::option::of(edgy_bytes()),
+        key in edgy_bytes(),
+        spare in 0..2_usize,
+    ) {
+        let max_len = key.len().max(1) + spare;
+        let short = KeyRange::new(&start, end.as_deref()).shortened(max_len);
+        prop_assert!(short.start().len() <= max_len && short.end().is_none_or(|end| end.len() <= max_len));
+        prop_assert_eq!(short.contains(&key), start <= key && end.is_none_or(|end| key < end));
+    }
+
+    #[test]
     fn cursors_cut_any_range_exactly(
         start in edgy_bytes(),
         end in prop::option::of(edgy_bytes()),

@@ -138,6 +138,15 @@ fn a_clock_reaches_postgresqls_types_exactly_or_by_asking_to_truncate() {
 }
 
 #[test]
+fn postgresqls_types_convert_back_exactly() {
+    let moment = jiff::civil::datetime(1999, 12, 31, 23, 59, 59, 999_999_000);
+    assert_eq!(parse::<Timestamp>("1999-12-31 23:59:59.999999").try_into(), Ok(moment));
+    assert_eq!(parse::<Date>("1999-12-31").try_into(), Ok(moment.date()));
+    assert_eq!(parse::<Time>("23:59:59.999999").try_into(), Ok(moment.time()));
+    assert_eq!(Duration::from_micros(3000).try_into(), Ok(Elapsed::from_millis(3)));
+}
+
+#[test]
 fn rust_decimal_has_the_keys_of_its_text() {
     use rust_decimal::Decimal as Theirs;
     let parts = drawn(600, (-(1_i128 << 96) + 1..1 << 96, 0..97, 0..29_u32, 0..29_u32));
@@ -153,6 +162,8 @@ fn rust_decimal_has_the_keys_of_its_text() {
     }
     check(values);
     assert_eq!(key(&-Theirs::ZERO), key(&Theirs::ZERO));
+    let padded = parse::<Decimal>(&format!("{}.000", Theirs::MAX));
+    assert_eq!(Theirs::try_from(padded).unwrap().to_string(), Theirs::MAX.to_string());
 }
 
 #[test]

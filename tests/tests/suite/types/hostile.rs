@@ -121,6 +121,24 @@ fn containers_that_are_not_canonical_are_refused() {
 }
 
 #[test]
+fn a_count_one_past_its_limit_is_refused() {
+    let mut a_billion_nanos = [0; 12];
+    a_billion_nanos[8..].copy_from_slice(&1_000_000_000_u32.to_be_bytes());
+    assert_eq!(refusal::<std::time::Duration>(a_billion_nanos), ErrorKind::OutOfDomain);
+    assert_eq!(refusal::<CivilTime>(86_400_000_000_000_u64), ErrorKind::OutOfDomain);
+}
+
+#[test]
+fn a_decimal_with_a_spare_zero_is_not_canonical() {
+    let sound = field_bytes(&parse::<Decimal>("1"), Order::AscNullsLast);
+    let (head, [one, terminator]) = sound.split_last_chunk().unwrap();
+    for digits in [[*one, one - 1], [one - 1, *one]] {
+        let key = [head, &digits, &[*terminator]].concat();
+        assert_eq!(decode::<Decimal>(&key, Order::AscNullsLast).unwrap_err().kind(), ErrorKind::NotCanonical);
+    }
+}
+
+#[test]
 fn jsonb_has_the_formats_bytes_and_no_others() {
     let json: Jsonb = parse(r#"{"bb": [], "c": [null, -1.50, "x", false, true], "bb": {}}"#);
     let expected = "00 0700000002 630000 0600000005 01 03017ffffffffdf9ff 02780000 04 05 62620000 0700000000";

@@ -3,6 +3,7 @@
 mod external;
 mod go;
 mod hostile;
+mod parts;
 mod postgres;
 mod prefixes;
 mod text;
