@@ -39,6 +39,15 @@ fn a_view_asks_for_the_scratch_of_its_own_field_alone() {
 }
 
 #[test]
+fn a_view_asks_for_enough_for_every_string_in_its_field() {
+    #[derive(OrderedKey)]
+    struct Row<'a>(u8, #[key(desc)] (&'a str, &'a str));
+    let key = Row(1, ("a", "bbb")).to_vec();
+    let needed = Row::view(&key)._1_in(&mut []).unwrap_err().needed().unwrap();
+    assert_eq!(Row::view(&key)._1_in(&mut vec![0; needed]), Ok(("a", "bbb")));
+}
+
+#[test]
 fn a_nested_string_cannot_end_with_a_bare_terminator() {
     // The string's own terminator should be escaped, as `00 ff 00 ff`.
     let key = [0, 0, 0xff, b'a', 0, 0, 0, 0];

@@ -181,6 +181,15 @@ fn each_kind_of_field_takes_its_natural_bounds() {
 }
 
 #[test]
+fn a_stem_longer_than_its_array_never_reaches_the_next_field() {
+    #[derive(OrderedKey)]
+    struct Short([u8; 1], #[key(nulls_last)] Option<[u8; 1]>, u8);
+    assert!(Short::prefix()._0_starts_with(&[7, 0]).range().is_empty());
+    assert!(Short::prefix()._0(&[7])._1_starts_with(&[7, 0]).range().is_empty());
+    assert!(Short::prefix()._0(&[7])._1_starts_with(&[7]).range().contains(&Short([7], Some([7]), 0).to_vec()));
+}
+
+#[test]
 fn an_empty_range_is_safe_for_any_store() {
     let everything = Word::prefix().range();
     assert_eq!((everything.bounds(), everything.is_empty()), ((Bound::Unbounded, Bound::Unbounded), false));

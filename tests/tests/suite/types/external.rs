@@ -162,8 +162,8 @@ fn rust_decimal_has_the_keys_of_its_text() {
     }
     check(values);
     assert_eq!(key(&-Theirs::ZERO), key(&Theirs::ZERO));
-    let padded = parse::<Decimal>(&format!("{}.000", Theirs::MAX));
-    assert_eq!(Theirs::try_from(padded).unwrap().to_string(), Theirs::MAX.to_string());
+    let padded = parse::<Decimal>("800000000000000000000000000.000");
+    assert_eq!(Theirs::try_from(padded).unwrap().to_string(), "800000000000000000000000000.0");
 }
 
 #[test]
