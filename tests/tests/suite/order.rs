@@ -81,12 +81,12 @@ fn strings() {
 
 #[test]
 fn tuples_and_lists() {
-    let nulls_last = |a: &Option<u8>, b: &Option<u8>| sql_order(*a, *b, Order::AscNullsLast, |a, b| a.cmp(&b));
+    fn nulls_last<T: Ord>(a: &Option<T>, b: &Option<T>) -> Ordering {
+        sql_order(a.as_ref(), b.as_ref(), Order::AscNullsLast, Ord::cmp)
+    }
     check_field((byte(), text(), bytes()), Ord::cmp);
     check_field((prop::option::of(byte()), text()), |a, b| nulls_last(&a.0, &b.0).then(a.1.cmp(&b.1)));
-    check_field((prop::option::of(text()),), |a, b| {
-        sql_order(a.0.as_ref(), b.0.as_ref(), Order::AscNullsLast, Ord::cmp)
-    });
+    check_field((prop::option::of(text()),), |a, b| nulls_last(&a.0, &b.0));
     check_field(prop::collection::vec(prop::collection::vec(bytes(), 0..3), 0..3), Ord::cmp);
     check_field(prop::array::uniform2(text()), Ord::cmp);
 }
@@ -130,6 +130,7 @@ fn choice() -> impl Strategy<Value = Choice<String, Vec<u8>>> {
 fn nested_keys_and_enums() {
     check_field(flip(flip(flip(flip(bytes())))), Ord::cmp);
     check_field(flip((flip(text()), byte())), Ord::cmp);
+    // proptest's own strategy for an array this long overflows the stack in a debug build.
     check_field(
         flip(flip(prop::collection::vec(byte(), 20).prop_map(|bytes| <[u8; 20]>::try_from(bytes).unwrap()))),
         Ord::cmp,

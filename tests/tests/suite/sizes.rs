@@ -1,8 +1,7 @@
 //! What is worked out from a layout alone: lengths, depth, and the words of a fixed-width key.
 
 use schottky::{
-    __private::Field,
-    Builder, Order, OrderedKey,
+    Builder, Field, Order, OrderedKey,
     types::{Array, Multirange, Range},
 };
 

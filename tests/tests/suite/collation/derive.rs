@@ -90,8 +90,8 @@ macro_rules! scans {
                 let equivalent = |row: Option<(&str, u8)>| row.map(|row| row.1) == probe.map(|probe| probe.1);
                 let text = probe.map(|probe| probe.0);
                 check(Person::prefix()._0_equivalent(text).range(), &equivalent);
-                if let Some(text) = text {
-                    check(Person::prefix()._0_equivalent(text).range(), &equivalent);
+                if let Some(bare) = text {
+                    check(Person::prefix()._0_equivalent(bare).range(), &equivalent);
                 }
                 check(Person::prefix()._0(text).range(), &|row| if $deterministic { row == probe } else { equivalent(row) });
             }
