@@ -1,49 +1,28 @@
-//! Prints the public items in a file of rustdoc JSON, one to a line, less the impls of hidden traits.
+//! Lists a crate's public items, and compares two such lists.
 
-use std::collections::HashSet;
+mod essence;
+mod list;
 
-/// `word` with `_` for a path through a private module, as those of the items in `__private` are. Such names are free to
-/// change.
-fn without_hidden(word: &str) -> String {
-    let Some((before, path)) = word.split_once("schottky::") else { return word.into() };
-    let inner = path.strip_prefix("types::").unwrap_or(path);
-    if inner.starts_with(char::is_lowercase) && inner.contains("::") {
-        format!("{before}_{}", path.trim_start_matches(is_in_path))
-    } else {
-        word.into()
-    }
-}
-
-fn is_in_path(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == ':'
-}
-
-/// The trait and the type of an impl, without its bounds.
-fn impl_subject(item: &str) -> Option<&str> {
-    let mut depth = 0;
-    let after_generics = |c| {
-        depth += i32::from(c == '<') - i32::from(c == '>');
-        c == ' ' && depth == 0
-    };
-    item.strip_prefix("impl")?.split_once(after_generics)?.1.split(" where ").next()
-}
+use essence::essence;
+use std::{collections::HashSet, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let json = std::env::args().nth(1).ok_or("give the path of a rustdoc JSON file")?;
-    let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
-    let mut hidden_impls = HashSet::new();
-    let mut lines = Vec::new();
-    for item in api.items() {
-        let text = item.to_string();
-        let hide = |text: &str| text.split_inclusive(|c| !is_in_path(c)).map(without_hidden).collect::<String>();
-        if impl_subject(&text).is_some_and(|subject| hide(subject) != subject) {
-            hidden_impls.insert(item.id());
-        } else {
-            lines.push((item.parent_id(), hide(&text)));
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let lines = match &arguments[..] {
+        [verb, json] if verb == "list" => list::items(json)?,
+        [verb, first, second] if verb == "only-in-first" => {
+            let others: HashSet<_> = fs::read_to_string(second)?.lines().map(essence).collect();
+            fs::read_to_string(first)?.lines().filter(|line| !others.contains(&essence(line))).map(Into::into).collect()
         }
-    }
-    for (_, line) in lines.iter().filter(|(parent, _)| parent.is_none_or(|id| !hidden_impls.contains(&id))) {
-        println!("{line}");
-    }
+        _ => return Err("usage: public-api-list (list RUSTDOC_JSON | only-in-first LIST LIST)".into()),
+    };
+    lines.iter().for_each(|line| println!("{line}"));
     Ok(())
+}
+
+/// The text in pieces: each is a path or a word, perhaps empty, and the one character after it.
+fn pieces(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_in_path = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
+    text.split_inclusive(move |c| !is_in_path(c))
+        .map(move |piece| piece.split_at(piece.len() - piece.trim_start_matches(is_in_path).len()))
 }
