@@ -1,5 +1,7 @@
 //! `postgres-types`: the scalar types in PostgreSQL's binary protocol.
 
+mod containers;
+
 use crate::types::{
     BitString, Date, Decimal, DecimalRef, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, Time, Timestamp,
     Token, Uuid, ZonedTime, decimal::layout::Class, error::Flaw, text::decimal::MAX_PLACES,
@@ -17,6 +19,12 @@ fn take<const N: usize>(raw: &mut &[u8]) -> Result<[u8; N]> {
     let (bytes, rest) = raw.split_first_chunk().ok_or(MALFORMED)?;
     *raw = rest;
     Ok(*bytes)
+}
+
+/// Reads all of `raw` with `read`.
+fn whole<'a, T>(mut raw: &'a [u8], read: impl FnOnce(&mut &'a [u8]) -> Result<T>) -> Result<T> {
+    let value = read(&mut raw)?;
+    if raw.is_empty() { Ok(value) } else { Err(MALFORMED.into()) }
 }
 
 macro_rules! to_sql {
@@ -40,10 +48,8 @@ macro_rules! wire {
         to_sql!($type, [$($sql),*], |$value, $out| $write);
 
         impl FromSql<'_> for $type {
-            fn from_sql(_: &Type, mut rest: &[u8]) -> Result<Self> {
-                let $raw = &mut rest;
-                let value = $read;
-                if rest.is_empty() { Ok(value) } else { Err(MALFORMED.into()) }
+            fn from_sql(_: &Type, raw: &[u8]) -> Result<Self> {
+                whole(raw, |$raw| Ok($read))
             }
 
             accepts!($($sql),*);
