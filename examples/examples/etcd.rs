@@ -7,13 +7,24 @@
 use anyhow::Context;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use schottky_examples::{Query, Report, csv, etcd::Index};
+use schottky::{OrderedKey, types::Timestamp};
+use schottky_examples::{Report, Row, Search, csv, etcd::Index};
+
+#[derive(OrderedKey)]
+struct Flight {
+    origin: String,
+    #[key(desc, nulls_last)]
+    dep_delay: Option<i32>,
+    time_hour: Timestamp,
+    carrier: String,
+    flight: u32,
+}
 
 /// Finds the worst departure delays from one airport, in an etcd cluster.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
-    query: Query,
+    search: Search,
     /// The client URLs of the cluster's members, with commas between
     #[arg(long, required = true, value_name = "URLS", value_delimiter = ',')]
     endpoints: Vec<String>,
@@ -21,8 +32,10 @@ struct Arguments {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let Arguments { query, endpoints } = Arguments::parse();
-    let keys = csv::sorted_keys(query.file.as_deref())?;
+    let Arguments { search, endpoints } = Arguments::parse();
+    let keys = csv::sorted_keys(search.file.as_deref(), |Row { origin, dep_delay, time_hour, carrier, flight }| {
+        Flight { origin, dep_delay, time_hour, carrier, flight }
+    })?;
     let mut index = Index::create(&endpoints).await?;
 
     let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} flights, {eta} left")?;
@@ -31,9 +44,14 @@ async fn main() -> anyhow::Result<()> {
     index.load(&keys, |count| loading.inc(count as u64)).await?;
     loading.finish_and_clear();
 
-    let mut report = Report::default();
-    index.scan(&query.range(), |key| report.add(key)).await?;
-    report.finish(&query)?;
+    let mut report = Report::new(&search);
+    let range = Flight::prefix().origin(&search.origin).dep_delay_in(search.min_delay..).range();
+    let add = |key: &[u8]| {
+        let Flight { origin, dep_delay, time_hour, carrier, flight } = Flight::decode(key)?;
+        report.add(Row { origin, dep_delay, time_hour, carrier, flight })
+    };
+    index.scan(&range, add).await?;
+    report.print()?;
 
     let removing = bar("removing");
     let removed = index.unload(&keys, |count| removing.inc(count as u64)).await;

@@ -1,31 +1,83 @@
-//! Indexes flights in redb, and prints the worst delays from one airport.
+//! Indexes flights in redb, and prints the worst delays from an airport.
 //!
-//! `cargo run --release --example flights -- [FILE] --origin JFK --min-delay 60`
-//!
-//! The key and the query are in `examples/src/lib.rs`, since the `etcd` example uses them too.
+//! `cargo run --release --example flights -- [FILE] --origin JFK --min-delay 60 --index flights.redb`
 
+use anyhow::{Context, Result};
 use clap::Parser;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, backends::InMemoryBackend};
-use schottky_examples::{Query, Report, csv};
+use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, TableHandle, backends::InMemoryBackend};
+use schottky::{OrderedKey, types::Timestamp};
+use schottky_examples::{Report, Row, Search, csv, schemas};
+use std::path::{Path, PathBuf};
+
+/// The whole row is in the key, so the index needs no values.
+#[derive(OrderedKey)]
+struct Flight {
+    origin: String,
+    /// The worst first, and the cancelled flights, which have none, last.
+    #[key(desc, nulls_last)]
+    dep_delay: Option<i32>,
+    time_hour: Timestamp,
+    carrier: String,
+    flight: u32,
+}
 
 const FLIGHTS: TableDefinition<&[u8], ()> = TableDefinition::new("flights");
 
-fn main() -> anyhow::Result<()> {
-    let query = Query::parse();
-    let database = Database::builder().create_with_backend(InMemoryBackend::new())?;
-
-    let transaction = database.begin_write()?;
-    let mut table = transaction.open_table(FLIGHTS)?;
-    for key in &csv::sorted_keys(query.file.as_deref())? {
-        table.insert(key, ())?;
-    }
-    drop(table);
-    transaction.commit()?;
+fn find(database: &Database, search: &Search) -> Result<Report> {
+    // The compiler checks the fields and their types.
+    let range = Flight::prefix().origin(&search.origin).dep_delay_in(search.min_delay..).range();
 
     let table = database.begin_read()?.open_table(FLIGHTS)?;
-    let mut report = Report::default();
-    for entry in table.range(query.range().bounds())? {
-        report.add(entry?.0.value())?;
+    let mut report = Report::new(search);
+    for entry in table.range(range.bounds())? {
+        let Flight { origin, dep_delay, time_hour, carrier, flight } = Flight::decode(entry?.0.value())?;
+        report.add(Row { origin, dep_delay, time_hour, carrier, flight })?;
     }
-    report.finish(&query)
+    Ok(report)
+}
+
+/// Makes the index anew from `file`. With no file, it keeps the index that is there, or else takes the sample.
+fn load(database: &Database, file: Option<&Path>) -> Result<()> {
+    // One transaction, so that a failure leaves the old index whole.
+    let transaction = database.begin_write()?;
+    // Edit `Flight`, and this refuses a file whose keys it would misread.
+    schemas::guard::<Flight>(&transaction, FLIGHTS.name())?;
+
+    if file.is_some() || !schemas::exists(&transaction, FLIGHTS.name())? {
+        let keys = csv::sorted_keys(file, |Row { origin, dep_delay, time_hour, carrier, flight }| Flight {
+            origin,
+            dep_delay,
+            time_hour,
+            carrier,
+            flight,
+        })?;
+        transaction.delete_table(FLIGHTS)?;
+        let mut table = transaction.open_table(FLIGHTS)?;
+        for key in &keys {
+            table.insert(key, ())?;
+        }
+        let mean = keys.iter().map(<[u8]>::len).sum::<usize>() as f64 / keys.len().max(1) as f64;
+        eprintln!("Indexed {} flights. A key took {mean:.1} bytes on average.", keys.len());
+    }
+    Ok(transaction.commit()?)
+}
+
+/// Finds the worst departure delays from an airport.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    search: Search,
+    /// Keep the index in this redb file. Later runs search it as it is, unless they are given a FILE to replace it
+    #[arg(long, value_name = "PATH")]
+    index: Option<PathBuf>,
+}
+
+fn main() -> Result<()> {
+    let Arguments { search, index } = Arguments::parse();
+    let database = match index {
+        Some(path) => Database::create(&path).with_context(|| format!("cannot open {}", path.display()))?,
+        None => Database::builder().create_with_backend(InMemoryBackend::new())?,
+    };
+    load(&database, search.file.as_deref())?;
+    find(&database, &search)?.print()
 }

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, Subcommand, ValueEnum};
 use redb::{Database, ReadableTable, ReadableTableMetadata, TableDefinition, WriteTransaction};
 use schottky::{DecodeOwned, Key, OrderedKey};
-use schottky_schema::Schema;
+use schottky_examples::schemas::{check, guard, record};
 use std::{
     fmt::Debug,
     io::{Write, stdout},
@@ -37,25 +37,9 @@ struct Score {
 }
 
 const INDEX: &str = "scores";
-/// For each index, the schema of its keys.
-const SCHEMAS: TableDefinition<&str, &str> = TableDefinition::new("schemas");
 
 fn table<K>(name: &str) -> TableDefinition<'_, Key<K>, ()> {
     TableDefinition::new(name)
-}
-
-/// Fails unless the stored keys are valid as `K`.
-fn check<K: OrderedKey>(transaction: &WriteTransaction) -> Result<()> {
-    match transaction.open_table(SCHEMAS)?.get(INDEX)? {
-        Some(stored) => Schema::of::<K>().check(&Schema::from_json(stored.value())?)?,
-        None => ensure!(transaction.open_table(table::<()>(INDEX))?.is_empty()?, "the index has keys but no schema"),
-    }
-    Ok(())
-}
-
-fn record<K: OrderedKey>(transaction: &WriteTransaction) -> Result<()> {
-    transaction.open_table(SCHEMAS)?.insert(INDEX, Schema::of::<K>().to_json().as_str())?;
-    Ok(())
 }
 
 fn serve<K: DecodeOwned + Debug + 'static>(
@@ -63,9 +47,7 @@ fn serve<K: DecodeOwned + Debug + 'static>(
     command: Command,
     score: fn(u32, u32) -> K,
 ) -> Result<()> {
-    check::<K>(transaction).context("refusing to open the index")?;
-    // A safe edit is recorded too, or an older release would pass its check and then meet keys that it cannot read.
-    record::<K>(transaction)?;
+    guard::<K>(transaction, INDEX)?;
     let mut index = transaction.open_table(table::<K>(INDEX))?;
     match command {
         Command::Add { count } => {
@@ -84,7 +66,7 @@ fn serve<K: DecodeOwned + Debug + 'static>(
 }
 
 fn rebuild(transaction: &WriteTransaction) -> Result<()> {
-    check::<OldScore>(transaction).context("only an index of the first release can be rebuilt")?;
+    check::<OldScore>(transaction, INDEX).context("only an index of the first release can be rebuilt")?;
     let old = transaction.open_table(table::<OldScore>(INDEX))?;
     let mut new = transaction.open_table(table::<Score>("scores.new"))?;
     for entry in old.iter()? {
@@ -95,7 +77,7 @@ fn rebuild(transaction: &WriteTransaction) -> Result<()> {
     }
     transaction.delete_table(old)?;
     transaction.rename_table(new, table::<Score>(INDEX))?;
-    record::<Score>(transaction)
+    record::<Score>(transaction, INDEX)
 }
 
 /// Keeps scores in a redb file, as either of two releases of one service.
@@ -133,7 +115,7 @@ fn main() -> Result<()> {
     let transaction = database.begin_write()?;
     match (release, command) {
         (Release::V1, _) => serve(&transaction, command, |points, player| OldScore { points, player })?,
-        (Release::V2, Command::Rebuild) if check::<Score>(&transaction).is_err() => rebuild(&transaction)?,
+        (Release::V2, Command::Rebuild) if check::<Score>(&transaction, INDEX).is_err() => rebuild(&transaction)?,
         (Release::V2, _) => serve(&transaction, command, |points, player| Score { points, player })?,
     }
     Ok(transaction.commit()?)

@@ -1,20 +1,21 @@
 //! Reads flights from a CSV file.
 
-use crate::{Airport, Flight};
+use crate::{Row, search::airport};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
-use schottky::KeyBatch;
+use schottky::{KeyBatch, OrderedKey};
 use std::{fmt::Display, fs::File, io::Read, path::Path, str::FromStr};
 
 const SAMPLE: &[u8] = include_bytes!("../data/flights-sample.csv");
 
 /// The keys of the flights in `file`, or in the bundled sample, sorted.
-pub fn sorted_keys(file: Option<&Path>) -> Result<KeyBatch> {
-    let Some(path) = file else { return read(SAMPLE) };
-    File::open(path).map_err(Into::into).and_then(read).with_context(|| format!("cannot read {}", path.display()))
+pub fn sorted_keys<K: OrderedKey>(file: Option<&Path>, key_of: impl Fn(Row) -> K) -> Result<KeyBatch> {
+    let Some(path) = file else { return read(SAMPLE, key_of) };
+    let keys = File::open(path).map_err(Into::into).and_then(|file| read(file, key_of));
+    keys.with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn read(input: impl Read) -> Result<KeyBatch> {
+fn read<K: OrderedKey>(input: impl Read, key_of: impl Fn(Row) -> K) -> Result<KeyBatch> {
     let mut reader = ReaderBuilder::new().trim(Trim::Headers).flexible(true).from_reader(input);
     let header = reader.headers()?.clone();
     let [origin, dep_delay, time_hour, carrier, flight] =
@@ -29,13 +30,13 @@ fn read(input: impl Read) -> Result<KeyBatch> {
         }
         ensure!(row.len() == header.len(), "line {} has {} fields, not {}", line_of(&row), row.len(), header.len());
         let is_cancelled = matches!(row[dep_delay.index].trim(), "" | "NA");
-        keys.push(&Flight {
-            origin: origin.parse::<Airport>(&row)?.0,
+        keys.push(&key_of(Row {
+            origin: origin.parse_with(&row, airport)?,
             dep_delay: if is_cancelled { None } else { Some(dep_delay.parse(&row)?) },
             time_hour: time_hour.parse(&row)?,
             carrier: carrier.parse(&row)?,
             flight: flight.parse(&row)?,
-        });
+        }));
         lines.push(line_of(&row));
     }
     keys.sort();
@@ -68,9 +69,13 @@ impl Column {
     }
 
     fn parse<T: FromStr<Err: Display>>(&self, row: &StringRecord) -> Result<T> {
+        self.parse_with(row, str::parse)
+    }
+
+    fn parse_with<T, E: Display>(&self, row: &StringRecord, parse: impl Fn(&str) -> Result<T, E>) -> Result<T> {
         let text = row[self.index].trim();
         // pandas writes 2 as 2.0 in a column that has gaps.
         let plain = text.strip_suffix(".0").unwrap_or(text);
-        plain.parse().map_err(|cause| anyhow!("line {}: {} is {text:?}: {cause}", line_of(row), self.name))
+        parse(plain).map_err(|cause| anyhow!("line {}: {} is {text:?}: {cause}", line_of(row), self.name))
     }
 }

@@ -1,15 +1,18 @@
 //! Runs against etcd clusters that it starts itself, on loopback. It needs `etcd` on the path: see `.ci/etcd`.
 
-#[path = "support/programs.rs"]
+#[path = "../../tests/tests/stores/examples/programs.rs"]
 mod programs;
-#[path = "support/ranges.rs"]
+#[path = "../../tests/tests/stores/ranges.rs"]
 mod ranges;
+#[path = "../../tests/tests/stores/sample.rs"]
+mod sample;
 
 use etcd_client::{Client, ConnectOptions, DeleteOptions, GetOptions, Txn, TxnOp};
 use programs::{assert_refuses, example, output};
 use ranges::{AWKWARD_KEYS, awkward_ranges};
+use sample::{Flight, sample_keys};
 use schottky::{KeyRange, OrderedKey};
-use schottky_examples::{Flight, csv, etcd::Index};
+use schottky_examples::etcd::Index;
 use std::{
     fs::{self, File},
     net::TcpListener,
@@ -112,7 +115,7 @@ async fn all_keys(client: &mut Client) -> Vec<Vec<u8>> {
 #[tokio::test]
 async fn a_paged_scan_has_every_row_once_and_in_order_while_the_leader_is_killed() {
     let mut cluster = Cluster::start().await;
-    let keys = csv::sorted_keys(None).unwrap();
+    let keys = sample_keys();
     let mut index = Index::create(&cluster.urls()).await.unwrap();
     index.load(&keys, |_| {}).await.unwrap();
 
@@ -154,7 +157,7 @@ async fn the_example_prints_what_flights_does_and_touches_no_other_keys() {
     put(client, &[&[0], b"schottky-flights/", b"schottky-flights0", &[0xff]]).await;
     // What a run that was killed leaves behind, and a delete that must not take it.
     let mut earlier = Index::create(&cluster.urls()).await.unwrap();
-    earlier.load(&csv::sorted_keys(None).unwrap(), |_| {}).await.unwrap();
+    earlier.load(&sample_keys(), |_| {}).await.unwrap();
     let before = all_keys(client).await;
     earlier.delete(&KeyRange::new(&[9], Some(&[0]))).await.unwrap();
 

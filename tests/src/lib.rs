@@ -11,9 +11,10 @@ use std::{cmp::Ordering, path::Path};
 /// Every order.
 pub const ORDERS: [Order; 4] = [Order::AscNullsFirst, Order::AscNullsLast, Order::DescNullsFirst, Order::DescNullsLast];
 
-/// Settings under which a property test runs the same `cases` every time.
+/// Settings under which a property test runs the same `cases` every time. `SCHOTTKY_SEED` chooses others.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+    let seed = std::env::var("SCHOTTKY_SEED").map_or(2026, |seed| seed.parse().expect("SCHOTTKY_SEED is a number"));
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }
 
 /// The lines of a JSON Lines file under `tests/vectors`.

@@ -1,7 +1,7 @@
 //! Shard boundaries.
 
+use crate::sample::{Flight, sample_keys};
 use schottky::{ErrorKind, OrderedKey, ShardError, shard_boundaries};
-use schottky_examples::{Flight, csv};
 
 #[derive(OrderedKey)]
 #[key(prefix = b"e")]
@@ -12,7 +12,7 @@ enum Event {
 
 #[test]
 fn shards_end_at_the_first_change_of_prefix_once_they_are_full() {
-    let keys = csv::sorted_keys(None).unwrap();
+    let keys = sample_keys();
     let rows: Vec<_> = keys.iter().map(|key| (Flight::decode(key).unwrap(), key)).collect();
     let groups = || rows.chunk_by(|(a, _), (b, _)| (&a.origin, a.dep_delay) == (&b.origin, b.dep_delay));
     for min_rows in [0, 1, 100, 2000, usize::MAX] {

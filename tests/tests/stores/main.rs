@@ -1,13 +1,10 @@
 //! Keys and ranges in real stores, and the example programs as their users run them.
 
 mod adapters;
-mod flights;
+mod examples;
 mod limits;
-#[path = "../support/programs.rs"]
-mod programs;
-#[path = "../support/ranges.rs"]
 mod ranges;
-mod service;
+mod sample;
 mod shards;
 mod suite;
 mod typed;

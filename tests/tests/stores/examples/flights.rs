@@ -1,7 +1,7 @@
 //! The `flights` example.
 
-use crate::programs::{assert_refuses, example, output};
-use std::{fs, process::Command};
+use super::programs::{assert_refuses, example, output};
+use std::{fs, path::Path, process::Command};
 use tempfile::NamedTempFile;
 
 const HEADER: &str = "origin,dep_delay,time_hour,carrier,flight\n";
@@ -15,7 +15,9 @@ fn flights_in(file: &NamedTempFile, contents: impl AsRef<[u8]>) -> Command {
 
 #[test]
 fn the_sample_agrees_with_a_plain_filter() {
-    let rows = include_str!("../../data/flights-sample.csv").lines().map(|line| line.split(',').collect::<Vec<_>>());
+    let rows = include_str!("../../../../examples/data/flights-sample.csv")
+        .lines()
+        .map(|line| line.split(',').collect::<Vec<_>>());
     for (origin, min_delay) in [("JFK", 60), ("LGA", -5), ("EWR", i32::MIN), ("JF", 0)] {
         let delays = rows.clone().filter(|row| row[12] == origin).filter_map(|row| row[5].parse().ok());
         let mut delays: Vec<i32> = delays.filter(|&delay| delay >= min_delay).collect();
@@ -32,7 +34,7 @@ fn the_sample_agrees_with_a_plain_filter() {
 #[test]
 fn the_full_data_has_the_known_count() {
     let mut text = Vec::new();
-    lzma_rs::xz_decompress(&mut &include_bytes!("../../data/flights.csv.xz")[..], &mut text).unwrap();
+    lzma_rs::xz_decompress(&mut &include_bytes!("../../../../examples/data/flights.csv.xz")[..], &mut text).unwrap();
     let file = NamedTempFile::new().unwrap();
     let printed = output(flights_in(&file, text).args(["--origin", "JFK", "--min-delay", "60"]));
     assert!(printed.lines().last().unwrap().starts_with("8541 "), "{printed}");
@@ -61,4 +63,53 @@ fn a_bad_row_names_its_line() {
         assert_refuses(&mut flights_in(&file, [HEADER, good, bad].concat()), complaint);
     }
     assert_refuses(&mut flights_in(&file, good), "no column is named `origin`");
+}
+
+fn with_index(index: &Path) -> Command {
+    let mut command = example("flights");
+    command.arg("--index").arg(index);
+    command
+}
+
+#[test]
+fn it_says_how_long_a_key_is() {
+    let file = NamedTempFile::new().unwrap();
+    let rows = "JFK,61,2013-01-01T10:00:00Z,AA,1\nJFK,61,2013-01-01T10:00:00Z,AAL,1\n";
+    let said = flights_in(&file, [HEADER, rows].concat()).output().unwrap().stderr;
+    assert_eq!(str::from_utf8(&said).unwrap(), "Indexed 2 flights. A key took 30.5 bytes on average.\n");
+}
+
+#[test]
+fn an_index_in_a_file_is_kept_until_a_sound_file_replaces_it() {
+    let (index, file) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
+    let index = index.path();
+    assert_eq!(output(&mut with_index(index)), output(&mut example("flights")));
+
+    let one =
+        output(flights_in(&file, [HEADER, "JFK,61,2013-01-01T10:00:00Z,AA,1"].concat()).arg("--index").arg(index));
+    assert!(one.contains("\n1 flights left JFK"), "{one}");
+    assert_refuses(flights_in(&file, [HEADER, "JFK,5"].concat()).arg("--index").arg(index), "line 2 has 2 fields");
+    assert_eq!(output(&mut with_index(index)), one);
+
+    assert_refuses(&mut with_index(file.path()), "cannot open");
+    assert_eq!(fs::read_to_string(file).unwrap(), [HEADER, "JFK,5"].concat());
+}
+
+#[test]
+fn an_index_of_another_key_is_refused() {
+    let index = NamedTempFile::new().unwrap();
+    output(&mut with_index(index.path()));
+    let edit = |change: fn(&str) -> Option<String>| {
+        let database = redb::Database::open(&index).unwrap();
+        let transaction = database.begin_write().unwrap();
+        let mut schemas = transaction.open_table(redb::TableDefinition::<&str, &str>::new("schemas")).unwrap();
+        let changed = change(schemas.remove("flights").unwrap().unwrap().value());
+        changed.into_iter().for_each(|schema| drop(schemas.insert("flights", schema.as_str()).unwrap()));
+        drop(schemas);
+        transaction.commit().unwrap();
+    };
+    edit(|schema| Some(schema.replace("\"desc\"", "\"asc\"")));
+    assert_refuses(&mut with_index(index.path()), "`dep_delay`: was ASC, now DESC");
+    edit(|_| None);
+    assert_refuses(&mut with_index(index.path()), "has no schema");
 }

@@ -1,6 +1,6 @@
 //! The `service` example.
 
-use crate::programs::{assert_refuses, example, output, run};
+use super::programs::{assert_refuses, example, output, run};
 use std::{
     fs,
     io::{BufRead, BufReader},

@@ -1,0 +1,5 @@
+//! The example programs. Their tests are here so that the examples' own build needs nothing more.
+
+mod flights;
+mod programs;
+mod service;
