@@ -20,7 +20,8 @@ pub fn essence(item: &str) -> String {
             text.extend([word, after]);
         }
     }
-    let removals = [("for<'de> _", "_"), (", _>", ">"), ("<_, ", "<"), ("<_>", ""), (" + _", ""), (": _ + ", ": "), (": _", "")];
+    let removals =
+        [("for<'de> _", "_"), (", _>", ">"), ("<_, ", "<"), ("<_>", ""), (" + _", ""), (": _ + ", ": "), (": _", "")];
     while let Some((from, to)) = removals.iter().find(|(from, _)| text.contains(from)) {
         text = text.replace(from, to);
     }
@@ -30,13 +31,23 @@ pub fn essence(item: &str) -> String {
 #[test]
 fn hidden_bounds_make_no_difference_and_shown_ones_do() {
     for (a, b) in [
-        ("impl<T: a::Field<super::Plain, Presence_>> a::Field for Option<T>", "impl<T: a::Field<_>> a::Field for Option<T>"),
+        (
+            "impl<T: a::Field<super::Plain, Presence_>> a::Field for Option<T>",
+            "impl<T: a::Field<_>> a::Field for Option<T>",
+        ),
         ("pub trait a::Clock", "pub trait a::Clock: _"),
-        ("pub trait a::B: a::Field + _<'a, _<'a>> + Sized", "pub trait a::B: _ + a::Field + for<'de> _<'de, _> + Sized"),
+        (
+            "pub trait a::B: a::Field + _<'a, _<'a>> + Sized",
+            "pub trait a::B: _ + a::Field + for<'de> _<'de, _> + Sized",
+        ),
     ] {
         assert_eq!(essence(a), essence(b));
     }
-    for (a, b) in [("pub trait a::Clock", "pub trait a::Clock: _ + Copy"), ("pub fn f(A<'_>)", "pub fn f(A)"), ("impl<T: A> B", "impl<T> B")] {
+    for (a, b) in [
+        ("pub trait a::Clock", "pub trait a::Clock: _ + Copy"),
+        ("pub fn f(A<'_>)", "pub fn f(A)"),
+        ("impl<T: A> B", "impl<T> B"),
+    ] {
         assert_ne!(essence(a), essence(b));
     }
 }

@@ -23,7 +23,9 @@ impl Shown {
         let is_type = |path: &str| path.contains(char::is_uppercase);
         let is_value = !path.rsplit("::").next().is_some_and(|name| is_type(name) && name != name.to_uppercase());
         self.0.contains(path)
-            || parents.into_iter().any(|(up, parent)| self.0.contains(parent) && (is_type(parent) || up == 0 && is_value))
+            || parents
+                .into_iter()
+                .any(|(up, parent)| self.0.contains(parent) && (is_type(parent) || up == 0 && is_value))
     }
 
     fn without_hidden(&self, text: &str) -> String {
@@ -70,9 +72,12 @@ pub fn items(json: &str) -> public_api::Result<Vec<String>> {
 
 #[test]
 fn only_what_rustdoc_shows_keeps_its_name() {
-    let items = ["pub mod schottky", "pub mod schottky::query", "pub trait schottky::query::Store: core::marker::Sized"];
+    let items =
+        ["pub mod schottky", "pub mod schottky::query", "pub trait schottky::query::Store: core::marker::Sized"];
     let shown = Shown::among(&items.map(String::from));
-    for kept in ["pub fn schottky::query::Store::seek(&self)", "pub fn schottky::query::scan<T>()", "schottky::MAX_LEN: u8"] {
+    for kept in
+        ["pub fn schottky::query::Store::seek(&self)", "pub fn schottky::query::scan<T>()", "schottky::MAX_LEN: u8"]
+    {
         assert_eq!(shown.without_hidden(kept), kept);
     }
     let hidden = "T: schottky::query::Sealed + schottky::query::plan::Plan<schottky::field::Plain>";
