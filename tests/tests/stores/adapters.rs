@@ -1,25 +1,12 @@
 //! Each store behind one trait, used as `docs/stores.md` says.
 
+use crate::suite::{Direction, Store, suite};
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
 use schottky::{Key, KeyRange, TypedRange};
 use std::collections::BTreeSet;
 use tempfile::TempDir;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Direction {
-    Forward,
-    Reverse,
-}
-
-pub trait Store {
-    /// The store's longest key, or a long one if it has no limit to speak of.
-    const MAX_KEY_LEN: usize = 70_000;
-
-    fn open() -> Self;
-    fn insert(&mut self, keys: &[Vec<u8>]);
-    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>>;
-    fn delete(&mut self, range: &KeyRange);
-}
+suite!(btree_map: Map, in_redb: Redb, in_heed: Heed, fjall_in_memory: Fjall<false>, fjall_on_disk: Fjall<true>);
 
 fn take(keys: impl DoubleEndedIterator<Item = Vec<u8>>, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
     match direction {

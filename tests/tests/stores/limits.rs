@@ -1,8 +1,9 @@
 //! The stores' limits that `docs/stores.md` warns of, and the ranges that keep within them.
 
 use crate::{
-    adapters::{Fjall, Heed, Store},
+    adapters::{Fjall, Heed},
     ranges::{AWKWARD_KEYS, awkward_ranges},
+    suite::Store,
 };
 use schottky::{Key, KeyRange};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,6 +25,17 @@ fn fjall_panics_on_an_empty_or_long_key() {
         let write = || store.database.batch().insert(&store.keyspace, vec![7; len], []);
         assert!(catch_unwind(AssertUnwindSafe(write)).is_err(), "{len}");
     }
+}
+
+#[test]
+fn fjall_never_opens_again_after_an_empty_key_is_inserted() {
+    let directory = tempfile::tempdir().unwrap();
+    let open = || fjall::Database::builder(&directory).open().unwrap();
+    let insert = |key: &[u8]| open().keyspace("keys", Default::default).unwrap().insert(key, []).unwrap();
+    insert(b"a");
+    assert!(catch_unwind(|| drop(open())).is_ok());
+    assert!(catch_unwind(|| insert(b"")).is_err());
+    assert!(catch_unwind(|| drop(open())).is_err());
 }
 
 #[test]

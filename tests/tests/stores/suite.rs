@@ -1,15 +1,28 @@
 //! One suite for every store. What a range should hold comes from plain comparisons, never from the range.
 
-use crate::{
-    adapters::{Direction, Fjall, Heed, Map, Redb, Store},
-    ranges::{AWKWARD_KEYS, awkward_ranges},
-};
+use crate::ranges::{AWKWARD_KEYS, awkward_ranges};
 use schottky::{KeyRange, OrderedKey};
 use std::cmp::Reverse;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Forward,
+    Reverse,
+}
+
+pub trait Store {
+    /// The store's longest key, or a long one if it has no limit to speak of.
+    const MAX_KEY_LEN: usize = 70_000;
+
+    fn open() -> Self;
+    fn insert(&mut self, keys: &[Vec<u8>]);
+    fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>>;
+    fn delete(&mut self, range: &KeyRange);
+}
+
 #[derive(OrderedKey)]
 #[key(prefix = b"f")]
-struct Flight {
+pub struct Flight {
     origin: &'static str,
     #[key(desc, nulls_last)]
     delay: Option<i32>,
@@ -87,15 +100,15 @@ fn check<S: Store>(keys: &[Vec<u8>], page: usize, cases: impl IntoIterator<Item 
     }
 }
 
-fn two_tables_in_one_keyspace<S: Store>() {
+pub fn two_tables_in_one_keyspace<S: Store>() {
     check::<S>(&[flights_where(|_| true), gates()].concat(), 7, queries());
 }
 
-fn empty_reversed_and_unbounded_ranges<S: Store>() {
+pub fn empty_reversed_and_unbounded_ranges<S: Store>() {
     check::<S>(&AWKWARD_KEYS.map(Vec::from), 1, awkward_ranges());
 }
 
-fn a_store_with_no_keys<S: Store>() {
+pub fn a_store_with_no_keys<S: Store>() {
     let mut store = S::open();
     for (range, _) in awkward_ranges() {
         store.delete(&range);
@@ -104,7 +117,7 @@ fn a_store_with_no_keys<S: Store>() {
     }
 }
 
-fn bounds_longer_than_any_key<S: Store>() {
+pub fn bounds_longer_than_any_key<S: Store>() {
     let keys = [1, 2, 0xff].map(|byte| vec![byte; S::MAX_KEY_LEN]);
     let [low, middle, high] = [1, 2, 0xff].map(|byte| vec![byte; S::MAX_KEY_LEN + 9]);
     let cases = [
@@ -129,9 +142,9 @@ macro_rules! suite {
     ($store:ty => $($test:ident),*) => {$(
         #[test]
         fn $test() {
-            super::$test::<$store>();
+            $crate::suite::$test::<$store>();
         }
     )*};
 }
 
-suite!(btree_map: Map, redb: Redb, heed: Heed, fjall_in_memory: Fjall<false>, fjall_on_disk: Fjall<true>);
+pub(crate) use suite;

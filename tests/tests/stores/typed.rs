@@ -1,8 +1,9 @@
 //! Keys and ranges that know their type.
 
 use crate::{
-    adapters::{Heed, Redb, Store},
+    adapters::{Heed, Redb},
     ranges::awkward_ranges,
+    suite::Store,
 };
 use redb::{ReadableTable, TableDefinition};
 use schottky::{ErrorKind, Key, OrderedKey, TypedRange};
