@@ -22,8 +22,11 @@ fn is_possible(name: &str) -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn check() {
     std::panic::set_hook(Box::new(|panic| say(&panic.to_string())));
-    for (compact, file) in [(false, include_str!("../../golden/keys.txt")), (true, include_str!("../../golden/compact.txt"))] {
-        let stored = file.lines().filter(|line| !line.starts_with('#') && line.split(' ').next().is_some_and(is_possible));
+    for (compact, file) in
+        [(false, include_str!("../../golden/keys.txt")), (true, include_str!("../../golden/compact.txt"))]
+    {
+        let stored =
+            file.lines().filter(|line| !line.starts_with('#') && line.split(' ').next().is_some_and(is_possible));
         let lines = golden::lines(compact, is_possible);
         assert_eq!(lines.len(), stored.clone().count());
         lines.iter().zip(stored).for_each(|(line, stored)| assert_eq!(line, stored));
