@@ -2,106 +2,82 @@
 
 use core::fmt;
 
-/// The cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-// A whole word. As a byte it would overlap part of the decoded value in a `Result`, and the optimiser would then move
-// that value in pieces.
-#[repr(usize)]
-pub enum ErrorKind {
+/// One list makes the enum, its table and its messages, so that none of them can lack a kind.
+macro_rules! error_kinds {
+    ($($(#[$doc:meta])* $kind:ident => $message:literal,)*) => {
+        /// The cause of an [`Error`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        // A whole word. As a byte it would overlap part of the decoded value in a `Result`, and the optimiser would
+        // then move that value in pieces.
+        #[repr(usize)]
+        pub enum ErrorKind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl ErrorKind {
+            /// In the order of their discriminants.
+            const ALL: &[Self] = &[$(Self::$kind),*];
+        //BLANK
+            const fn message(self) -> &'static str {
+                match self { $(Self::$kind => $message,)* }
+            }
+        }
+
+        impl fmt::Display for ErrorKind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(self.message())
+            }
+        }
+    };
+}
+
+error_kinds! {
     /// The output buffer is too short. See [`Error::needed`].
-    BufferTooSmall,
+    BufferTooSmall => "the buffer is too small",
     /// The scratch buffer is too short. [`Error::needed`] gives a length that is enough.
-    ScratchTooSmall,
+    ScratchTooSmall => "the scratch buffer is too small",
     /// The key, or a nested value, ends in the middle of a field.
-    Truncated,
+    Truncated => "the bytes end in the middle of a field",
     /// Bytes are left after the last field of the key, or of a nested value.
-    TrailingBytes,
-    /// A presence tag is neither `00` nor `01`.
-    InvalidTag,
+    TrailingBytes => "trailing bytes follow the last field",
+    /// A presence tag is neither the field's tag for a value nor its tag for NULL.
+    InvalidTag => "the presence tag is neither 00 nor 01",
     /// The tag says NULL, and the type cannot hold one.
-    UnexpectedNull,
+    UnexpectedNull => "the tag says NULL, but the field is not nullable",
     /// The bytes are not the declared `prefix`.
-    LiteralMismatch,
+    LiteralMismatch => "the bytes are not the declared prefix",
     /// Text, bytes or a nested value ends without its terminator.
-    MissingTerminator,
+    MissingTerminator => "the value ends without its terminator",
     /// The key ends between the two bytes of an escape or a terminator.
-    TruncatedEscape,
-    /// A zero byte is followed by neither an escape nor a terminator.
-    InvalidEscape,
+    TruncatedEscape => "the bytes end in the middle of an escape or a terminator",
+    /// The first byte of an escape is followed by a byte that cannot end one.
+    InvalidEscape => "a zero byte is followed by neither an escape nor a terminator",
     /// Text is not UTF-8.
-    InvalidUtf8,
+    InvalidUtf8 => "the text is not UTF-8",
     /// A value is outside its type's domain.
-    OutOfDomain,
+    OutOfDomain => "the value is outside its type's domain",
     /// The bytes are not the one encoding that their value has.
-    NotCanonical,
+    NotCanonical => "the bytes are not the value's one valid encoding",
     /// No variant of the enum has this rank.
-    UnknownRank,
+    UnknownRank => "no variant has this rank",
     /// A list has the wrong number of elements for its array type.
-    WrongLength,
-    /// The `TryFrom` of a `via` field refused the stored value.
-    ConversionFailed,
+    WrongLength => "the list has the wrong number of elements",
+    /// The `TryFrom` of a `via` field, or the adapter of a `with` field, refused the stored value.
+    ConversionFailed => "the stored value does not convert to the field's type",
     /// The key has fewer fields than were asked for.
-    NoSuchField,
+    NoSuchField => "the key has no such field",
     /// A value is nested more deeply than its type allows.
-    TooDeep,
+    TooDeep => "the value is nested too deeply",
     /// Text is not a value of the type that it was parsed as.
-    InvalidSyntax,
+    InvalidSyntax => "the text is not a value of this type",
     /// No collation has this name, or the name asks for something that cannot be applied.
-    UnknownCollation,
-}
-
-impl ErrorKind {
-    /// In the order of their discriminants.
-    const ALL: [Self; 20] = [
-        Self::BufferTooSmall,
-        Self::ScratchTooSmall,
-        Self::Truncated,
-        Self::TrailingBytes,
-        Self::InvalidTag,
-        Self::UnexpectedNull,
-        Self::LiteralMismatch,
-        Self::MissingTerminator,
-        Self::TruncatedEscape,
-        Self::InvalidEscape,
-        Self::InvalidUtf8,
-        Self::OutOfDomain,
-        Self::NotCanonical,
-        Self::UnknownRank,
-        Self::WrongLength,
-        Self::ConversionFailed,
-        Self::NoSuchField,
-        Self::TooDeep,
-        Self::InvalidSyntax,
-        Self::UnknownCollation,
-    ];
-}
-
-impl fmt::Display for ErrorKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::BufferTooSmall => "the buffer is too small",
-            Self::ScratchTooSmall => "the scratch buffer is too small",
-            Self::Truncated => "the bytes end in the middle of a field",
-            Self::TrailingBytes => "trailing bytes follow the last field",
-            Self::InvalidTag => "the presence tag is neither 00 nor 01",
-            Self::UnexpectedNull => "the tag says NULL, but the field is not nullable",
-            Self::LiteralMismatch => "the bytes are not the declared prefix",
-            Self::MissingTerminator => "the value ends without its terminator",
-            Self::TruncatedEscape => "the bytes end in the middle of an escape or a terminator",
-            Self::InvalidEscape => "a zero byte is followed by neither an escape nor a terminator",
-            Self::InvalidUtf8 => "the text is not UTF-8",
-            Self::OutOfDomain => "the value is outside its type's domain",
-            Self::NotCanonical => "the bytes are not the value's one valid encoding",
-            Self::UnknownRank => "no variant has this rank",
-            Self::WrongLength => "the list has the wrong number of elements",
-            Self::ConversionFailed => "the stored value does not convert to the field's type",
-            Self::NoSuchField => "the key has no such field",
-            Self::TooDeep => "the value is nested too deeply",
-            Self::InvalidSyntax => "the text is not a value of this type",
-            Self::UnknownCollation => "there is no such collation",
-        })
-    }
+    UnknownCollation => "there is no such collation",
+    /// The key's format cannot do this: format 1 holds no recursive type, and a compact key does not mark where a
+    /// nested value ends.
+    WrongFormat => "this key format cannot do that: a recursive type needs a compact key, and a compact field is read by its type",
+    /// Text has a longer run of combining marks than an ICU collator takes.
+    TooManyMarks => "the text has more than 128 combining marks in a row",
 }
 
 /// Why a key could not be encoded or decoded.
@@ -118,7 +94,8 @@ impl fmt::Display for ErrorKind {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Error {
-    /// The kind in the low byte, and above it one more than the field's index. A plain number leaves a `Result` no
+    /// The kind in the low seven bits, then [`COMPACT`], then one more than the field's index.
+    /// A plain number leaves a `Result` no
     /// niche here, so the optimiser can see that the cold function which makes an error never yields `Ok`.
     code: u64,
     // These two hold `usize::MAX` when absent.
@@ -127,7 +104,25 @@ pub struct Error {
     name: Option<&'static &'static str>,
 }
 
+/// Marks an error in a compact key, where two kinds are worded otherwise.
+const COMPACT: u64 = 0x80;
+
+/// The message for a fault in a key, compact or not.
+#[must_use]
+pub fn describe(kind: ErrorKind, is_compact: bool) -> &'static str {
+    match kind {
+        ErrorKind::InvalidTag if is_compact => "the tag is neither that of a value nor this field's tag for NULL",
+        ErrorKind::InvalidEscape if is_compact => "the escape 01 is followed by neither 00 nor 01",
+        _ => kind.message(),
+    }
+}
+
 impl Error {
+    pub(crate) const fn in_compact_key(self, is_compact: bool) -> Self {
+        Self { code: self.code | if is_compact { COMPACT } else { 0 }, ..self }
+    }
+
+    //BLANK
     pub(crate) const fn new(kind: ErrorKind) -> Self {
         Self { code: kind as u64, offset: usize::MAX, needed: usize::MAX, name: None }
     }
@@ -145,13 +140,13 @@ impl Error {
     }
 
     pub(crate) fn in_field(self, index: usize, name: Option<&'static &'static str>) -> Self {
-        Self { code: self.kind() as u64 | (index as u64 + 1) << 8, name, ..self }
+        Self { code: self.code & 0xff | (index as u64 + 1) << 8, name, ..self }
     }
 
     /// The cause.
     #[must_use]
     pub const fn kind(&self) -> ErrorKind {
-        ErrorKind::ALL[self.code as u8 as usize]
+        ErrorKind::ALL[(self.code % COMPACT) as usize]
     }
 
     /// Where in the key the fault lies, in bytes from its start.
@@ -190,7 +185,7 @@ impl fmt::Display for Error {
         if let Some(offset) = self.offset() {
             write!(f, "at byte {offset}: ")?;
         }
-        write!(f, "{}", self.kind())?;
+        f.write_str(describe(self.kind(), self.code & COMPACT != 0))?;
         match self.needed() {
             Some(1) => f.write_str(": 1 byte is needed"),
             Some(needed) => write!(f, ": {needed} bytes are needed"),
@@ -224,16 +219,15 @@ impl Fault {
         key.len() - self.remaining
     }
 
-    pub(crate) fn into_error(self, key: &[u8]) -> Error {
-        Error::new(self.kind).at(self.offset(key))
+    pub(crate) fn into_error(self, key: &[u8], is_compact: bool) -> Error {
+        Error::new(self.kind).at(self.offset(key)).in_compact_key(is_compact)
     }
 }
 
 #[test]
 fn every_kind_survives_packing() {
-    assert_eq!(ErrorKind::ALL.last(), Some(&ErrorKind::UnknownCollation));
-    for kind in ErrorKind::ALL {
-        let error = Error::new(kind).in_field(300, None);
+    for &kind in ErrorKind::ALL {
+        let error = Error::new(kind).in_compact_key(true).in_field(300, None);
         assert_eq!((error.kind(), error.field_index()), (kind, Some(300)));
     }
 }

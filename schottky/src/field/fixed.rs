@@ -1,17 +1,13 @@
-//! Fields whose payload has a fixed width.
+//! Fields whose payload has a fixed width, unless the format shortens its integers.
 
-use super::{
-    reader::Reader,
-    sink::Sink,
-    style::{Style, masked},
-};
-use crate::{ErrorKind, error::Fault, kernel};
+use super::prelude::*;
+use crate::{ErrorKind, format::style::masked, kernel};
 use core::hint::select_unpredictable as select;
 
-/// A value whose payload is `N` bytes that sort as it does.
-pub(crate) trait Fixed<const N: usize>: Copy {
+/// A value that is `N` bytes which sort as it does. Its layout says which integers those are.
+pub(crate) trait Fixed<const N: usize>: Copy + Field {
     /// Any value. With one, a nullable field is coded without a branch: a NULL codes this, and drops the result.
-    const STAND_IN: Option<Self> = None;
+    const DUMMY: Option<Self> = None;
 
     fn to_payload(self) -> [u8; N];
 
@@ -21,17 +17,21 @@ pub(crate) trait Fixed<const N: usize>: Copy {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<T: Fixed<N>, const N: usize>(value: T, sink: &mut impl Sink, style: Style) {
-    sink.tag(style);
-    sink.put(value.to_payload(), style.mask());
+    sink.scalar(value.to_payload(), const { T::LAYOUT.integers() }, style);
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn dummy<T: Fixed<N>, F: Format, const N: usize>(style: Style) -> Option<T> {
+    if F::SIZES.keeps_width(const { T::LAYOUT.integers() }, style.is_fixed()) { T::DUMMY } else { None }
 }
 
 /// NULLs come at random, so a branch on them costs more than the field.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn write_option<T: Fixed<N>, const N: usize>(option: &Option<T>, sink: &mut impl Sink, style: Style) {
-    match (T::STAND_IN, option) {
-        (Some(stand_in), _) => {
+pub(crate) fn write_option<T: Fixed<N>, S: Sink, const N: usize>(option: &Option<T>, sink: &mut S, style: Style) {
+    match (dummy::<T, S::Format, N>(style), option) {
+        (Some(dummy), _) => {
             sink.presence(option.is_some(), style);
-            sink.put_if(option.is_some(), kernel::some_or(option, &stand_in).to_payload(), style.mask());
+            sink.put_if(option.is_some(), kernel::some_or(option, &dummy).to_payload(), style.mask());
         }
         (None, Some(value)) => write(*value, sink, style),
         (None, None) => sink.null(style),
@@ -39,20 +39,21 @@ pub(crate) fn write_option<T: Fixed<N>, const N: usize>(option: &Option<T>, sink
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read<T: Fixed<N>, const N: usize>(reader: &mut Reader<'_>, style: Style) -> Result<T, Fault> {
+pub(crate) fn read<T: Fixed<N>, F: Format, const N: usize>(reader: &mut Reader<'_, F>, style: Style) -> Result<T, Fault> {
     reader.tag(style)?;
-    read_payload(reader, style.mask())
+    let start = *reader;
+    T::from_payload(reader.scalar(const { T::LAYOUT.integers() }, style.untagged())?).map_err(|kind| start.fault(kind))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_option<T: Fixed<N>, const N: usize>(
-    reader: &mut Reader<'_>,
+pub(crate) fn read_option<T: Fixed<N>, F: Format, const N: usize>(
+    reader: &mut Reader<'_, F>,
     style: Style,
 ) -> Result<Option<T>, Fault> {
-    if let Some(stand_in) = T::STAND_IN
+    if let Some(dummy) = dummy::<T, F, N>(style)
         && let Some((present, rest)) = reader.presence(style)
         && let Some(stored) = rest.first_chunk()
-        && let payload = *kernel::pick(present, stored, &masked(stand_in.to_payload(), style.mask()))
+        && let payload = *kernel::pick(present, stored, &masked(dummy.to_payload(), style.mask()))
         && let Ok(value) = T::from_payload(masked(payload, style.mask()))
     {
         reader.rest = &rest[select(present, N, 0)..];
@@ -61,26 +62,16 @@ pub(crate) fn read_option<T: Fixed<N>, const N: usize>(
     if reader.null(style) { Ok(None) } else { read(reader, style).map(Some) }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_payload<T: Fixed<N>, const N: usize>(reader: &mut Reader<'_>, mask: u8) -> Result<T, Fault> {
-    let start = *reader;
-    T::from_payload(reader.array(mask)?).map_err(|kind| start.fault(kind))
-}
-
 /// Makes a field of a type that implements [`Fixed`]. The last two arguments add items to the two impls.
 macro_rules! fixed_field {
     ($type:ty, $layout:expr $(, { $($write:tt)* }, { $($read:tt)* })?) => {
         const _: () = {
-            use $crate::{
-                error::Fault,
-                field::{Field, fixed, layout::Layout, read::ReadField, reader::Reader, sink::Sink, style::Style},
-            };
-
+            use $crate::field::{fixed, prelude::*};
             const WIDTH: usize = $layout.width().unwrap();
 
             impl Field for $type {
                 const LAYOUT: Layout = $layout;
-                $crate::field::operand!(by value);
+                operand!(by value);
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
@@ -89,7 +80,7 @@ macro_rules! fixed_field {
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
-                    fixed::write_option::<Self, WIDTH>(option, sink, style);
+                    fixed::write_option::<Self, S, WIDTH>(option, sink, style);
                 }
 
                 $($($write)*)?
@@ -97,13 +88,13 @@ macro_rules! fixed_field {
 
             impl<'de, M> ReadField<'de, M> for $type {
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
-                    fixed::read::<Self, WIDTH>(reader, style)
+                fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+                    fixed::read::<Self, F, WIDTH>(reader, style)
                 }
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                fn read_option(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Option<Self>, Fault> {
-                    fixed::read_option::<Self, WIDTH>(reader, style)
+                fn read_option<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Option<Self>, Fault> {
+                    fixed::read_option::<Self, F, WIDTH>(reader, style)
                 }
 
                 $($($read)*)?

@@ -1,73 +1,26 @@
 //! Slices, vectors and arrays: lists of fields, except that those of `u8` are byte strings.
 
 use super::{
-    Field,
-    layout::{Layout, Scalar},
-    operand,
-    read::ReadField,
-    reader::Reader,
-    sink::Sink,
-    style::Style,
+    prelude::*,
+    stem::{Side, Stem},
 };
-use crate::{ErrorKind, error::Fault};
-#[cfg(feature = "alloc")]
-use alloc::{boxed::Box, vec::Vec};
-
-/// Writes a list field; `write` writes each element, in the style that it is given.
-#[inline]
-pub fn write_list<S: Sink, T>(
-    elements: impl IntoIterator<Item = T>,
-    sink: &mut S,
-    style: Style,
-    mut write: impl FnMut(T, &mut S, Style),
-) {
-    sink.nested(style, |sink| elements.into_iter().for_each(|element| write(element, sink, Style::INNER)));
-}
-
-/// Reads a list field, calling `read` for each element.
-#[inline]
-pub fn read_list<'de>(
-    reader: &mut Reader<'de>,
-    style: Style,
-    mut read: impl FnMut(&mut Reader<'de>, Style) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    reader.nested(style, |reader| {
-        while !reader.at_end() {
-            read(reader, Style::INNER)?;
-        }
-        Ok(())
-    })
-}
-
-#[cfg(feature = "alloc")]
-#[inline]
-pub(super) fn read_vec<'de, T: ReadField<'de, M, C>, M, C>(
-    reader: &mut Reader<'de>,
-    mode: &mut M,
-    style: Style,
-) -> Result<Vec<T>, Fault> {
-    let mut elements = Vec::new();
-    read_list(reader, style, |reader, style| T::read_field(reader, mode, style).map(|element| elements.push(element)))?;
-    Ok(elements)
-}
+use crate::{
+    format::frame::{read_list, write_list},
+    layout::Scalar,
+};
 
 #[inline]
-pub(super) fn read_array<'de, T: ReadField<'de, M, C>, M, C, const N: usize>(
-    reader: &mut Reader<'de>,
+pub(super) fn read_array<'de, T: ReadField<'de, M, C>, M, C, F: Format, const N: usize>(
+    reader: &mut Reader<'de, F>,
     mode: &mut M,
     style: Style,
 ) -> Result<[T; N], Fault> {
-    let start = *reader;
-    let mut slots = [const { None }; N];
-    let mut unfilled = slots.iter_mut();
-    read_list(reader, style, |reader, style| {
-        let slot = unfilled.next().ok_or_else(|| reader.fault(ErrorKind::WrongLength))?;
-        *slot = Some(T::read_field(reader, mode, style)?);
+    let (mut slots, mut filled) = ([const { None }; N], 0);
+    read_list(Some(N), reader, style, |reader, style| {
+        slots[filled] = Some(T::read_field(reader, mode, style)?);
+        filled += 1;
         Ok(())
     })?;
-    if unfilled.next().is_some() {
-        return Err(start.fault(ErrorKind::WrongLength));
-    }
     Ok(slots.map(|slot| slot.expect("no slot was left unfilled")))
 }
 
@@ -79,9 +32,21 @@ impl<T: Field> Field for [T] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         match T::sequence_as_bytes(self) {
-            Some(bytes) => super::bytes::write(bytes, sink, style),
-            None => write_list(self, sink, style, T::write_field),
+            Some(bytes) => sink.string(bytes, style),
+            None => write_list(self, false, sink, style, T::write_field),
         }
+    }
+
+    #[inline]
+    fn as_field_string(&self) -> Option<&[u8]> {
+        T::sequence_as_bytes(self)
+    }
+}
+
+impl<T: Field> Stem<&[T]> for [T] {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_stem<S: Sink>(stem: &[T], _: bool, sink: &mut S, style: Style) {
+        stem.write_field(sink, style.left_open());
     }
 }
 
@@ -93,43 +58,91 @@ impl<T: Field, const N: usize> Field for [T; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         match T::sequence_as_bytes(self).and_then(<[u8]>::first_chunk::<N>) {
-            Some(bytes) => {
-                sink.tag(style);
-                sink.put(*bytes, style.mask());
-            }
-            None => self.as_slice().write_field(sink, style),
+            Some(bytes) => sink.scalar(*bytes, &[], style),
+            None => write_list(self, true, sink, style, T::write_field),
+        }
+    }
+}
+
+impl<T: Field, const N: usize> Stem<&[T]> for [T; N] {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn stem_side(stem: &[T], is_last: bool) -> Option<Side> {
+        (stem.len() <= N).then_some(Side::including(is_last))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_stem<S: Sink>(stem: &[T], _: bool, sink: &mut S, style: Style) {
+        match T::sequence_as_bytes(stem) {
+            Some(bytes) => sink.opaque(bytes, style),
+            None => write_list(stem, true, sink, style.left_open(), T::write_field),
         }
     }
 }
 
 impl<'de, M, T: ReadField<'de, M>, const N: usize> ReadField<'de, M> for [T; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         T::read_array(reader, mode, style)
     }
 }
 
 #[cfg(feature = "alloc")]
-macro_rules! owned_list {
-    ($($type:ty),*) => {$(
-        impl<T: Field> Field for $type {
-            const LAYOUT: Layout = <[T]>::LAYOUT;
-            operand!(as [T]);
+mod owned {
+    use super::*;
+    use crate::{
+        field::{read::Owned, stem::stems_of},
+        format::scratch::Scratch,
+    };
+    use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                <[T]>::write_field(self, sink, style);
+    macro_rules! owned_list {
+        ($([$($bounds:tt)*] $type:ty),*) => {$(
+            impl<T: Field $($bounds)*> Field for $type {
+                const LAYOUT: Layout = <[T]>::LAYOUT;
+                operand!(as [T]);
+
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+                    <[T]>::write_field(self, sink, style);
+                }
+
+                #[inline]
+                fn as_field_string(&self) -> Option<&[u8]> {
+                    T::sequence_as_bytes(self)
+                }
+            }
+        )*};
+    }
+    owned_list!([] Vec<T>, [] Box<[T]>, [+ Clone] Cow<'_, [T]>);
+
+    impl<T, A> Stem<A> for Vec<T>
+    where
+        [T]: Stem<A>,
+    {
+        stems_of!([T]);
+    }
+
+    impl<'de, M, T: ReadField<'de, M>> ReadField<'de, M> for Vec<T> {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+            T::read_vec(reader, mode, style)
+        }
+    }
+
+    impl<'de, T: ReadField<'de, Owned> + Clone> ReadField<'de, Owned> for Cow<'_, [T]> {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut Owned, style: Style) -> Result<Self, Fault> {
+            T::read_vec(reader, mode, style).map(Cow::Owned)
+        }
+    }
+
+    impl<'a, 'de: 'a, T: ReadField<'de, Scratch<'de>> + Clone> ReadField<'de, Scratch<'de>> for Cow<'a, [T]> {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn read_field<F: Format>(reader: &mut Reader<'de, F>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
+            match T::borrow_slice(reader, scratch, style) {
+                Some(bytes) => bytes.map(Cow::Borrowed),
+                None => T::read_vec(reader, scratch, style).map(Cow::Owned),
             }
         }
-
-        impl<'de, M, T: ReadField<'de, M>> ReadField<'de, M> for $type {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-                T::read_vec(reader, mode, style).map(Self::from)
-            }
-        }
-    )*};
+    }
 }
-
-#[cfg(feature = "alloc")]
-owned_list!(Vec<T>, Box<[T]>);

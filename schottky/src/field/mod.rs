@@ -1,45 +1,67 @@
-//! Fields: a presence tag and a payload, for the language's own types.
+//! Fields, and the language's own types as fields.
 //!
-//! A type states its layout once, as calls on a [`Sink`], which either measures or writes. It reads the layout back
-//! through a [`Reader`](reader::Reader), which hides how deeply the value is nested.
+//! A type states what it is made of once, as calls on a [`Sink`], which measures or writes in either format. It reads
+//! that back through a [`Reader`](crate::format::Reader).
 
-pub(crate) mod bytes;
-mod escaped;
+pub mod adapters;
+pub(crate) mod compare;
 pub(crate) mod fixed;
-pub(crate) mod layout;
 pub(crate) mod list;
-mod measure;
 mod number;
 pub(crate) mod option;
 pub(crate) mod presence;
 pub(crate) mod read;
-pub(crate) mod reader;
-pub(crate) mod sink;
-pub(crate) mod style;
+pub(crate) mod sorted;
+pub(crate) mod stem;
+pub(crate) mod string;
 mod tuple;
 pub(crate) mod via;
-mod words;
-pub(crate) mod write;
+pub(crate) mod wrapper;
 
-use layout::{Element, Layout};
-use presence::Presence;
+/// What an impl of [`Field`] names.
+pub(crate) mod prelude {
+    pub(crate) use super::{Field, operand, read::ReadField};
+    pub(crate) use crate::{
+        error::Fault,
+        format::{Format, Reader, Sink, Style},
+        layout::Layout,
+    };
+}
+
 pub use read::{BorrowedField, OwnedField};
-use sink::Sink;
-pub use style::Order;
-use style::Style;
+pub use sorted::OrdField;
+pub use via::Adapter;
 
-/// The codec of a field that has no `via` and no `collate`.
+use crate::{
+    format::{Sink, Style},
+    layout::{Element, Layout},
+};
+use presence::Presence;
+
+/// The codec of a field that has no `via`, `with` or `collate`.
 #[doc(hidden)]
 pub enum Plain {}
 
 /// A type that can be a field of a key.
 ///
 /// Use it as a bound, with no parameter. To make a type of your own a field, derive `OrderedKey` for it, perhaps with
-/// `#[key(transparent)]`, or store it with `#[key(via = ..)]`; the trait's items are not for implementing by hand.
+/// `#[key(transparent)]`, or store it through an [`Adapter`]; the trait's items are not for implementing by hand.
+///
+/// ```
+/// use schottky::{Field, OrderedKey};
+///
+/// #[derive(OrderedKey)]
+/// struct Index<T> { #[key(nulls_last)] value: T, row: u64 }
+///
+/// fn entry<T: Field>(value: T, row: u64) -> Vec<u8> {
+///     Index { value, row }.to_vec()
+/// }
+/// assert!(entry(Some("Ada"), 2) < entry(None::<&str>, 1));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a key with these attributes",
     label = "not a key field",
-    note = "for a type of your own, add `#[derive(OrderedKey)]`; for another crate's, turn on schottky's feature of that name, or store it with `#[key(via = ..)]`",
+    note = "for a type of your own, add `#[derive(OrderedKey)]`; for another crate's, turn on schottky's feature of that name, or store it with `#[key(with = ..)]`",
     note = "`usize` and `isize` vary in width, so use `u64` or `i64`; `collate` is for text only"
 )]
 pub trait Field<C = Plain> {
@@ -113,6 +135,24 @@ pub trait Field<C = Plain> {
 
     #[doc(hidden)]
     const IS_BYTE: bool = false;
+
+    /// Whether the field runs against the order of its operand, as `Reverse` does.
+    #[doc(hidden)]
+    const TURNS_OPERAND: bool = false;
+
+    /// How a field of text writes text that it does not own.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+        sink.string(text.as_bytes(), style);
+    }
+
+    /// `Some` for plain text and bytes, which sort as these bytes do.
+    #[doc(hidden)]
+    #[inline]
+    fn as_field_string(&self) -> Option<&[u8]> {
+        None
+    }
 }
 
 /// A [`Field`] that is never NULL. Generic code needs this bound for a type parameter that a key holds in an `Option`, or
@@ -138,10 +178,10 @@ macro_rules! operand {
         type Operand<'x> = $operand where Self: 'x;
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write_operand<'x, S: $crate::field::sink::Sink>(
+        fn write_operand<'x, S: $crate::format::Sink>(
             $name: $operand,
             sink: &mut S,
-            style: $crate::field::style::Style,
+            style: $crate::format::Style,
         ) where
             Self: 'x,
         {
@@ -151,40 +191,3 @@ macro_rules! operand {
 }
 pub(crate) use operand;
 
-impl<T: Field + ?Sized> Field for &T {
-    const LAYOUT: Layout = T::LAYOUT;
-    type Presence = T::Presence;
-    type Operand<'x>
-        = T::Operand<'x>
-    where
-        Self: 'x;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        T::write_field(self, sink, style);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
-    where
-        Self: 'x,
-    {
-        T::write_operand(operand, sink, style);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
-        T::write_optional_ref(option, sink, style);
-    }
-
-    fn is_null_field(&self) -> bool {
-        T::is_null_field(self)
-    }
-
-    fn is_null_operand<'x>(operand: T::Operand<'x>) -> bool
-    where
-        Self: 'x,
-    {
-        T::is_null_operand(operand)
-    }
-}

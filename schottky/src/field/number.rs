@@ -1,17 +1,18 @@
 //! Integers, floats, `bool` and `char`.
 
-use super::{
-    fixed::{Fixed, fixed_field},
+use super::fixed::{Fixed, fixed_field};
+use crate::{
+    ErrorKind,
+    format::scratch::Scratch,
     layout::{Domain, Scalar},
 };
-use crate::ErrorKind;
 use core::num::NonZero;
 
 /// Big-endian, with the sign bit flipped so that negative numbers come first. An unsigned type's `MIN` flips nothing.
-macro_rules! integer {
+macro_rules! integer_field {
     ($type:ty, $scalar:ident $(, $write:tt, $read:tt)?) => {
         impl Fixed<{ size_of::<$type>() }> for $type {
-            const STAND_IN: Option<Self> = Some(0);
+            const DUMMY: Option<Self> = Some(0);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn to_payload(self) -> [u8; size_of::<Self>()] {
@@ -37,10 +38,11 @@ macro_rules! integer {
             }
         }
         fixed_field!(NonZero<$type>, Layout::Narrowed(Scalar::$scalar, Domain::NonZero));
+        super::sorted::ord_field!($type, NonZero<$type>);
     };
 }
 
-integer!(
+integer_field!(
     u8,
     U8,
     {
@@ -54,31 +56,41 @@ integer!(
     {
         #[cfg(feature = "alloc")]
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_vec(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<alloc::vec::Vec<u8>, Fault> {
-            reader.tag(style)?;
-            reader.vec(style.mask())
+        fn read_vec<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<alloc::vec::Vec<u8>, Fault> {
+            reader.vec(style)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_array<const N: usize>(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<[u8; N], Fault> {
-            reader.tag(style)?;
-            reader.array(style.mask())
+        fn read_array<F: Format, const N: usize>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<[u8; N], Fault> {
+            reader.scalar(&[], style)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn borrow_slice<'a, F: Format>(
+            reader: &mut Reader<'de, F>,
+            scratch: &mut Scratch<'de>,
+            style: Style,
+        ) -> Option<Result<&'a [u8], Fault>>
+        where
+            'de: 'a,
+        {
+            Some(reader.bytes_in(style, scratch))
         }
     }
 );
-integer!(u16, U16);
-integer!(u32, U32);
-integer!(u64, U64);
-integer!(u128, U128);
-integer!(i8, I8);
-integer!(i16, I16);
-integer!(i32, I32);
-integer!(i64, I64);
-integer!(i128, I128);
+integer_field!(u16, U16);
+integer_field!(u32, U32);
+integer_field!(u64, U64);
+integer_field!(u128, U128);
+integer_field!(i8, I8);
+integer_field!(i16, I16);
+integer_field!(i32, I32);
+integer_field!(i64, I64);
+integer_field!(i128, I128);
 
 /// A positive float gains the top bit and a negative one is complemented, which puts their bits in numeric order. As in
 /// PostgreSQL, the two zeros are one value, and so are all NaNs, above infinity.
-macro_rules! float {
+macro_rules! float_field {
     ($type:ty, $bits:ty, $scalar:ident) => {
         const _: () = {
             const SIGN: $bits = 1 << (<$bits>::BITS - 1);
@@ -89,7 +101,7 @@ macro_rules! float {
             }
 
             impl Fixed<{ size_of::<$type>() }> for $type {
-                const STAND_IN: Option<Self> = Some(0.0);
+                const DUMMY: Option<Self> = Some(0.0);
 
                 /// It uses integers only, since a CPU can be set to take tiny floats for zero.
                 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -117,11 +129,11 @@ macro_rules! float {
     };
 }
 
-float!(f32, u32, F32);
-float!(f64, u64, F64);
+float_field!(f32, u32, F32);
+float_field!(f64, u64, F64);
 
 impl Fixed<1> for bool {
-    const STAND_IN: Option<Self> = Some(false);
+    const DUMMY: Option<Self> = Some(false);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn to_payload(self) -> [u8; 1] {

@@ -1,16 +1,10 @@
 //! `Option`: a field that can be NULL.
 
 use super::{
-    Field,
-    bytes::StartsWith,
-    layout::Layout,
+    prelude::*,
     presence::{NotNull, Optional},
-    read::ReadField,
-    reader::Reader,
-    sink::Sink,
-    style::Style,
+    stem::{Side, Stem},
 };
-use crate::error::Fault;
 
 /// Makes `Option<T>` a field with the codec `$codec`, wherever `T` is one with the codec `$inner`. One impl cannot serve
 /// every codec, since `via` applies to any type, options included.
@@ -18,12 +12,13 @@ macro_rules! optional {
     ([$($generics:tt)*] $codec:ty, $inner:ty) => {
         impl<T: Field<$inner, Presence: NotNull>, $($generics)*> Field<$codec> for Option<T> {
             const LAYOUT: Layout = T::LAYOUT;
+            const TURNS_OPERAND: bool = T::TURNS_OPERAND;
             type Presence = Optional;
             type Operand<'x> = T::Operand<'x> where Self: 'x;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                T::write_option(self, sink, style);
+                T::write_option(self, sink, style.nullable());
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -31,7 +26,7 @@ macro_rules! optional {
             where
                 Self: 'x,
             {
-                T::write_operand(operand, sink, style);
+                T::write_operand(operand, sink, style.nullable());
             }
 
             fn is_null_field(&self) -> bool {
@@ -41,8 +36,20 @@ macro_rules! optional {
 
         impl<'de, M, T: ReadField<'de, M, $inner>, $($generics)*> ReadField<'de, M, $codec> for Option<T> {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-                T::read_option(reader, mode, style)
+            fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+                T::read_option(reader, mode, style.nullable())
+            }
+        }
+
+        impl<T: Stem<A, $inner>, A, $($generics)*> Stem<A, $codec> for Option<T> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn stem_side(stem: A, is_last: bool) -> Option<Side> {
+                T::stem_side(stem, is_last)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
+                T::write_stem(stem, is_last, sink, style.nullable());
             }
         }
     };
@@ -52,14 +59,4 @@ macro_rules! optional {
 pub(crate) use optional;
 
 optional!([] super::Plain, super::Plain);
-optional!([Stored, C] super::via::Via<Stored, C, true>, super::via::Via<Stored, C, false>);
-
-impl<T: StartsWith<Stem>, Stem: ?Sized> StartsWith<Stem> for Option<T> {
-    fn write_stem<S: Sink>(stem: &Stem, sink: &mut S, mask: u8) {
-        T::write_stem(stem, sink, mask);
-    }
-
-    fn can_start_with(stem: &Stem) -> bool {
-        T::can_start_with(stem)
-    }
-}
+optional!([Way, C] super::via::Via<Way, C, true>, super::via::Via<Way, C, false>);

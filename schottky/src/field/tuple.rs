@@ -1,35 +1,21 @@
 //! Tuples: their fields, each `ASC NULLS LAST`, as one nested value.
 
-use super::{
-    Field, Order,
-    layout::{FieldDescription, Layout},
-    operand,
-    read::ReadField,
-    reader::Reader,
-    sink::Sink,
-    style::Style,
-};
-use crate::error::Fault;
+use super::{OrdField, prelude::*, sorted::Sealed};
+use crate::{format::frame::Shell, layout::FieldDescription};
+use core::marker::PhantomData;
 
 macro_rules! tuple {
     ($($index:tt $type:ident),*) => {
         #[allow(unused_variables, reason = "the empty tuple has no fields")]
         impl<$($type: Field),*> Field for ($($type,)*) {
-            const LAYOUT: Layout = Layout::Record {
-                literal: &[],
-                fields: &[$(FieldDescription {
-                    name: stringify!($index),
-                    literal: &[],
-                    order: Order::AscNullsLast,
-                    element: $type::ELEMENT,
-                }),*],
-            };
+            const LAYOUT: Layout =
+                Layout::Record { literal: &[], fields: &[$(FieldDescription::part(stringify!($index), $type::ELEMENT)),*] };
             operand!(by reference);
 
             #[inline]
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                sink.nested(style, |sink| {
-                    $(self.$index.write_field(sink, Style::INNER);)*
+                Shell::TUPLE.write(sink, style, |sink, frame| {
+                    $(self.$index.write_field(sink, frame.part());)*
                 });
             }
         }
@@ -37,11 +23,29 @@ macro_rules! tuple {
         #[allow(unused_variables, reason = "the empty tuple has no fields")]
         impl<'de, M, $($type: ReadField<'de, M>),*> ReadField<'de, M> for ($($type,)*) {
             #[inline]
-            fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-                reader.nested(style, |reader| Ok(($($type::read_field(reader, mode, Style::INNER)?,)*)))
+            fn read_field<R: Format>(reader: &mut Reader<'de, R>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+                Shell::TUPLE.read(reader, style, |reader, frame| Ok(($($type::read_field(reader, mode, frame.part())?,)*)))
             }
         }
+
+        impl<$($type: OrdField),*> Sealed for ($($type,)*) {}
     };
+}
+
+/// As a struct's own field it is left out. Anywhere else it is `()`.
+impl<T: ?Sized> Field for PhantomData<T> {
+    const LAYOUT: Layout = <()>::LAYOUT;
+    operand!(by value);
+
+    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+        ().write_field(sink, style);
+    }
+}
+
+impl<'de, M, T: ?Sized> ReadField<'de, M> for PhantomData<T> {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+        <() as ReadField<M>>::read_field(reader, mode, style).map(|()| PhantomData)
+    }
 }
 
 tuple!();

@@ -1,6 +1,8 @@
 //! Writing into a buffer that may be uninitialised, behind a safe interface.
 
-use super::{Backend, SOURCE_NONZERO, backend, count, pick::pick_pointer, plain, portable};
+use super::{
+    Backend, Escape, EscapeZero, SOURCE_PLAIN, backend, count, count_special, pick::pick_pointer, plain, portable,
+};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::{hint::select_unpredictable as select, marker::PhantomData, mem::MaybeUninit, slice};
@@ -91,6 +93,30 @@ impl<'a> Cursor<'a> {
         self.len += len;
     }
 
+    /// Pushes `head` and then the low `len` bytes of `body`, big-endian, without a branch on `len`, which is at most 8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_short(&mut self, head: u8, body: u64, len: usize) {
+        assert!(len <= 8);
+        let dst = self.room_for(1 + len);
+        let mut discarded = MaybeUninit::<[u8; 4]>::uninit();
+        let discarded = discarded.as_mut_ptr().cast::<u8>();
+        let first_four = body.wrapping_shr((8 * len as u32).wrapping_sub(32)) as u32;
+        let after = dst.wrapping_add(1 + len);
+        // SAFETY: a move is aimed at the buffer only if it lies within the `1 + len` bytes there is room for. Together
+        // they cover the body, and `head` replaces what they spill before it.
+        unsafe {
+            pick_pointer(len >= 4, dst.wrapping_add(1), discarded).cast::<[u8; 4]>().write(first_four.to_be_bytes());
+            pick_pointer(len >= 3, after.wrapping_sub(4), discarded)
+                .cast::<[u8; 4]>()
+                .write((body as u32).to_be_bytes());
+            pick_pointer(len >= 1, after.wrapping_sub(2), discarded)
+                .cast::<[u8; 2]>()
+                .write((body as u16).to_be_bytes());
+            dst.write(head);
+        }
+        self.len += 1 + len;
+    }
+
     /// Pushes `bytes` xor `mask`.
     #[inline]
     pub fn push_masked(&mut self, bytes: &[u8], mask: u8) {
@@ -106,26 +132,26 @@ impl<'a> Cursor<'a> {
         self.len += bytes.len();
     }
 
-    /// [`Self::push_escaped`] for a few bytes that are in registers, which a kernel would have to wait to load.
+    /// Format 1's [`Self::push_escaped`] for a few bytes in registers, which a kernel would have to wait to load.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_array_escaped<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         let (dst, room) = (self.room_for(N), self.capacity - self.len);
         // SAFETY: there is room for the worst case, or else `escape_checked` is told how much there is.
         self.len += unsafe {
             if N <= 16 && 2 * N <= room {
-                portable::escape(&{ bytes }, dst, mask)
+                portable::escape::<EscapeZero>(&{ bytes }, dst, mask)
             } else {
-                escape_checked(&{ bytes }, dst, room, mask)
+                escape_checked::<EscapeZero>(&{ bytes }, dst, room, mask)
             }
         };
     }
 
-    /// Pushes `bytes` masked if they need no escape, and says whether it did. If not, as many bytes must be pushed
+    /// Pushes `bytes` masked if they hold no zero, and says whether it did. If not, as many bytes must be pushed
     /// some other way, since some may have been written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_plain(&mut self, bytes: &[u8], mask: u8) -> bool {
         // SAFETY: there is room.
-        let is_plain = unsafe { plain::<SOURCE_NONZERO, true>(bytes, self.room_for(bytes.len()), mask) };
+        let is_plain = unsafe { plain::<EscapeZero, SOURCE_PLAIN, true>(bytes, self.room_for(bytes.len()), mask) };
         if is_plain {
             self.len += bytes.len();
         }
@@ -134,13 +160,13 @@ impl<'a> Cursor<'a> {
 
     /// Pushes `bytes` escaped and masked, with no terminator.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_escaped(&mut self, bytes: &[u8], mask: u8) {
-        self.push_escaped_if(true, bytes, mask);
+    pub fn push_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
+        self.push_escaped_if::<E>(true, bytes, mask);
     }
 
     /// The same if `wanted`, without a branch as long as unwanted bytes are few and plain.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_escaped_if(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+    pub fn push_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
         let mut discarded = MaybeUninit::<[u8; 8]>::uninit();
         let len = select(wanted, bytes.len(), 0);
         if bytes.len() - len > size_of_val(&discarded) {
@@ -149,15 +175,15 @@ impl<'a> Cursor<'a> {
         let end = self.room_for(len);
         // SAFETY: either target has room for the plain copy, and `escape_checked` is told how much there is in all.
         self.len += unsafe {
-            if plain::<SOURCE_NONZERO, true>(bytes, select(wanted, end, discarded.as_mut_ptr().cast()), mask) {
+            if plain::<E, SOURCE_PLAIN, true>(bytes, select(wanted, end, discarded.as_mut_ptr().cast()), mask) {
                 len
             } else {
-                escape_checked(&bytes[..len], end, self.capacity - self.len, mask)
+                escape_checked::<E>(&bytes[..len], end, self.capacity - self.len, mask)
             }
         };
     }
 
-    /// Escapes and masks, in place, all that was pushed since the length was `from`.
+    /// Escapes as format 1 does and masks, in place, all that was pushed since the length was `from`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn escape_since(&mut self, from: usize, mask: u8) {
         assert!(from <= self.len);
@@ -173,12 +199,12 @@ unsafe fn complement(src: &[u8], dst: *mut u8) {
 }
 
 /// `dst` must be valid for `room` bytes.
-unsafe fn escape_checked(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> usize {
-    if room / 2 < src.len() && room < src.len() + count(src, 0) {
+unsafe fn escape_checked<E: Escape>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> usize {
+    if room / 2 < src.len() && room < src.len() + count_special::<E>(src, 0) {
         overflow();
     }
     // SAFETY: there is room for the worst case, or for the counted one.
-    unsafe { backend::escape(Backend::best(), src, dst, mask) }
+    unsafe { backend::escape::<E>(Backend::best(), src, dst, mask) }
 }
 
 /// `start` must be valid for `room` bytes, of which the first `len` are initialised.
@@ -195,7 +221,7 @@ unsafe fn escape_in_place(start: *mut u8, len: usize, room: usize, mask: u8) -> 
             slice::from_raw_parts(spare, len)
         };
         if len <= CHUNK {
-            return escape_checked(set_aside(0, len), start, room, mask);
+            return escape_checked::<EscapeZero>(set_aside(0, len), start, room, mask);
         }
         let total = len + count(slice::from_raw_parts(start, len), 0);
         if total > room {
@@ -205,7 +231,7 @@ unsafe fn escape_in_place(start: *mut u8, len: usize, room: usize, mask: u8) -> 
         for from in (0..len).step_by(CHUNK).rev() {
             let chunk = set_aside(from, CHUNK.min(len - from));
             output -= chunk.len() + count(chunk, 0);
-            backend::escape(Backend::best(), chunk, start.add(output), mask);
+            backend::escape::<EscapeZero>(Backend::best(), chunk, start.add(output), mask);
         }
         total
     }

@@ -1,6 +1,6 @@
 //! The backend of targets without SIMD kernels.
 
-use super::portable;
+use super::{Escape, portable};
 
 #[path = "no_short.rs"]
 pub mod short;
@@ -22,12 +22,12 @@ impl Backend {
 }
 
 macro_rules! dispatch {
-    ($name:ident<$(const $generic:ident: $kind:ty),*>($($arg:ident: $ty:ty),*) -> $output:ty) => {
+    ($name:ident<$($escape:ident)?; $(const $generic:ident: $kind:ty),*>($($arg:ident: $ty:ty),*) -> $output:ty) => {
         #[inline]
         #[allow(unused_unsafe, reason = "some operations have no contract")]
-        pub unsafe fn $name<$(const $generic: $kind),*>(_: Backend, $($arg: $ty),*) -> $output {
+        pub unsafe fn $name<$($escape: Escape,)? $(const $generic: $kind),*>(_: Backend, $($arg: $ty),*) -> $output {
             // SAFETY: the same contract.
-            unsafe { portable::$name::<$($generic),*>($($arg),*) }
+            unsafe { portable::$name::<$($escape,)? $($generic),*>($($arg),*) }
         }
     };
 }

@@ -1,7 +1,7 @@
 //! The byte loops under every variable-length field, and the crate's only `unsafe`.
 //!
-//! *Escaping* writes each `00` as `00 ff`. A *mask* is `00` for an ascending value and `ff` for a descending one, and
-//! is xored onto every stored byte. A string is *plain* when it needs no escape.
+//! Each format has its [`Escape`]. A *mask* is `00` for an ascending value and `ff` for a descending one, and is xored
+//! onto every stored byte. A string is *plain* when it needs no escape.
 //!
 //! [`portable`] defines each operation, [`vector`] does the same a block at a time for any instruction set, and
 //! [`backend`] picks one for the target and the CPU. No operation reads or writes outside the slices that it is given.
@@ -26,6 +26,7 @@ mod backend;
 #[cfg(any(test, fuzzing))]
 pub mod check;
 mod cursor;
+mod escape;
 mod pick;
 mod portable;
 #[allow(dead_code, reason = "unused on targets without SIMD")]
@@ -38,28 +39,29 @@ mod vector;
 
 use backend::{Backend, short};
 pub(crate) use cursor::Cursor;
+pub use escape::{Escape, EscapeLow, EscapeZero};
 pub(crate) use pick::{pick, pick_slice, some_or};
 pub(crate) use unpack::*;
 
 /// Hands each operation's signature to `$define`, with which a backend module writes its dispatch.
 macro_rules! operations {
     ($define:ident) => {
-        $define!(plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool);
-        $define!(escape<>(src: &[u8], dst: *mut u8, mask: u8) -> usize);
-        $define!(unescape<const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> super::Progress);
-        $define!(complement<>(src: &[u8], dst: *mut u8) -> ());
-        $define!(count<>(src: &[u8], byte: u8) -> usize);
-        $define!(find<>(src: &[u8], byte: u8) -> usize);
+        $define!(plain<E; const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool);
+        $define!(escape<E;>(src: &[u8], dst: *mut u8, mask: u8) -> usize);
+        $define!(unescape<E; const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> super::Progress);
+        $define!(complement<;>(src: &[u8], dst: *mut u8) -> ());
+        $define!(count<E;>(src: &[u8], mask: u8) -> usize);
+        $define!(find<E;>(src: &[u8], mask: u8) -> usize);
     };
 }
 use operations;
 
-/// What [`plain`] demands of each byte: that it is not zero as given (before encoding)...
-const SOURCE_NONZERO: u8 = 0;
-/// ...that it is not zero once the mask is off (after encoding)...
-const NONZERO: u8 = 1;
+/// What [`plain`] demands of each byte: that it is not special as given (before encoding)...
+const SOURCE_PLAIN: u8 = 0;
+/// ...that it is not special once the mask is off (after encoding)...
+const PLAIN: u8 = 1;
 /// ...or that, with the mask off, it is ASCII too, which spares a second pass for UTF-8.
-const NONZERO_ASCII: u8 = 2;
+const PLAIN_ASCII: u8 = 2;
 
 /// How far an unescaping pass came. It stops at a terminator, a bad escape, or the end of either buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,47 +75,55 @@ pub(crate) struct Progress {
 /// # Safety
 /// With `STORE`, `dst` is valid for `src.len()` bytes of writes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     #[inline(never)]
-    unsafe fn far<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+    unsafe fn far<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
         // SAFETY: the same contract.
-        unsafe { backend::plain::<TEST, STORE>(Backend::best(), src, dst, mask) }
+        unsafe { backend::plain::<E, TEST, STORE>(Backend::best(), src, dst, mask) }
     }
     // SAFETY: both calls have this function's contract.
     unsafe {
-        match short::plain::<TEST, STORE>(src, dst, mask) {
+        match short::plain::<E, TEST, STORE>(src, dst, mask) {
             Some(passed) => passed,
-            None => far::<TEST, STORE>(src, dst, mask),
+            None => far::<E, TEST, STORE>(src, dst, mask),
         }
     }
 }
 
 /// How often `byte` occurs.
 pub(crate) fn count(src: &[u8], byte: u8) -> usize {
+    count_special::<EscapeZero>(src, byte)
+}
+
+fn count_special<E: Escape>(src: &[u8], mask: u8) -> usize {
     // SAFETY: counting has no contract.
-    unsafe { backend::count(Backend::best(), src, byte) }
+    unsafe { backend::count::<E>(Backend::best(), src, mask) }
 }
 
-/// As [`count`] for zero, and quicker where there is none.
+/// How many bytes escaping would add. It is quickest where there are none.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn count_zeros(src: &[u8]) -> usize {
+pub(crate) fn count_escapes<E: Escape>(src: &[u8]) -> usize {
     // SAFETY: nothing is stored.
-    if unsafe { plain::<SOURCE_NONZERO, false>(src, core::ptr::null_mut(), 0) } { 0 } else { count(src, 0) }
+    if unsafe { plain::<E, SOURCE_PLAIN, false>(src, core::ptr::null_mut(), 0) } {
+        0
+    } else {
+        count_special::<E>(src, 0)
+    }
 }
 
-/// Where the first masked zero is, or the length if there is none.
+/// Where the first byte is that is special once the mask is off, or the length if there is none.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn find(src: &[u8], mask: u8) -> usize {
+pub(crate) fn find<E: Escape>(src: &[u8], mask: u8) -> usize {
     #[inline(never)]
-    fn far(src: &[u8], mask: u8) -> usize {
+    fn far<E: Escape>(src: &[u8], mask: u8) -> usize {
         // SAFETY: searching has no contract.
-        unsafe { backend::find(Backend::best(), src, mask) }
+        unsafe { backend::find::<E>(Backend::best(), src, mask) }
     }
-    short::find(src, mask).unwrap_or_else(|| far(src, mask))
+    short::find::<E>(src, mask).unwrap_or_else(|| far::<E>(src, mask))
 }
 
 /// Measures an escaped string without storing it.
-pub(crate) fn measure(src: &[u8], mask: u8) -> Progress {
+pub(crate) fn measure<E: Escape>(src: &[u8], mask: u8) -> Progress {
     // SAFETY: nothing is stored.
-    unsafe { backend::unescape::<false>(Backend::best(), src, core::ptr::null_mut(), usize::MAX, mask) }
+    unsafe { backend::unescape::<E, false>(Backend::best(), src, core::ptr::null_mut(), usize::MAX, mask) }
 }

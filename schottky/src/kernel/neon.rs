@@ -1,8 +1,8 @@
 //! The AArch64 backend. This module is compiled only where the target guarantees NEON.
 
 use super::{
-    portable,
-    shuffle::{EXPAND, PACK},
+    Escape, portable,
+    shuffle::{PACK, expand},
     vector::{self, Vector},
 };
 use core::arch::aarch64::*;
@@ -30,14 +30,14 @@ impl Backend {
 }
 
 macro_rules! dispatch {
-    ($name:ident<$(const $generic:ident: $kind:ty),*>($($arg:ident: $ty:ty),*) -> $output:ty) => {
+    ($name:ident<$($escape:ident)?; $(const $generic:ident: $kind:ty),*>($($arg:ident: $ty:ty),*) -> $output:ty) => {
         #[inline]
-        pub unsafe fn $name<$(const $generic: $kind),*>(backend: Backend, $($arg: $ty),*) -> $output {
+        pub unsafe fn $name<$($escape: Escape,)? $(const $generic: $kind),*>(backend: Backend, $($arg: $ty),*) -> $output {
             // SAFETY: the same contract, and the target has NEON.
             unsafe {
                 match backend {
-                    Backend::Portable => portable::$name::<$($generic),*>($($arg),*),
-                    Backend::Neon => vector::$name::<Neon, $($generic),*>($($arg),*),
+                    Backend::Portable => portable::$name::<$($escape,)? $($generic),*>($($arg),*),
+                    Backend::Neon => vector::$name::<Neon, $($escape,)? $($generic),*>($($arg),*),
                 }
             }
         }
@@ -84,23 +84,29 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
+    unsafe fn or(self, bits: u8) -> Self {
+        // SAFETY: the target has NEON.
+        Self(unsafe { vorrq_u8(self.0, vdupq_n_u8(bits)) })
+    }
+
+    #[inline(always)]
     unsafe fn equal(self, byte: u8) -> u64 {
         // SAFETY: the target has NEON.
         lanes(unsafe { vceqq_u8(self.0, vdupq_n_u8(byte)) })
     }
 
     #[inline(always)]
-    unsafe fn not_positive(self) -> u64 {
+    unsafe fn below(self, limit: i8) -> u64 {
         // SAFETY: the target has NEON.
-        lanes(unsafe { vclezq_s8(vreinterpretq_s8_u8(self.0)) })
+        lanes(unsafe { vcltq_s8(vreinterpretq_s8_u8(self.0), vdupq_n_s8(limit)) })
     }
 
     #[inline(always)]
-    unsafe fn expand_eight(src: &[u8; 8], zeros: u8, dst: *mut u8, mask: u8) {
+    unsafe fn expand_eight<E: Escape>(src: &[u8; 8], specials: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the loads are of whole arrays, and the caller vouches for 16 bytes at `dst`.
         unsafe {
-            let bytes = vcombine_u8(vld1_u8(src.as_ptr()), vdup_n_u8(0xff));
-            Self(vqtbl1q_u8(bytes, vld1q_u8(EXPAND[usize::from(zeros)].as_ptr()))).xor(mask).store(dst);
+            let bytes = vcombine_u8(vld1_u8(src.as_ptr()), vdup_n_u8(E::ADDED));
+            Self(vqtbl1q_u8(bytes, vld1q_u8(expand::<E>(specials).as_ptr()))).xor(mask).store(dst);
         }
     }
 

@@ -1,17 +1,23 @@
 //! For backends with no inline path: every string, however short, goes to the backend's kernel.
 
+use crate::kernel::Escape;
+
 #[inline(always)]
-pub unsafe fn plain<const TEST: u8, const STORE: bool>(_src: &[u8], _dst: *mut u8, _mask: u8) -> Option<bool> {
+pub unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(
+    _src: &[u8],
+    _dst: *mut u8,
+    _mask: u8,
+) -> Option<bool> {
     None
 }
 
 #[inline(always)]
-pub fn find(_src: &[u8], _byte: u8) -> Option<usize> {
+pub fn find<E: Escape>(_src: &[u8], _mask: u8) -> Option<usize> {
     None
 }
 
 #[cfg(any(test, fuzzing))]
-pub fn paths<const TEST: u8, const STORE: bool>(
+pub fn paths<E: Escape, const TEST: u8, const STORE: bool>(
     _len: usize,
 ) -> impl Iterator<Item = (&'static str, crate::kernel::check::Path)> {
     core::iter::empty()

@@ -2,14 +2,14 @@
 //!
 //! The contracts given here hold for the same operation in every backend.
 
-use super::{NONZERO, Progress, SOURCE_NONZERO};
+use super::{Escape, PLAIN, Progress, SOURCE_PLAIN};
 
 /// See [`super::plain`].
 ///
 /// # Safety
 /// With `STORE`, `dst` is valid for `src.len()` bytes of writes.
 #[inline]
-pub unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+pub unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     let mut passed = true;
     for (at, &byte) in src.iter().enumerate() {
         if STORE {
@@ -17,9 +17,9 @@ pub unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8,
             unsafe { dst.add(at).write(byte ^ mask) };
         }
         passed &= match TEST {
-            SOURCE_NONZERO => byte != 0,
-            NONZERO => byte != mask,
-            _ => (byte ^ mask).cast_signed() > 0,
+            SOURCE_PLAIN => byte > E::LEAD,
+            PLAIN => byte ^ mask > E::LEAD,
+            _ => (byte ^ mask).cast_signed() > E::LEAD.cast_signed(),
         };
     }
     passed
@@ -28,16 +28,17 @@ pub unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8,
 /// Escapes and masks `src`, with no terminator, and returns the length written.
 ///
 /// # Safety
-/// `dst` is valid for writes of that length: `src.len()` plus the number of zeros in `src`.
+/// `dst` is valid for writes of that length: `src.len()` plus the number of special bytes in `src`.
 #[inline]
-pub unsafe fn escape(src: &[u8], dst: *mut u8, mask: u8) -> usize {
+pub unsafe fn escape<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> usize {
     let mut written = 0;
     for &byte in src {
-        let extra = usize::from(byte == 0);
+        let extra = usize::from(byte <= E::LEAD);
+        let (added_at, byte_at) = if E::ADDS_BEFORE { (0, extra) } else { (extra, 0) };
         // SAFETY: this byte's output is `1 + extra` long. Where `extra` is 0 the second store replaces the first.
         unsafe {
-            dst.add(written + extra).write(!mask);
-            dst.add(written).write(byte ^ mask);
+            dst.add(written + added_at).write(E::ADDED ^ mask);
+            dst.add(written + byte_at).write(byte ^ mask);
         }
         written += 1 + extra;
     }
@@ -50,19 +51,21 @@ pub unsafe fn escape(src: &[u8], dst: *mut u8, mask: u8) -> usize {
 /// # Safety
 /// With `STORE`, `dst` is valid for `room` bytes of writes.
 #[inline]
-pub unsafe fn unescape<const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> Progress {
+pub unsafe fn unescape<E: Escape, const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> Progress {
     let (mut read, mut written) = (0, 0);
     while written < room {
-        let Some(&byte) = src.get(read) else { break };
-        if byte == mask {
-            if src.get(read + 1) != Some(&!mask) {
-                break;
+        let Some(mut byte) = src.get(read).map(|byte| byte ^ mask) else { break };
+        if byte <= E::LEAD {
+            match src.get(read + 1).map(|second| second ^ mask) {
+                Some(second) if E::ADDS_BEFORE && byte == E::ADDED && second <= E::LEAD => byte = second,
+                Some(second) if !E::ADDS_BEFORE && second == E::ADDED => {}
+                _ => break,
             }
             read += 1;
         }
         if STORE {
             // SAFETY: `written` is below `room`.
-            unsafe { dst.add(written).write(byte ^ mask) };
+            unsafe { dst.add(written).write(byte) };
         }
         (read, written) = (read + 1, written + 1);
     }
@@ -81,14 +84,14 @@ pub unsafe fn complement(src: &[u8], dst: *mut u8) {
     }
 }
 
-/// See [`super::count`].
+/// How many bytes are special once the mask is off.
 #[inline]
-pub fn count(src: &[u8], byte: u8) -> usize {
-    src.iter().filter(|&&other| other == byte).count()
+pub fn count<E: Escape>(src: &[u8], mask: u8) -> usize {
+    src.iter().filter(|&&byte| byte ^ mask <= E::LEAD).count()
 }
 
 /// See [`super::find`].
 #[inline]
-pub fn find(src: &[u8], byte: u8) -> usize {
-    src.iter().position(|&other| other == byte).unwrap_or(src.len())
+pub fn find<E: Escape>(src: &[u8], mask: u8) -> usize {
+    src.iter().position(|&byte| byte ^ mask <= E::LEAD).unwrap_or(src.len())
 }

@@ -1,6 +1,6 @@
 //! Every kernel at every length and alignment, between pages that fault when touched.
 
-use super::{Cursor, check};
+use super::{Cursor, EscapeLow, EscapeZero, check};
 use std::{println, vec, vec::Vec};
 
 /// Memory with an inaccessible page on each side. It is never unmapped.
@@ -22,14 +22,16 @@ fn guarded() -> &'static mut [u8] {
     vec![0; 4096].leak()
 }
 
-/// Seeded bytes, of which about one in `rarity` is zero.
+/// Seeded bytes, of which about one in `rarity` is `00` or `01`.
 fn noise(len: usize, rarity: u64) -> Vec<u8> {
     let mut state = len as u64 + rarity;
     let mut next = || {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         state >> 33
     };
-    (0..len).map(|_| if next() % rarity == 0 { 0 } else { (next() % 270 + 1).min(255) as u8 }).collect()
+    (0..len)
+        .map(|_| if next() % rarity == 0 { (next() % 2) as u8 } else { (next() % 270 + 2).min(255) as u8 })
+        .collect()
 }
 
 struct Rig {
@@ -68,10 +70,11 @@ fn every_kernel_is_right_at_every_length() {
             rig.check(&src);
             // Any prefix of an escaped string is mostly well formed, which takes unescaping past its first block.
             let mask = if (len as u64 + rarity).is_multiple_of(3) { 0xff } else { 0 };
-            rig.check(&check::escaped(&src, mask)[..len]);
+            rig.check(&check::escaped::<EscapeZero>(&src, mask)[..len]);
+            rig.check(&check::escaped::<EscapeLow>(&src, mask)[..len]);
         }
         rig.check_at(&vec![b'a'; len], 0);
-        rig.check(&vec![!b'a'; len]);
+        [!b'a', 0, 1, 2].into_iter().for_each(|byte| rig.check(&vec![byte; len]));
     }
 }
 
@@ -81,7 +84,8 @@ fn every_kernel_is_right_at_every_alignment() {
     for offset in 0..64 {
         for len in [3, 15, 31, 47, 100, 200] {
             rig.check_at(&noise(len, 9), offset);
-            rig.check_at(&check::escaped(&noise(len, 30), 0), offset);
+            rig.check_at(&check::escaped::<EscapeZero>(&noise(len, 30), 0), offset);
+            rig.check_at(&check::escaped::<EscapeLow>(&noise(len, 30), 0), offset);
             rig.check_at(&vec![b'a'; len], offset);
         }
     }
@@ -92,9 +96,13 @@ fn every_kernel_sees_one_special_byte_at_every_place() {
     let mut rig = Rig::new();
     for len in (1..=34).chain([63, 65, 128, 129, 260]) {
         for at in 0..len {
-            let (special, mask): (&[u8], u8) = match (len + at) % 3 {
+            let (special, mask): (&[u8], u8) = match (len + at) % 7 {
                 0 => (&[0, 0xff], 0),
                 1 => (&[0, 0], 0xff),
+                2 => (&[1, 0], 0),
+                3 => (&[1, 1, 1], 0xff),
+                4 => (&[1, 1, 0], 0),
+                5 => (&[1, 2], 0),
                 _ => (&[0x80], 0),
             };
             let mut src = vec![b'a'; len];
@@ -110,7 +118,7 @@ fn escaping_in_place_fills_an_exact_buffer() {
     for len in (0..80).chain([511, 512, 513, 1024, 1500]) {
         for (rarity, mask) in [(1, 0), (3, 0xff), (700, 0)] {
             let src = noise(len, rarity);
-            let expected = [&[7][..], &check::escaped(&src, mask)].concat();
+            let expected = [&[7][..], &check::escaped::<EscapeZero>(&src, mask)].concat();
             let start = space.len() - expected.len();
             let mut cursor = Cursor::new(&mut space[start..]);
             cursor.push([7]);
@@ -122,7 +130,19 @@ fn escaping_in_place_fills_an_exact_buffer() {
 }
 
 #[test]
+fn a_short_number_touches_only_its_own_bytes() {
+    let body = 0x1122_3344_5566_7788_u64;
+    for len in 0..=8 {
+        let mut space = [0xa5; 20];
+        let mut cursor = Cursor::new(&mut space[4..]);
+        cursor.push_short(7, body, len);
+        assert_eq!(cursor.len(), 1 + len);
+        assert_eq!(space[..], [&[0xa5; 4][..], &[7], &body.to_be_bytes()[8 - len..], &vec![0xa5; 15 - len]].concat());
+    }
+}
+
+#[test]
 #[should_panic(expected = "a key grew")]
 fn a_cursor_never_leaves_its_buffer() {
-    Cursor::new(&mut [0; 5]).push_escaped(&[0, 0, 0], 0);
+    Cursor::new(&mut [0; 5]).push_escaped::<EscapeLow>(&[0, 1, 0], 0);
 }

@@ -6,18 +6,8 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    error::Fault,
-    field::{
-        Field,
-        layout::Layout,
-        list::{read_list, write_list},
-        operand,
-        presence::NotNull,
-        read::{Owned, ReadField},
-        reader::Reader,
-        sink::{self, Content, Sink},
-        style::Style,
-    },
+    field::{compare::compare, prelude::*, presence::NotNull, read::Owned},
+    format::frame::{Shell, read_list, write_list},
 };
 use alloc::vec::Vec;
 use core::fmt;
@@ -122,32 +112,32 @@ pub(super) fn make_array<T>(elements: Vec<Option<T>>, lengths: &[i32], lower_bou
 
 /// Writes an array field; `write` writes an element that is not NULL, in the style that it is given.
 pub fn write_array<S: Sink, T>(array: &Array<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
-    sink.nested(style, |sink| {
-        write_list(&array.elements, sink, Style::INNER, |element, sink, style| match element {
+    Shell::TUPLE.write(sink, style, |sink, frame| {
+        write_list(&array.elements, false, sink, frame.part(), |element, sink, style| match element {
             Some(value) => write(value, sink, style),
             None => sink.null(style),
         });
         let counts = [array.elements.len() as i32, array.shape.dimensions as i32];
         for number in counts.iter().chain(array.lengths()).chain(array.lower_bounds()) {
-            sink.field(number, Style::INNER);
+            number.write_field(sink, frame.part());
         }
     });
 }
 
 /// Reads an array field; `read` reads an element that is not NULL.
-pub fn read_array<'de, T>(
-    reader: &mut Reader<'de>,
+pub fn read_array<'de, F: Format, T>(
+    reader: &mut Reader<'de, F>,
     style: Style,
-    mut read: impl FnMut(&mut Reader<'de>, Style) -> Result<T, Fault>,
+    mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
 ) -> Result<Array<T>, Fault> {
-    reader.nested(style, |reader| {
+    Shell::TUPLE.read(reader, style, |reader, frame| {
         let mut elements = Vec::new();
-        read_list(reader, Style::INNER, |reader, style| {
+        read_list(None, reader, frame.part(), |reader, style| {
             elements.push(if reader.null(style) { None } else { Some(read(reader, style)?) });
             Ok(())
         })?;
         let start = *reader;
-        let mut number = || reader.field::<i32, _>(&mut Owned, Style::INNER);
+        let mut number = || <i32 as ReadField<_>>::read_field(reader, &mut Owned, frame.part());
         let (count, dimensions) = (number()?, number()?);
         let dimensions = usize::try_from(dimensions).ok().filter(|&dimensions| dimensions <= MAX_DIMENSIONS);
         let dimensions = dimensions.ok_or_else(|| start.fault(ErrorKind::OutOfDomain))?;
@@ -172,22 +162,19 @@ impl<T: Field<Presence: NotNull>> Field for Array<T> {
 }
 
 impl<'de, M, T: ReadField<'de, M>> ReadField<'de, M> for Array<T> {
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-        read_array(reader, style, |reader, style| reader.field(mode, style))
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+        read_array(reader, style, |reader, style| T::read_field(reader, mode, style))
     }
 }
 
-struct Ascending<'a, T>(&'a T);
-
-impl<T: Field> Content for Ascending<'_, T> {
-    fn write_to<S: Sink>(&self, sink: &mut S) {
-        sink.field(self.0, Style::INNER);
-    }
-}
-
-// By the keys themselves, since an element may have no `Ord`, as a float, or another one, as a key with a `desc` field.
+// By the elements' keys, since an element may have no `Ord`, as a float, or another one, as a key with a `desc` field.
 ordered_by!([T: Field<Presence: NotNull>] Array<T>, |a, b| {
-    sink::to_vec(&Ascending(a)).cmp(&sink::to_vec(&Ascending(b)))
+    let mut orders = a.elements.iter().zip(&b.elements).map(|pair| match pair {
+        (Some(a), Some(b)) => compare(a, b),
+        (a, b) => a.is_none().cmp(&b.is_none()),
+    });
+    let shape = |array: &Self| (array.elements.len(), array.shape.dimensions, array.shape.lengths, array.shape.lower_bounds);
+    orders.find(|order| order.is_ne()).unwrap_or_else(|| shape(a).cmp(&shape(b)))
 });
 
 impl<T: fmt::Debug> fmt::Debug for Array<T> {

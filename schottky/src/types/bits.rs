@@ -3,16 +3,8 @@
 use super::error::{Flaw, ValueError};
 use crate::{
     ErrorKind,
-    error::Fault,
-    field::{
-        Field,
-        layout::{Layout, Scalar},
-        operand,
-        read::ReadField,
-        reader::Reader,
-        sink::Sink,
-        style::Style,
-    },
+    field::{prelude::*, sorted::ord_field},
+    layout::Scalar,
 };
 use alloc::vec::Vec;
 
@@ -93,14 +85,16 @@ impl Field for BitString {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        sink.field(&(self.as_bytes(), self.len), style);
+        (self.as_bytes(), self.len).write_field(sink, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for BitString {
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         let start = *reader;
-        let (bytes, len): (Vec<u8>, u64) = reader.field(mode, style)?;
+        let (bytes, len) = <(Vec<u8>, u64)>::read_field(reader, mode, style)?;
         if is_packed(&bytes, len) { Ok(Self { bytes, len }) } else { Err(start.fault(ErrorKind::NotCanonical)) }
     }
 }
+
+ord_field!(BitString);

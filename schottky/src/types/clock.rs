@@ -4,14 +4,11 @@ use super::{
     Date, Duration, Time, Timestamp,
     datetime::{SECONDS_PER_DAY, counted, join, split},
     error::{Flaw, ValueError},
-    text::Text,
+    text::{Text, calendar::to_days},
 };
 use crate::{
     ErrorKind,
-    field::{
-        fixed::{Fixed, fixed_field},
-        layout::Scalar,
-    },
+    field::{fixed::{Fixed, fixed_field}, sorted::ord_field}, layout::Scalar,
 };
 use core::{ops::RangeInclusive, time::Duration as Elapsed};
 
@@ -19,9 +16,19 @@ pub(super) const NANOS_PER_SECOND: i128 = 1_000_000_000;
 pub(super) const NANOS_PER_DAY: i128 = SECONDS_PER_DAY as i128 * NANOS_PER_SECOND;
 /// From 1970, where instants start, to 2000, where dates and timestamps do.
 pub(super) const NANOS_TO_2000: i128 = 10_957 * NANOS_PER_DAY;
-/// The years -9999 to 9999, in seconds from 1970.
-pub(super) const CIVIL_SECONDS: RangeInclusive<i64> = -377_705_116_800..=253_402_300_799;
-pub(super) const CIVIL_YEARS: Flaw = Flaw::domain("civil dates run from 10000-01-01 BC to 9999-12-31");
+/// The years -999999 to 999999, in days from 2000. They are those of the `time` crate with its `large-dates`, which any
+/// crate in a build can turn on. Each outside type refuses the years that it cannot hold itself.
+const CIVIL_DAYS: RangeInclusive<i64> = to_days(-999_999, 1, 1)..=to_days(999_999, 12, 31);
+pub(super) const CIVIL_SECONDS: RangeInclusive<i64> = seconds_of_years(999_999);
+pub(super) const CIVIL_YEARS: Flaw = Flaw::domain("civil dates run from 1000000-01-01 BC to 999999-12-31");
+
+/// The years from `-last` to `last`, in seconds from 1970.
+pub(super) const fn seconds_of_years(last: i64) -> RangeInclusive<i64> {
+    const fn start_of(year: i64) -> i64 {
+        (to_days(year, 1, 1) - to_days(1970, 1, 1)) * SECONDS_PER_DAY
+    }
+    start_of(-last)..=start_of(last + 1) - 1
+}
 
 /// Microseconds, unless that would lose nanoseconds.
 pub(super) fn whole_micros(nanos: i128) -> Result<i128, Flaw> {
@@ -86,14 +93,51 @@ impl Fixed<12> for Elapsed {
 }
 fixed_field!(Elapsed, Layout::Scalar(Scalar::Elapsed));
 
-/// A day of the years -9999 to 9999, counted from 2000-01-01.
+ord_field!(Elapsed);
+
+/// A length of time that may be negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SignedElapsed {
+    /// Rounded toward zero. Rounded down, those of the least value would not fit.
+    pub(super) seconds: i64,
+    /// Never of the other sign.
+    pub(super) nanos: i32,
+}
+
+impl SignedElapsed {
+    pub(super) fn from_nanos(nanos: i128) -> Option<Self> {
+        Some(Self { seconds: (nanos / NANOS_PER_SECOND).try_into().ok()?, nanos: (nanos % NANOS_PER_SECOND) as i32 })
+    }
+
+    pub(super) fn to_nanos(self) -> i128 {
+        i128::from(self.seconds) * NANOS_PER_SECOND + i128::from(self.nanos)
+    }
+}
+
+impl Fixed<12> for SignedElapsed {
+    #[inline(always)]
+    fn to_payload(self) -> [u8; 12] {
+        join(self.seconds.to_payload(), self.nanos.to_payload())
+    }
+
+    #[inline(always)]
+    fn from_payload(payload: [u8; 12]) -> Result<Self, ErrorKind> {
+        let (seconds, nanos) = split(payload);
+        let (seconds, nanos) = (i64::from_payload(seconds)?, i32::from_payload(nanos)?);
+        let is_valid = nanos.unsigned_abs() < 1_000_000_000 && seconds.signum() * i64::from(nanos) >= 0;
+        if is_valid { Ok(Self { seconds, nanos }) } else { Err(ErrorKind::OutOfDomain) }
+    }
+}
+fixed_field!(SignedElapsed, Layout::Scalar(Scalar::SignedElapsed));
+
+/// A day of the civil years, counted from 2000-01-01.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CivilDate(pub(super) i32);
 
 impl CivilDate {
     #[inline(always)]
     pub(super) fn checked(days: i32) -> Option<Self> {
-        (-4_382_544..=2_921_939).contains(&days).then_some(Self(days))
+        CIVIL_DAYS.contains(&days.into()).then_some(Self(days))
     }
 }
 counted!(CivilDate(i32));
@@ -110,7 +154,7 @@ impl CivilTime {
 }
 counted!(CivilTime(u64));
 
-/// A date and a time of the years -9999 to 9999 in no zone, counted as if in UTC.
+/// A date and a time of the civil years in no zone, counted as if in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CivilDateTime(pub(super) Instant);
 
@@ -124,14 +168,18 @@ counted!(CivilDateTime(Instant));
 
 /// A point in time that counts nanoseconds: `SystemTime`, and the instants and date-times of `jiff` and `time`.
 ///
-/// It is the bound of [`Timestamp::truncate_from`], and is not for implementing by hand.
-pub trait Clock {
-    #[doc(hidden)]
-    fn to_instant(self) -> Instant;
+/// It is the bound of [`Timestamp::truncate_from`] and [`Timestamp::round_up_from`], and is sealed.
+pub trait Clock: sealed::ToInstant {}
+
+pub(super) mod sealed {
+    pub trait ToInstant {
+        fn to_instant(self) -> super::Instant;
+    }
 }
 
 impl Timestamp {
-    /// The last whole microsecond at or before `clock`.
+    /// The last whole microsecond at or before `clock`. As a range's lower bound it would let in a row just before
+    /// `clock`: see [`round_up_from`](Self::round_up_from).
     ///
     /// ```
     /// # use schottky::types::Timestamp;
@@ -144,8 +192,27 @@ impl Timestamp {
     /// # Errors
     /// If that is outside the range of timestamps.
     pub fn truncate_from(clock: impl Clock) -> Result<Self, ValueError> {
-        let instant = clock.to_instant();
-        Self::finite((instant.to_nanos() - NANOS_TO_2000).div_euclid(1000))
+        Self::rounded_from(clock.to_instant(), 0)
+    }
+
+    /// The first whole microsecond at or after `clock`. It is the bound for `>= clock` and for `< clock`, as
+    /// [`truncate_from`](Self::truncate_from) is for `<= clock` and `> clock`.
+    ///
+    /// ```
+    /// # use schottky::types::Timestamp;
+    /// let moment = std::time::UNIX_EPOCH + std::time::Duration::from_nanos(1_100);
+    /// assert_eq!(Timestamp::round_up_from(moment)?.to_string(), "1970-01-01 00:00:00.000002");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If that is outside the range of timestamps.
+    pub fn round_up_from(clock: impl Clock) -> Result<Self, ValueError> {
+        Self::rounded_from(clock.to_instant(), 999)
+    }
+
+    fn rounded_from(instant: Instant, added_nanos: i128) -> Result<Self, ValueError> {
+        Self::finite((instant.to_nanos() + added_nanos - NANOS_TO_2000).div_euclid(1000))
             .map_err(|flaw| flaw.of("timestamp", Text(&instant)))
     }
 }
@@ -230,13 +297,13 @@ macro_rules! exact_conversions {
         $crate::types::clock::exact_conversions!(
             $type as $fine,
             $coarse,
-            <$type as $crate::types::stand_in::StandIn>::to_stored,
-            <$type as $crate::types::stand_in::StandIn>::from_stored
+            <$type as $crate::types::stored_as::StoredAs>::to_stored,
+            <$type as $crate::types::stored_as::StoredAs>::from_stored
         );
     };
     ($type:ty as $fine:ty, $coarse:ty, $to:expr, $from:expr) => {
         const _: () = {
-            use $crate::types::{ValueError, clock::Fine, stand_in::NO_SUCH_VALUE, text::Text};
+            use $crate::types::{ValueError, clock::Fine, stored_as::NO_SUCH_VALUE, text::Text};
 
             /// Refuses a value that is out of range, or that would have to be rounded.
             impl TryFrom<$type> for $coarse {
@@ -269,9 +336,11 @@ exact_conversions!(core::time::Duration as Elapsed, Duration, core::convert::ide
 #[cfg(any(feature = "std", feature = "jiff", feature = "time"))]
 macro_rules! clock {
     ($type:ty as $stored:ident $(, .$field:tt)?) => {
-        impl $crate::types::Clock for $type {
+        impl $crate::types::Clock for $type {}
+
+        impl $crate::types::clock::sealed::ToInstant for $type {
             fn to_instant(self) -> Instant {
-                $crate::types::stand_in::StandIn::to_stored(self)$(.$field)?
+                $crate::types::stored_as::StoredAs::to_stored(self)$(.$field)?
             }
         }
 

@@ -6,10 +6,7 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    field::{
-        fixed::{Fixed, fixed_field},
-        layout::Scalar,
-    },
+    field::fixed::{Fixed, fixed_field}, layout::Scalar,
 };
 
 pub(super) const MICROS_PER_SECOND: i64 = 1_000_000;
@@ -46,6 +43,7 @@ macro_rules! counted {
             }
         }
         fixed_field!($name, Layout::Scalar(Scalar::$name));
+        $crate::field::sorted::ord_field!($name);
     };
 }
 pub(super) use counted;

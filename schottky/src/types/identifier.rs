@@ -2,10 +2,7 @@
 
 use crate::{
     ErrorKind,
-    field::{
-        fixed::{Fixed, fixed_field},
-        layout::Scalar,
-    },
+    field::{fixed::{Fixed, fixed_field}, sorted::ord_field}, layout::Scalar,
 };
 
 macro_rules! identifier {
@@ -40,6 +37,7 @@ macro_rules! identifier {
             }
         }
         fixed_field!($name, Layout::Scalar(Scalar::$name));
+        ord_field!($name);
     };
     ($(#[$doc:meta])* $name:ident, $width:literal) => {
         identifier!($(#[$doc])* $name([u8; $width]), $width, core::convert::identity, core::convert::identity);

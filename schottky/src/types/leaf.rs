@@ -3,12 +3,12 @@
 use super::{
     BitString, Date, Decimal, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, RangeElement, Time, Timestamp,
     Token, Uuid, ZonedTime,
-    clock::{CIVIL_SECONDS, CivilDate, CivilDateTime, CivilTime, Instant},
+    clock::{CIVIL_SECONDS, CivilDate, CivilDateTime, CivilTime, Instant, SignedElapsed, seconds_of_years},
     decimal::scaled::Scaled,
     range_element::Successor,
     text::ParseText,
 };
-use crate::{OwnedField, field::layout::Domain};
+use crate::{OwnedField, layout::Domain};
 use alloc::{string::String, vec::Vec};
 use core::{cmp::Ordering, fmt::Debug, net::IpAddr};
 
@@ -48,15 +48,15 @@ fn is_of_family(address: IpAddr, domain: Domain) -> bool {
     domain == if address.is_ipv4() { Domain::Ipv4 } else { Domain::Ipv6 }
 }
 
-/// The widest offset of `jiff` and of `time`. The first keeps its instants this far inside the civil years, and the
+/// The widest offset of `jiff` and of `time`. The first keeps its instants this far inside its years, and the
 /// second lets them lie this far outside.
 const WIDEST_OFFSET: i64 = 93_599;
 
-fn is_near_civil_years(instant: &Instant, margin: i64) -> bool {
-    (CIVIL_SECONDS.start() - margin..=CIVIL_SECONDS.end() + margin).contains(&instant.seconds)
+fn is_near(seconds: core::ops::RangeInclusive<i64>, instant: &Instant, margin: i64) -> bool {
+    (seconds.start() - margin..=seconds.end() + margin).contains(&instant.seconds)
 }
 
-leaf!(bool, char, f32, f64, String, Vec<u8>, Token, BitString, Uuid, Mac48, Mac64, Lsn);
+leaf!(bool, char, f32, f64, String, Vec<u8>, Token, BitString, Uuid, Mac48, Mac64, Lsn, SignedElapsed);
 leaf!(Date, Time, ZonedTime, Timestamp, Duration, Interval, core::time::Duration, CivilDate, CivilTime, CivilDateTime);
 #[cfg(feature = "jsonb")]
 leaf!(super::Jsonb);
@@ -65,7 +65,7 @@ leaf!(IpAddr; |address, domain| is_of_family(*address, domain));
 leaf!(IpPrefix, Network; |prefix, domain| is_of_family(prefix.address(), domain));
 leaf!(Decimal; |decimal, domain| domain == Domain::RustDecimal && Scaled::from_decimal(decimal.as_borrowed()).is_some());
 leaf!(Instant; |instant, domain| match domain {
-    Domain::Jiff => is_near_civil_years(instant, -WIDEST_OFFSET),
-    Domain::Time => is_near_civil_years(instant, WIDEST_OFFSET),
+    Domain::Jiff => is_near(seconds_of_years(9999), instant, -WIDEST_OFFSET),
+    Domain::Time => is_near(CIVIL_SECONDS, instant, WIDEST_OFFSET),
     _ => false,
 });

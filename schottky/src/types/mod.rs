@@ -22,7 +22,7 @@ mod bits;
 mod by_key;
 mod clock;
 mod datetime;
-pub(crate) mod decimal;
+mod decimal;
 mod error;
 mod external;
 mod identifier;
@@ -32,11 +32,12 @@ pub(crate) mod jsonb;
 mod leaf;
 #[cfg(feature = "alloc")]
 mod multirange;
-pub(crate) mod network;
+mod network;
 pub(crate) mod private;
-mod range;
+pub(crate) mod range;
 mod range_element;
-mod stand_in;
+mod socket;
+mod stored_as;
 mod text;
 #[cfg(feature = "alloc")]
 mod token;

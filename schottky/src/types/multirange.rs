@@ -7,17 +7,8 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    error::Fault,
-    field::{
-        Field,
-        layout::Layout,
-        list::{read_list, write_list},
-        operand,
-        read::ReadField,
-        reader::Reader,
-        sink::Sink,
-        style::Style,
-    },
+    field::prelude::*,
+    format::frame::{read_list, write_list},
 };
 use alloc::vec::Vec;
 
@@ -83,18 +74,18 @@ pub fn write_multirange<S: Sink, T>(
     style: Style,
     write: impl Fn(&T, &mut S, Style),
 ) {
-    write_list(&multirange.0, sink, style, |range, sink, style| write_range(range, sink, style, &write));
+    write_list(&multirange.0, false, sink, style, |range, sink, style| write_range(range, sink, style, &write));
 }
 
 /// Reads a multirange field, which must be canonical; `read` reads a bound's value.
-pub fn read_multirange<'de, T>(
-    reader: &mut Reader<'de>,
+pub fn read_multirange<'de, F: Format, T>(
+    reader: &mut Reader<'de, F>,
     style: Style,
     subtype: &Subtype<'_, T>,
-    mut read: impl FnMut(&mut Reader<'de>, Style) -> Result<T, Fault>,
+    mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
 ) -> Result<Multirange<T>, Fault> {
     let mut ranges = Vec::<Range<T>>::new();
-    read_list(reader, style, |reader, style| {
+    read_list(None, reader, style, |reader, style| {
         let start = *reader;
         let range = read_range(reader, style, subtype, &mut read)?;
         let stands_apart = range.0.as_ref().is_some_and(|(lower, _)| {
@@ -119,7 +110,7 @@ impl<T: RangeElement> Field for Multirange<T> {
 }
 
 impl<'de, M, T: RangeElement + ReadField<'de, M>> ReadField<'de, M> for Multirange<T> {
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-        read_multirange(reader, style, &Subtype::of(), |reader, style| reader.field(mode, style))
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+        read_multirange(reader, style, &Subtype::of(), |reader, style| T::read_field(reader, mode, style))
     }
 }

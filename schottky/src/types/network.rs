@@ -3,25 +3,15 @@
 use super::{
     by_key::ordered_by,
     error::{Flaw, ValueError},
-    stand_in::stand_in,
+    stored_as::stored_as,
 };
 use crate::{
     ErrorKind,
-    error::Fault,
-    field::{
-        Field,
-        layout::{Domain, Layout, Scalar},
-        operand,
-        read::ReadField,
-        reader::Reader,
-        sink::Sink,
-        style::Style,
-    },
+    field::{prelude::*, sorted::ord_field},
+    format::address::Address,
+    layout::{Domain, Scalar},
 };
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-
-const V4: u8 = 4;
-const V6: u8 = 6;
 
 /// PostgreSQL's `inet`: an address with a prefix length. It keeps its host bits.
 ///
@@ -74,23 +64,12 @@ impl IpPrefix {
         (self.len == Self::from(self.address).len).then_some(self.address)
     }
 
-    /// The address in the top bits.
     #[inline(always)]
-    fn bits(self) -> u128 {
+    fn parts(self) -> Address {
         match self.address {
-            IpAddr::V4(address) => u128::from(address.to_bits()) << 96,
-            IpAddr::V6(address) => address.to_bits(),
+            IpAddr::V4(address) => Address { width: 4, bits: u128::from(address.to_bits()) << 96, len: self.len },
+            IpAddr::V6(address) => Address { width: 16, bits: address.to_bits(), len: self.len },
         }
-    }
-
-    #[inline(always)]
-    fn network_bits(self) -> u128 {
-        self.bits() & !u128::MAX.checked_shr(self.len.into()).unwrap_or(0)
-    }
-
-    #[inline(always)]
-    fn network_bytes(self) -> usize {
-        self.len.div_ceil(8).into()
     }
 }
 
@@ -103,8 +82,8 @@ impl From<IpAddr> for IpPrefix {
 }
 
 ordered_by!([] IpPrefix, |a, b| {
-    let rank = |prefix: &Self| (prefix.address.is_ipv6(), prefix.network_bits(), prefix.len, prefix.bits());
-    rank(a).cmp(&rank(b))
+    let rank = |parts: Address| (parts.width, parts.network(), parts.len, parts.bits);
+    rank(a.parts()).cmp(&rank(b.parts()))
 });
 
 impl Field for IpPrefix {
@@ -113,58 +92,16 @@ impl Field for IpPrefix {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        let mask = style.mask();
-        sink.tag(style);
-        sink.put([if self.address.is_ipv4() { V4 } else { V6 }], mask);
-        sink.string(&self.network_bits().to_be_bytes()[..self.network_bytes()], mask);
-        sink.put([self.len], mask);
-        match self.address {
-            IpAddr::V4(address) => sink.put(address.octets(), mask),
-            IpAddr::V6(address) => sink.put(address.octets(), mask),
-        }
-    }
-}
-
-/// Reads the family, and gives the bytes in its addresses.
-#[inline]
-fn read_width(reader: &mut Reader<'_>, mask: u8) -> Result<usize, Fault> {
-    let start = *reader;
-    match reader.byte(mask)? {
-        V4 => Ok(4),
-        V6 => Ok(16),
-        _ => Err(start.fault(ErrorKind::OutOfDomain)),
+        self.parts().write(sink, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for IpPrefix {
-    fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
-        let mask = style.mask();
-        reader.tag(style)?;
-        let start = *reader;
-        let width = read_width(reader, mask)?;
-        let (mut network, mut network_bytes) = ([0; 16], 0);
-        reader.escaped(mask, |reader| {
-            while network_bytes < width && !reader.at_end() {
-                network[network_bytes] = reader.byte(0)?;
-                network_bytes += 1;
-            }
-            Ok(())
-        })?;
-        let len = reader.byte(mask)?;
-        let address = if width == 4 { reader.array::<4>(mask)?.into() } else { reader.array::<16>(mask)?.into() };
-        let prefix = Self::checked(address, len).map_err(|_| start.fault(ErrorKind::OutOfDomain))?;
-        if (prefix.network_bytes(), prefix.network_bits()) != (network_bytes, u128::from_be_bytes(network)) {
-            return Err(start.fault(ErrorKind::NotCanonical));
-        }
-        Ok(prefix)
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+        let Address { width, bits, len } = Address::read(reader, style)?;
+        let address = if width == 4 { Ipv4Addr::from_bits((bits >> 96) as u32).into() } else { Ipv6Addr::from_bits(bits).into() };
+        Ok(Self { address, len })
     }
-}
-
-/// Steps over the payload of any of these types.
-pub(crate) fn skip(reader: &mut Reader<'_>, mask: u8) -> Result<(), Fault> {
-    let width = read_width(reader, mask)?;
-    reader.skip_escaped(mask)?;
-    reader.skip(1 + width)
 }
 
 /// PostgreSQL's `cidr`: a prefix with no host bits. It sorts as [`IpPrefix`] does.
@@ -182,7 +119,7 @@ impl Network {
     #[inline]
     pub(super) fn checked(prefix: IpPrefix) -> Result<Self, Flaw> {
         let host_bits = Flaw::domain("the host bits, past the prefix length, must be zero");
-        if prefix.bits() == prefix.network_bits() { Ok(Self(prefix)) } else { Err(host_bits) }
+        if prefix.parts().bits == prefix.parts().network() { Ok(Self(prefix)) } else { Err(host_bits) }
     }
 
     /// The network that starts at `address`.
@@ -230,27 +167,28 @@ impl Field for Network {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        sink.field(&self.0, style);
+        self.0.write_field(sink, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for Network {
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         let start = *reader;
-        Self::checked(reader.field::<IpPrefix, M>(mode, style)?).map_err(|_| start.fault(ErrorKind::OutOfDomain))
+        Self::checked(<IpPrefix as ReadField<M>>::read_field(reader, mode, style)?).map_err(|_| start.fault(ErrorKind::OutOfDomain))
     }
 }
 
-stand_in!(varying IpAddr as IpPrefix, Layout::Scalar(Scalar::IpAddress), IpPrefix::from, IpPrefix::to_host);
-stand_in!(
+stored_as!(varying IpAddr as IpPrefix, Layout::Scalar(Scalar::IpAddress), IpPrefix::from, IpPrefix::to_host);
+stored_as!(
     varying Ipv4Addr as IpAddr,
     Layout::Narrowed(Scalar::IpAddress, Domain::Ipv4),
     IpAddr::V4,
     |address| if let IpAddr::V4(address) = address { Some(address) } else { None }
 );
-stand_in!(
+stored_as!(
     varying Ipv6Addr as IpAddr,
     Layout::Narrowed(Scalar::IpAddress, Domain::Ipv6),
     IpAddr::V6,
     |address| if let IpAddr::V6(address) = address { Some(address) } else { None }
 );
+ord_field!(Network, IpAddr, Ipv4Addr, Ipv6Addr);

@@ -1,7 +1,7 @@
 //! What `schottky-schema` needs to code values whose type it learns at run time.
 //!
 //! **Leaves.** Each `Scalar` has one type that holds all of its values and implements [`Leaf`]: write it with
-//! `Sink::field`, read it with `Reader::field`, and convert with [`ParseText`] and [`PrintText`]. For a
+//! `write_field`, read it with `read_field`, and convert with [`ParseText`] and [`PrintText`]. For a
 //! `Layout::Narrowed`, also ask [`Leaf::is_in`] after parsing and after reading.
 //!
 //! | Scalar | Type |
@@ -9,7 +9,7 @@
 //! | numbers, `Bool`, `Char` | the primitive |
 //! | `Text`, `Bytes` | `String`, `Vec<u8>` (whose text serves byte arrays and tokens too) |
 //! | `IpAddress`, `Elapsed` | `core::net::IpAddr`, `core::time::Duration` |
-//! | `Instant`, `CivilDate`, `CivilTime`, `CivilDateTime` | the types of those names here |
+//! | `Instant`, `SignedElapsed`, `CivilDate`, `CivilTime`, `CivilDateTime` | the types of those names here |
 //! | all others | the type of that name in `schottky::types` |
 //!
 //! **Containers.** `Array<T>`, `Range<T>` and `Multirange<T>` hold any `T`, such as an enum of all values. The
@@ -32,7 +32,7 @@ pub use super::{
     },
 };
 pub use super::{
-    clock::{CivilDate, CivilDateTime, CivilTime, Instant},
+    clock::{CivilDate, CivilDateTime, CivilTime, Instant, SignedElapsed},
     error::Flaw,
     range::{make_range, read_range, write_range},
     range_element::{Subtype, Successor},

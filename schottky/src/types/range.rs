@@ -8,16 +8,8 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    error::Fault,
-    field::{
-        Field,
-        layout::Layout,
-        operand,
-        read::{Owned, ReadField},
-        reader::Reader,
-        sink::Sink,
-        style::Style,
-    },
+    field::{fixed, prelude::*},
+    format::{Frame, frame::Shell},
 };
 use core::{
     cmp::Ordering,
@@ -108,34 +100,48 @@ impl End {
         }
     }
 
-    fn write<S: Sink, T>(self, bound: &Bound<T>, sink: &mut S, write: &impl Fn(&T, &mut S, Style)) {
+    fn write<S: Sink, T>(self, bound: &Bound<T>, sink: &mut S, style: Style, write: &impl Fn(&T, &mut S, Style)) {
         let (side, place) = self.parts(bound);
-        sink.nested(Style::INNER, |sink| {
-            sink.field(&side, Style::INNER);
+        Shell::TUPLE.write(sink, style, |sink, frame| {
+            side.write_field(sink, frame.part());
             if let Some((value, after)) = place {
-                sink.nested(Style::INNER, |sink| write(value, sink, Style::INNER));
-                sink.field(&after, Style::INNER);
+                Shell::TUPLE.write(sink, frame.part(), |sink, frame| write(value, sink, frame.part()));
+                after.write_field(sink, frame.part());
             }
         });
     }
 
-    fn read<'de, T>(
+    fn read<'de, F: Format, T>(
         self,
-        reader: &mut Reader<'de>,
-        read: &mut impl FnMut(&mut Reader<'de>, Style) -> Result<T, Fault>,
+        reader: &mut Reader<'de, F>,
+        style: Style,
+        read: &mut impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
     ) -> Result<Bound<T>, Fault> {
-        reader.nested(Style::INNER, |reader| {
-            if read_flag(reader)? == (self == Self::Upper) {
+        Shell::TUPLE.read(reader, style, |reader, frame| {
+            if read_flag(reader, frame)? == (self == Self::Upper) {
                 return Ok(Unbounded);
             }
-            let value = reader.nested(Style::INNER, |reader| read(reader, Style::INNER))?;
-            Ok(self.bound(value, read_flag(reader)?))
+            let value = Shell::TUPLE.read(reader, frame.part(), |reader, frame| read(reader, frame.part()))?;
+            Ok(self.bound(value, read_flag(reader, frame)?))
         })
     }
 }
 
-fn read_flag(reader: &mut Reader<'_>) -> Result<bool, Fault> {
-    reader.field(&mut Owned, Style::INNER)
+fn read_flag<F: Format>(reader: &mut Reader<'_, F>, frame: Frame) -> Result<bool, Fault> {
+    fixed::read(reader, frame.part())
+}
+
+/// Reads the parts of a range, canonical or not; `read` reads a bound's value.
+pub(crate) fn read_bounds<'de, F: Format, T>(
+    reader: &mut Reader<'de, F>,
+    frame: Frame,
+    mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
+) -> Result<Range<T>, Fault> {
+    if !read_flag(reader, frame)? {
+        return Ok(Range::empty());
+    }
+    let lower = End::Lower.read(reader, frame.part(), &mut read)?;
+    Ok(Range(Some((lower, End::Upper.read(reader, frame.part(), &mut read)?))))
 }
 
 /// Compares where two bounds lie on the line of values. Each lies just before or just after its value.
@@ -179,34 +185,30 @@ pub fn make_range<T>(lower: Bound<T>, upper: Bound<T>, subtype: &Subtype<'_, T>)
 
 /// Writes a range field; `write` writes a bound's value, in the style that it is given.
 pub fn write_range<S: Sink, T>(range: &Range<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
-    sink.nested(style, |sink| {
-        sink.field(&!range.is_empty(), Style::INNER);
+    Shell::TUPLE.write(sink, style, |sink, frame| {
+        (!range.is_empty()).write_field(sink, frame.part());
         if let Some((lower, upper)) = &range.0 {
-            End::Lower.write(lower, sink, &write);
-            End::Upper.write(upper, sink, &write);
+            End::Lower.write(lower, sink, frame.part(), &write);
+            End::Upper.write(upper, sink, frame.part(), &write);
         }
     });
 }
 
 /// Reads a range field, which must be canonical; `read` reads a bound's value.
-pub fn read_range<'de, T>(
-    reader: &mut Reader<'de>,
+pub fn read_range<'de, F: Format, T>(
+    reader: &mut Reader<'de, F>,
     style: Style,
     subtype: &Subtype<'_, T>,
-    mut read: impl FnMut(&mut Reader<'de>, Style) -> Result<T, Fault>,
+    read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
 ) -> Result<Range<T>, Fault> {
     let start = *reader;
-    reader.nested(style, |reader| {
-        if !read_flag(reader)? {
-            return Ok(Range::empty());
-        }
-        let (lower, upper) = (End::Lower.read(reader, &mut read)?, End::Upper.read(reader, &mut read)?);
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        let range = read_bounds(reader, frame, read)?;
         let stays = |end: End, bound| matches!(end.moved(bound, subtype), Successor::Continuous);
-        if stays(End::Lower, &lower) && stays(End::Upper, &upper) && holds_values(&lower, &upper, subtype) {
-            Ok(Range(Some((lower, upper))))
-        } else {
-            Err(start.fault(ErrorKind::NotCanonical))
-        }
+        let is_canonical = range.0.as_ref().is_none_or(|(lower, upper)| {
+            stays(End::Lower, lower) && stays(End::Upper, upper) && holds_values(lower, upper, subtype)
+        });
+        if is_canonical { Ok(range) } else { Err(start.fault(ErrorKind::NotCanonical)) }
     })
 }
 
@@ -228,8 +230,8 @@ impl<T: RangeElement> Field for Range<T> {
 }
 
 impl<'de, M, T: RangeElement + ReadField<'de, M>> ReadField<'de, M> for Range<T> {
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-        read_range(reader, style, &Subtype::of(), |reader, style| reader.field(mode, style))
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+        read_range(reader, style, &Subtype::of(), |reader, style| T::read_field(reader, mode, style))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Date, DecimalRef, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, Time, Timestamp, Uuid, ZonedTime,
-    clock::{CivilDate, CivilDateTime, CivilTime, Instant},
+    clock::{CivilDate, CivilDateTime, CivilTime, Instant, SignedElapsed},
     text::PrintText,
 };
 use crate::field::{Field, fixed::Fixed};
@@ -35,12 +35,16 @@ impl<T> Successor<T> {
 
 /// A type that can bound a [`Range`](super::Range): a number, text, bytes, or any scalar value type.
 ///
-/// Integers and dates are discrete, and all others are continuous. The trait is not for implementing by hand.
+/// Integers and dates are discrete, and all others are continuous. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot bound a range",
     note = "ranges are over numbers, text, bytes and the scalar value types"
 )]
 pub trait RangeElement: Field + PrintText + Sized {
+    /// No other crate can name this type, and so none can implement the trait.
+    #[doc(hidden)]
+    const SEAL: Seal;
+
     #[doc(hidden)]
     fn compare_keys(&self, other: &Self) -> Ordering;
 
@@ -49,6 +53,8 @@ pub trait RangeElement: Field + PrintText + Sized {
         Successor::Continuous
     }
 }
+
+pub struct Seal;
 
 /// A [`RangeElement`] that may be known only at run time.
 pub struct Subtype<'a, T> {
@@ -82,6 +88,9 @@ macro_rules! range_element {
     )*};
     (@ $type:ty, { $($items:tt)* }) => {
         impl $crate::types::RangeElement for $type {
+            const SEAL: $crate::types::range_element::Seal = $crate::types::range_element::Seal;
+
+            //BLANK
             #[inline]
             fn compare_keys(&self, other: &Self) -> core::cmp::Ordering {
                 Ord::cmp(self, other)
@@ -108,13 +117,21 @@ range_element!(alloc::boxed::Box<str>, alloc::borrow::Cow<'_, str>);
 #[cfg(feature = "jsonb")]
 range_element!(super::Jsonb);
 
+range_element!(SignedElapsed);
+
 impl RangeElement for f32 {
+    const SEAL: Seal = Seal;
+
+    //BLANK
     fn compare_keys(&self, other: &Self) -> Ordering {
         self.to_payload().cmp(&other.to_payload())
     }
 }
 
 impl RangeElement for f64 {
+    const SEAL: Seal = Seal;
+
+    //BLANK
     fn compare_keys(&self, other: &Self) -> Ordering {
         self.to_payload().cmp(&other.to_payload())
     }

@@ -1,11 +1,6 @@
 //! Ordered bytes that another program made.
 
-use crate::{
-    error::Fault,
-    field::{
-        Field, bytes::starts_with, layout::Layout, operand, read::ReadField, reader::Reader, sink::Sink, style::Style,
-    },
-};
+use crate::field::{prelude::*, sorted::ord_field, stem::string_stems};
 use alloc::vec::Vec;
 
 /// Bytes whose order another program vouches for, such as a sort key that depends on a database's catalog.
@@ -64,15 +59,16 @@ impl Field for Token {
 
     #[inline(always)]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        sink.field(&self.0, style);
+        sink.string(&self.0, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for Token {
     #[inline]
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-        reader.field(mode, style).map(Self)
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+        reader.vec(style).map(Self)
     }
 }
 
-starts_with!([u8]: Token);
+string_stems!([u8]: Token);
+ord_field!(Token);

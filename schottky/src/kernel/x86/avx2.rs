@@ -31,6 +31,12 @@ impl<const WITH: u8> Vector for Avx2<WITH> {
     }
 
     #[inline(always)]
+    unsafe fn or(self, bits: u8) -> Self {
+        // SAFETY: the caller vouches for AVX2.
+        Self(unsafe { _mm256_or_si256(self.0, _mm256_set1_epi8(bits.cast_signed())) })
+    }
+
+    #[inline(always)]
     unsafe fn equal(self, byte: u8) -> u64 {
         // SAFETY: the caller vouches for AVX2.
         let lanes = unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_set1_epi8(byte.cast_signed()))) };
@@ -38,8 +44,8 @@ impl<const WITH: u8> Vector for Avx2<WITH> {
     }
 
     #[inline(always)]
-    unsafe fn not_positive(self) -> u64 {
+    unsafe fn below(self, limit: i8) -> u64 {
         // SAFETY: the caller vouches for AVX2.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(1), self.0)) }.cast_unsigned().into()
+        unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(limit), self.0)) }.cast_unsigned().into()
     }
 }

@@ -3,7 +3,7 @@
 //! The AVX-512 CPUs before those lower their clock for vectors this wide, and so keep to 32 bytes.
 
 use super::sse::{MASKED, Sse};
-use crate::kernel::vector::Vector;
+use crate::kernel::{Escape, vector::Vector};
 use core::{arch::x86_64::*, marker::PhantomData};
 
 #[derive(Clone, Copy)]
@@ -33,30 +33,44 @@ impl<C: Compress> Vector for Avx512<C> {
     }
 
     #[inline(always)]
+    unsafe fn or(self, bits: u8) -> Self {
+        // SAFETY: the caller vouches for AVX-512.
+        Self(unsafe { _mm512_or_si512(self.0, _mm512_set1_epi8(bits.cast_signed())) }, PhantomData)
+    }
+
+    #[inline(always)]
     unsafe fn equal(self, byte: u8) -> u64 {
         // SAFETY: the caller vouches for AVX-512.
         unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_set1_epi8(byte.cast_signed())) }
     }
 
     #[inline(always)]
-    unsafe fn not_positive(self) -> u64 {
+    unsafe fn below(self, limit: i8) -> u64 {
         // SAFETY: the caller vouches for AVX-512.
-        unsafe { _mm512_cmple_epi8_mask(self.0, _mm512_setzero_si512()) }
+        unsafe { _mm512_cmplt_epi8_mask(self.0, _mm512_set1_epi8(limit)) }
     }
 
-    /// One path for any number of zeros: a branch to a shorter one for few costs more than it saves.
+    /// One path for any number of escapes: a branch to a shorter one for few costs more than it saves.
     #[inline(always)]
-    unsafe fn escape_block(src: *const u8, dst: *mut u8, mask: u8) -> usize {
+    unsafe fn escape_block<E: Escape>(src: *const u8, dst: *mut u8, mask: u8) -> usize {
         const FIRST_OF_EACH_PAIR: u64 = 0x5555_5555_5555_5555;
         let mut written = 0;
         for half in [0, 32] {
             // SAFETY: the caller vouches for the instructions and the block. Each store starts within the output, and
             // so ends at most a block past it.
             unsafe {
-                // Follow every byte with an escape, then keep only the escapes that follow a zero.
+                // Pair every byte with an added one, then keep only those beside a special byte.
                 let widened = _mm512_cvtepu8_epi16(_mm256_loadu_si256(src.add(half).cast()));
-                let pairs = Self(_mm512_or_si512(widened, _mm512_set1_epi16(!0xff)), PhantomData);
-                let kept = FIRST_OF_EACH_PAIR | pairs.equal(0) << 1;
+                let (bytes, added) = match E::ADDS_BEFORE {
+                    true => (_mm512_slli_epi16::<8>(widened), i16::from_le_bytes([E::ADDED, 0])),
+                    false => (widened, i16::from_le_bytes([0, E::ADDED])),
+                };
+                let pairs = Self(_mm512_or_si512(bytes, _mm512_set1_epi16(added)), PhantomData);
+                let specials = pairs.special::<E>(0);
+                let kept = match E::ADDS_BEFORE {
+                    true => !FIRST_OF_EACH_PAIR | specials >> 1,
+                    false => FIRST_OF_EACH_PAIR | specials << 1,
+                };
                 Self(C::compress(kept, pairs.xor(mask).0), PhantomData).store(dst.add(written));
                 written += kept.count_ones() as usize;
             }

@@ -5,7 +5,7 @@ mod avx512;
 pub mod short;
 mod sse;
 
-use super::{portable, vector};
+use super::{Escape, portable, vector};
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,24 +94,24 @@ impl Backend {
 }
 
 macro_rules! dispatch {
-    ($name:ident<$(const $generic:ident: $kind:ty),*>($($arg:ident: $ty:ty),*) -> $output:ty) => {
+    ($name:ident<$($escape:ident)?; $(const $generic:ident: $kind:ty),*>($($arg:ident: $ty:ty),*) -> $output:ty) => {
         #[inline(always)]
-        pub unsafe fn $name<$(const $generic: $kind),*>(backend: Backend, $($arg: $ty),*) -> $output {
+        pub unsafe fn $name<$($escape: Escape,)? $(const $generic: $kind),*>(backend: Backend, $($arg: $ty),*) -> $output {
             macro_rules! compiled_for {
                 ($features:literal, $vector:ty) => {{
                     #[inline(never)]
                     #[target_feature(enable = $features)]
-                    unsafe fn kernel<$(const $generic: $kind),*>($($arg: $ty),*) -> $output {
+                    unsafe fn kernel<$($escape: Escape,)? $(const $generic: $kind),*>($($arg: $ty),*) -> $output {
                         // SAFETY: the same contract, and this function has the vector's features.
-                        unsafe { vector::$name::<$vector, $($generic),*>($($arg),*) }
+                        unsafe { vector::$name::<$vector, $($escape,)? $($generic),*>($($arg),*) }
                     }
-                    kernel::<$($generic),*>($($arg),*)
+                    kernel::<$($escape,)? $($generic),*>($($arg),*)
                 }};
             }
             // SAFETY: the same contract, and a `Backend` exists only for a level that `detect` found.
             unsafe {
                 match backend.0 {
-                    Level::Portable => portable::$name::<$($generic),*>($($arg),*),
+                    Level::Portable => portable::$name::<$($escape,)? $($generic),*>($($arg),*),
                     Level::Sse2 => compiled_for!("sse2", sse::Sse<{ sse::SSE2 }>),
                     Level::Avx2 => compiled_for!("avx2,bmi1,bmi2,popcnt", avx2::Avx2<{ sse::SHUFFLE }>),
                     Level::Avx512 => {

@@ -10,7 +10,7 @@ use super::{
     sse::{SHUFFLE, SSE2, Sse},
 };
 use crate::kernel::{
-    NONZERO, SOURCE_NONZERO,
+    Escape, PLAIN, SOURCE_PLAIN,
     vector::{Vector, failing, four_blocks, test_block},
 };
 use core::{
@@ -49,18 +49,18 @@ pub(super) fn enable(backend: Backend) {
 
 /// [`crate::kernel::plain`], with its contract, or `None` for a string that no path here takes.
 #[inline(always)]
-pub unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> Option<bool> {
+pub unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> Option<bool> {
     let len = src.len();
     // SAFETY: `enable` opens a path only to the lengths, and on the CPUs, that its function names.
     unsafe {
         if len.wrapping_sub(1) < OPEN.masked_from_1.load(Relaxed) {
-            Some(masked::<TEST, STORE>(src, dst, mask) == 0)
+            Some(masked::<E, TEST, STORE>(src, dst, mask) == 0)
         } else if len.wrapping_sub(4) < OPEN.overlapping_from_4.load(Relaxed) {
-            Some(overlapping::<TEST, STORE>(src, dst, mask))
+            Some(overlapping::<E, TEST, STORE>(src, dst, mask))
         } else if len.wrapping_sub(33) < OPEN.clamped_from_33.load(Relaxed) {
-            Some(clamped::<TEST, STORE>(src, dst, mask))
+            Some(clamped::<E, TEST, STORE>(src, dst, mask))
         } else if len.wrapping_sub(33) < OPEN.called_from_33.load(Relaxed) {
-            Some(called::<TEST, STORE>(src, dst, mask))
+            Some(called::<E, TEST, STORE>(src, dst, mask))
         } else {
             None
         }
@@ -69,54 +69,67 @@ pub unsafe fn plain<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8,
 
 /// [`crate::kernel::find`], if a look at the first 32 bytes tells.
 #[inline(always)]
-pub fn find(src: &[u8], mask: u8) -> Option<usize> {
+pub fn find<E: Escape>(src: &[u8], mask: u8) -> Option<usize> {
     let head = &src[..src.len().min(32)];
     let found = if head.len().wrapping_sub(1) < OPEN.masked_from_1.load(Relaxed) {
         // SAFETY: that path is open only with AVX-512, `head` is short enough, and nothing is stored.
-        unsafe { masked::<NONZERO, false>(head, core::ptr::null_mut(), mask) }
+        unsafe { masked::<E, PLAIN, false>(head, core::ptr::null_mut(), mask) }
     } else {
         let second = head.len().checked_sub(16)?;
         // SAFETY: the target has SSE2, and both blocks lie within `head`.
-        let at = |offset: usize| unsafe { Sse::<SSE2>::load(head.as_ptr().add(offset)).equal(mask) };
+        let at = |offset: usize| unsafe { Sse::<SSE2>::load(head.as_ptr().add(offset)).special::<E>(mask) };
         at(0) | at(second) << second
     };
     (found != 0).then(|| found.trailing_zeros() as usize)
 }
 
-/// Expands `$template` with the instructions that suit `TEST`, `STORE` and the mask. An instruction that is not wanted
-/// is turned into a comment.
+/// Expands `$template` with the instructions that suit `E`, `TEST`, `STORE` and the mask. An instruction that is not
+/// wanted is turned into a comment.
 macro_rules! specialised {
     ($mask:expr, $template:ident) => {
-        match (TEST, $mask == 0) {
-            (SOURCE_NONZERO | NONZERO, true) => specialised!(@ $template, "//", "vpminub", "vpcmpeqb", "16"),
-            // Flipped, a zero is the greatest byte.
-            (SOURCE_NONZERO, false) => specialised!(@ $template, "", "vpmaxub", "vpcmpeqb", "21"),
-            (NONZERO, false) => specialised!(@ $template, "", "vpminub", "vpcmpeqb", "16"),
-            (_, true) => specialised!(@ $template, "//", "vpminsb", "vpcmpleb", "16"),
-            (_, false) => specialised!(@ $template, "", "vpminsb", "vpcmpleb", "16"),
+        match (E::LEAD, TEST, $mask == 0) {
+            (0, SOURCE_PLAIN | PLAIN, true) => specialised!(@ $template, "//", "vpminub", "vpcmpeqb", "16", ""),
+            // Flipped, the special bytes are the greatest.
+            (0, SOURCE_PLAIN, false) => specialised!(@ $template, "", "vpmaxub", "vpcmpeqb", "21", ""),
+            (0, PLAIN, false) => specialised!(@ $template, "", "vpminub", "vpcmpeqb", "16", ""),
+            (0, _, true) => specialised!(@ $template, "//", "vpminsb", "vpcmpleb", "16", ""),
+            (0, _, false) => specialised!(@ $template, "", "vpminsb", "vpcmpleb", "16", ""),
+            (_, SOURCE_PLAIN | PLAIN, true) => specialised!(@01 $template, "//", "vpminub", "vpcmpleub"),
+            (_, SOURCE_PLAIN, false) => specialised!(@fe $template, "", "vpmaxub", "vpcmpnltub"),
+            (_, PLAIN, false) => specialised!(@01 $template, "", "vpminub", "vpcmpleub"),
+            (_, _, true) => specialised!(@01 $template, "//", "vpminsb", "vpcmpleb"),
+            (_, _, false) => specialised!(@01 $template, "", "vpminsb", "vpcmpleb"),
         }
     };
-    (@ $template:ident, $flip:literal, $worst:literal, $compare:literal, $bad:literal) => {
+    // These two turn the zeros of register 16 into `ff`, and that into the byte to compare with.
+    (@01 $($args:tt)*) => {
+        specialised!(@ $($args)*, "16", "vpternlogd ymm16, ymm16, ymm16, 0xff\nvpabsb ymm16, ymm16")
+    };
+    (@fe $($args:tt)*) => {
+        specialised!(@ $($args)*, "16", "vpternlogd ymm16, ymm16, ymm16, 0xff\nvpaddb ymm16, ymm16, ymm16")
+    };
+    (@ $template:ident, $flip:literal, $worst:literal, $compare:literal, $bad:literal, $limit:literal) => {
         if STORE {
-            $template!($flip, $worst, $compare, $bad, "", options(nostack))
+            $template!($flip, $worst, $compare, $bad, $limit, "", options(nostack))
         } else {
-            $template!($flip, $worst, $compare, $bad, "//", options(nostack, readonly, pure))
+            $template!($flip, $worst, $compare, $bad, $limit, "//", options(nostack, readonly, pure))
         }
     };
 }
 
 /// Up to 32 bytes in one masked move, on a CPU with AVX-512 BW and VL and with BMI2. Gives the lanes that fail `TEST`.
 #[inline(always)]
-unsafe fn masked<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> u64 {
+unsafe fn masked<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> u64 {
     let failed: u64;
     macro_rules! template {
-        ($flip:literal, $worst:literal, $compare:literal, $bad:literal, $store:literal, $($options:tt)*) => {
+        ($flip:literal, $worst:literal, $compare:literal, $bad:literal, $limit:literal, $store:literal, $($options:tt)*) => {
             asm!(
                 "bzhi {lanes:e}, {lanes:e}, {len:e}",
                 "kmovd k1, {lanes:e}",
                 "vmovdqu8 ymm17 {{k1}}{{z}}, [{src}]",
                 "vpxord xmm16, xmm16, xmm16",
                 concat!($flip, "vpternlogd ymm21, ymm16, ymm16, 0xff"),
+                $limit,
                 concat!($flip, "vpxord ymm17, ymm17, ymm21"),
                 concat!($store, "vmovdqu8 [{dst}] {{k1}}, ymm17"),
                 concat!($compare, " k1 {{k1}}, ymm17, ymm", $bad),
@@ -138,15 +151,16 @@ unsafe fn masked<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, ma
 
 /// From 32 to 128 bytes in four overlapping moves, on such a CPU.
 #[inline(always)]
-unsafe fn clamped<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+unsafe fn clamped<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     let last = src.len() - 32;
     let second = last.min(32);
     let failed: u32;
     macro_rules! template {
-        ($flip:literal, $worst:literal, $compare:literal, $bad:literal, $store:literal, $($options:tt)*) => {
+        ($flip:literal, $worst:literal, $compare:literal, $bad:literal, $limit:literal, $store:literal, $($options:tt)*) => {
             asm!(
                 "vpxord xmm16, xmm16, xmm16",
                 concat!($flip, "vpternlogd ymm21, ymm16, ymm16, 0xff"),
+                $limit,
                 "vmovdqu8 ymm17, [{src}]",
                 "vmovdqu8 ymm18, [{src} + {second}]",
                 "vmovdqu8 ymm19, [{src} + {third}]",
@@ -185,15 +199,15 @@ unsafe fn clamped<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, m
 /// is a direct one, with no dispatch.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn called<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+unsafe fn called<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     // SAFETY: this function has AVX2, and the string is from one to four blocks long.
-    unsafe { four_blocks::<Avx2<SHUFFLE>, TEST, STORE>(src.as_ptr(), 0, src.len() - 32, dst, mask) }
+    unsafe { four_blocks::<Avx2<SHUFFLE>, E, TEST, STORE>(src.as_ptr(), 0, src.len() - 32, dst, mask) }
 }
 
 /// From 4 to 32 bytes, in SSE2. Four 4-byte moves cover up to 16 bytes and two 16-byte moves the rest; for a shorter
 /// string those two are aimed at dummies.
 #[inline(always)]
-unsafe fn overlapping<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+unsafe fn overlapping<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     let (len, src) = (src.len(), src.as_ptr());
     let passing: &[u8; 16] = if mask == 0 { &[b'a'; 16] } else { &[!b'a'; 16] };
     let mut discarded = MaybeUninit::<[u8; 16]>::uninit();
@@ -211,24 +225,25 @@ unsafe fn overlapping<const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u
             word
         };
         let words = Sse::<SSE2>(_mm_set_epi32(word(0), word(step), word(len - 4 - step), word(len - 4)));
-        failing::<_, TEST>(words, mask)
-            | test_block::<Sse<SSE2>, TEST, STORE>(wide_src, 0, wide_dst, mask)
-            | test_block::<Sse<SSE2>, TEST, STORE>(wide_src, len.saturating_sub(16), wide_dst, mask)
+        failing::<_, E, TEST>(words, mask)
+            | test_block::<Sse<SSE2>, E, TEST, STORE>(wide_src, 0, wide_dst, mask)
+            | test_block::<Sse<SSE2>, E, TEST, STORE>(wide_src, len.saturating_sub(16), wide_dst, mask)
             == 0
     }
 }
 
 /// Every path that can take `len` bytes on this CPU, whether or not `enable` chose it.
 #[cfg(any(test, fuzzing))]
-pub fn paths<const TEST: u8, const STORE: bool>(len: usize) -> impl Iterator<Item = (&'static str, Path)> {
+pub fn paths<E: Escape, const TEST: u8, const STORE: bool>(len: usize) -> impl Iterator<Item = (&'static str, Path)> {
     let (has_masks, has_avx2) = (Backend::best().has_masked_moves(), Backend::best().has_avx2());
     // SAFETY: the caller of a `Path` keeps the contract of `plain`, and the CPU and length are checked below.
-    let masked_32: Path = |src, dst, mask| unsafe { masked::<TEST, STORE>(src, dst, mask) == 0 };
+    let masked_32: Path = |src, dst, mask| unsafe { masked::<E, TEST, STORE>(src, dst, mask) == 0 };
     [
         (has_masks && len <= 32).then_some(("inline AVX-512, masked", masked_32)),
-        (has_masks && (32..=128).contains(&len)).then_some(("inline AVX-512, clamped", clamped::<TEST, STORE> as Path)),
-        (has_avx2 && (32..=128).contains(&len)).then_some(("short AVX2", called::<TEST, STORE> as Path)),
-        (4..=32).contains(&len).then_some(("inline SSE2", overlapping::<TEST, STORE> as Path)),
+        (has_masks && (32..=128).contains(&len))
+            .then_some(("inline AVX-512, clamped", clamped::<E, TEST, STORE> as Path)),
+        (has_avx2 && (32..=128).contains(&len)).then_some(("short AVX2", called::<E, TEST, STORE> as Path)),
+        (4..=32).contains(&len).then_some(("inline SSE2", overlapping::<E, TEST, STORE> as Path)),
     ]
     .into_iter()
     .flatten()

@@ -1,21 +1,10 @@
 //! The decimal that owns its digits.
 
-use super::{
-    DecimalRef, Digits,
-    layout::{BIAS, Class, Head},
-    scaled::Scaled,
-};
+use super::{DecimalRef, scaled::Scaled};
 use crate::{
-    error::Fault,
-    field::{
-        Field,
-        layout::{Layout, Scalar},
-        operand,
-        read::ReadField,
-        reader::Reader,
-        sink::Sink,
-        style::Style,
-    },
+    field::prelude::*,
+    format::decimal::{self, BIAS, Class, Digits, Head},
+    layout::Scalar,
     types::by_key::ordered_by,
 };
 use alloc::boxed::Box;
@@ -129,25 +118,23 @@ impl Field for Decimal {
 
     #[inline(always)]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        sink.tag(style);
-        self.head.write(sink, style.mask(), |sink, mask| sink.put_slice(self.digits.as_slice(), mask));
+        let digits = self.digits.as_slice();
+        decimal::write(digits.len(), sink, style, #[inline(always)] || (self.head, Digits::Stored(digits)));
     }
 }
 
 impl<'de, M> ReadField<'de, M> for Decimal {
     #[inline]
-    fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
-        reader.tag(style)?;
-        let head = Head::read(reader, style.mask())?;
-        let (start, mut inline) = (*reader, [0; INLINE]);
-        let len = head.read_digits(reader, style.mask(), |place, digit| {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+        let mut inline = [0; INLINE];
+        let (head, digits) = decimal::read(reader, style, |place, digit| {
             if let Some(slot) = inline.get_mut(place) {
                 *slot = digit + BIAS;
             }
         })?;
-        let digits = match len {
-            ..=INLINE => Store::Inline(len as u8, inline),
-            _ => Store::new(Digits::InKey { reader: start, mask: head.magnitude_mask(style.mask()), len }),
+        let digits = match digits.count_left() {
+            len @ ..=INLINE => Store::Inline(len as u8, inline),
+            _ => Store::new(digits),
         };
         Ok(Self { head, scale: 0, digits })
     }

@@ -1,14 +1,12 @@
 //! Decimals that are held as a binary integer and a scale, as in `rust_decimal`.
 
-use super::{
-    DecimalRef, Digits,
-    layout::{BIAS, Class, Head},
-};
+use super::DecimalRef;
+use crate::format::decimal::{BIAS, Class, Digits, Head};
 #[cfg(feature = "rust_decimal")]
 use crate::{
     ErrorKind,
     error::Fault,
-    field::{reader::Reader, sink::Sink},
+    format::{Format, Reader, Sink, Style, decimal},
 };
 
 const MAX_DIGITS: usize = 29;
@@ -92,31 +90,31 @@ impl Scaled {
 #[cfg(feature = "rust_decimal")]
 impl Scaled {
     #[inline(always)]
-    pub fn write_payload<S: Sink>(self, sink: &mut S, mask: u8) {
-        sink.at_most(super::layout::OVERHEAD + MAX_DIGITS, |sink| {
-            let mut buffer = [[0; 16]; 2];
-            let (head, digits) = self.spell(&mut buffer);
-            head.write(sink, mask, |sink, mask| sink.put_slice(digits, mask));
+    pub fn write<S: Sink>(self, sink: &mut S, style: Style) {
+        let buffer = &mut [[0; 16]; 2];
+        decimal::write(MAX_DIGITS, sink, style, #[inline(always)] || {
+            let (head, digits) = self.spell({ buffer });
+            (head, Digits::Stored(digits))
         });
     }
 
     #[inline(always)]
-    pub fn read_payload(reader: &mut Reader<'_>, mask: u8) -> Result<Self, Fault> {
+    pub fn read<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Result<Self, Fault> {
         /// Any number of this many digits fits 64 bits, where most decimals end.
         const NARROW: usize = 19;
         let start = *reader;
-        let head = Head::read(reader, mask)?;
+        
         let (mut leading, mut trailing) = (0_u64, 0_u64);
-        let len = head.read_digits(reader, mask, |place, digit| match place {
+        let (head, digits) = decimal::read(reader, style, |place, digit| match place {
             ..NARROW => leading = leading * 10 + u64::from(digit),
             NARROW..MAX_DIGITS => trailing = trailing * 10 + u64::from(digit),
             _ => {}
         })?;
-        let units = match len {
-            ..=NARROW => leading.into(),
+        let len = digits.count_left();
+        let units = match len { ..=NARROW => leading.into(),
             _ => u128::from(leading) * 10_u128.pow((len.min(MAX_DIGITS) - NARROW) as u32) + u128::from(trailing),
         };
-        Self::new(head, units, len).ok_or_else(|| start.fault(ErrorKind::OutOfDomain))
+        Self::new(head, units, len).ok_or_else(|| start.payload_fault(ErrorKind::OutOfDomain, style))
     }
 }
 

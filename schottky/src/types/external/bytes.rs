@@ -1,10 +1,7 @@
 //! `bytes`: byte strings.
 
 use crate::{
-    error::Fault,
-    field::{
-        Field, bytes::starts_with, layout::Layout, operand, read::ReadField, reader::Reader, sink::Sink, style::Style,
-    },
+    field::{prelude::*, sorted::ord_field, stem::string_stems},
     types::{
         ValueError,
         range_element::range_element,
@@ -23,14 +20,14 @@ macro_rules! byte_string {
 
             #[inline(always)]
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                sink.field::<[u8]>(self, style);
+                sink.string(self, style);
             }
         }
 
         impl<'de, M> ReadField<'de, M> for $type {
             #[inline]
-            fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-                reader.field::<Vec<u8>, M>(mode, style).map($from_vec)
+            fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+                reader.vec(style).map($from_vec)
             }
         }
 
@@ -46,7 +43,8 @@ macro_rules! byte_string {
             }
         }
 
-        starts_with!([u8]: $type);
+        string_stems!([u8]: $type);
+        ord_field!($type);
         range_element!($type);
     )*};
 }

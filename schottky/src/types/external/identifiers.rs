@@ -1,11 +1,11 @@
 //! `uuid` and `ulid`: sixteen bytes, stored as a UUID.
 
 use crate::{
-    field::layout::Scalar,
-    types::{Uuid, stand_in::stand_in},
+    layout::Scalar,
+    types::{Uuid, stored_as::stored_as},
 };
 
-macro_rules! identifier {
+macro_rules! outside_identifier {
     ($type:ty, $to_bytes:ident) => {
         impl From<$type> for Uuid {
             #[inline]
@@ -21,11 +21,12 @@ macro_rules! identifier {
             }
         }
 
-        stand_in!(fixed $type as Uuid, Layout::Scalar(Scalar::Uuid), Uuid::from, |uuid| Some(uuid.into()));
+        stored_as!(fixed $type as Uuid, Layout::Scalar(Scalar::Uuid), Uuid::from, |uuid| Some(uuid.into()));
+        crate::field::sorted::ord_field!($type);
     };
 }
 
 #[cfg(feature = "uuid")]
-identifier!(uuid::Uuid, into_bytes);
+outside_identifier!(uuid::Uuid, into_bytes);
 #[cfg(feature = "ulid")]
-identifier!(ulid::Ulid, to_bytes);
+outside_identifier!(ulid::Ulid, to_bytes);

@@ -1,8 +1,8 @@
 //! `ipnet`: prefixes that keep their host bits, as `inet` does.
 
 use crate::{
-    field::layout::{Domain, Scalar},
-    types::{IpPrefix, stand_in::stand_in},
+    layout::{Domain, Scalar},
+    types::{IpPrefix, stored_as::stored_as},
 };
 use ipnet::{IpNet, Ipv4Net, Ipv6Net};
 
@@ -22,14 +22,14 @@ impl From<IpPrefix> for IpNet {
     }
 }
 
-stand_in!(varying IpNet as IpPrefix, Layout::Scalar(Scalar::IpPrefix), IpPrefix::from, |prefix| Some(prefix.into()));
-stand_in!(
+stored_as!(varying IpNet as IpPrefix, Layout::Scalar(Scalar::IpPrefix), IpPrefix::from, |prefix| Some(prefix.into()));
+stored_as!(
     varying Ipv4Net as IpNet,
     Layout::Narrowed(Scalar::IpPrefix, Domain::Ipv4),
     IpNet::V4,
     |net| if let IpNet::V4(net) = net { Some(net) } else { None }
 );
-stand_in!(
+stored_as!(
     varying Ipv6Net as IpNet,
     Layout::Narrowed(Scalar::IpPrefix, Domain::Ipv6),
     IpNet::V6,

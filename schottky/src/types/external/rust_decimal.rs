@@ -1,16 +1,7 @@
 //! `rust_decimal`: the same keys as our decimals have.
 
 use crate::{
-    error::Fault,
-    field::{
-        Field,
-        layout::{Domain, Layout, Scalar},
-        operand,
-        read::ReadField,
-        reader::Reader,
-        sink::Sink,
-        style::Style,
-    },
+    field::{prelude::*, sorted::ord_field}, layout::{Domain, Scalar},
     types::{
         DecimalRef, ValueError,
         decimal::scaled::Scaled,
@@ -38,16 +29,14 @@ impl Field for Decimal {
 
     #[inline(always)]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        sink.tag(style);
-        to_scaled(self).write_payload(sink, style.mask());
+        to_scaled(self).write(sink, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for Decimal {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
-        reader.tag(style)?;
-        Scaled::read_payload(reader, style.mask()).map(from_scaled)
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+        Scaled::read(reader, style).map(from_scaled)
     }
 }
 
@@ -91,3 +80,4 @@ impl ParseText for Decimal {
 }
 
 range_element!(Decimal);
+ord_field!(Decimal);

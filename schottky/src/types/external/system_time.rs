@@ -1,10 +1,10 @@
 //! `SystemTime`: an instant.
 
 use crate::{
-    field::layout::Scalar,
+    layout::Scalar,
     types::{
         clock::{Instant, clock},
-        stand_in::stand_in,
+        stored_as::stored_as,
     },
 };
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -31,5 +31,6 @@ fn from_instant(instant: Instant) -> Option<SystemTime> {
         .filter(|&time| cfg!(unix) || to_instant(time) == instant)
 }
 
-stand_in!(fixed SystemTime as Instant, Layout::Scalar(Scalar::Instant), to_instant, from_instant);
+stored_as!(fixed SystemTime as Instant, Layout::Scalar(Scalar::Instant), to_instant, from_instant);
 clock!(SystemTime as Instant);
+crate::field::sorted::ord_field!(SystemTime);

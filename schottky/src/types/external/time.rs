@@ -1,14 +1,14 @@
 //! `time`: instants, and civil dates and times.
 
 use crate::{
-    field::layout::{Domain, Scalar},
+    layout::{Domain, Scalar},
     types::{
         self,
-        clock::{CivilDate, CivilDateTime, CivilTime, Instant, clock, exact_conversions},
-        stand_in::stand_in,
+        clock::{CivilDate, CivilDateTime, CivilTime, Instant, SignedElapsed, clock, exact_conversions},
+        stored_as::stored_as,
     },
 };
-use time::{Date, OffsetDateTime, PrimitiveDateTime, Time, UtcOffset};
+use time::{Date, Duration, UtcDateTime, OffsetDateTime, PrimitiveDateTime, Time, UtcOffset};
 
 /// The Julian day of 2000-01-01.
 const DAY_ZERO: i32 = 2_451_545;
@@ -30,8 +30,8 @@ fn from_instant(instant: Instant) -> Option<OffsetDateTime> {
     )
 }
 
-stand_in!(fixed OffsetDateTime as Instant, Layout::Narrowed(Scalar::Instant, Domain::Time), to_instant, from_instant);
-stand_in!(
+stored_as!(fixed OffsetDateTime as Instant, Layout::Narrowed(Scalar::Instant, Domain::Time), to_instant, from_instant);
+stored_as!(
     fixed PrimitiveDateTime as CivilDateTime,
     Layout::Scalar(Scalar::CivilDateTime),
     |moment| CivilDateTime(to_instant(moment.assume_utc())),
@@ -40,20 +40,36 @@ stand_in!(
         Some(Self::new(moment.date(), moment.time()))
     }
 );
-stand_in!(
+stored_as!(
     fixed Date as CivilDate,
     Layout::Scalar(Scalar::CivilDate),
     |date| CivilDate(date.to_julian_day() - DAY_ZERO),
     |date| Self::from_julian_day(date.0.checked_add(DAY_ZERO)?).ok()
 );
-stand_in!(
+stored_as!(
     fixed Time as CivilTime,
     Layout::Scalar(Scalar::CivilTime),
     |time| CivilTime((time - Self::MIDNIGHT).whole_nanoseconds() as u64),
     |time| Some(Self::MIDNIGHT + core::time::Duration::from_nanos(time.0))
 );
 
+stored_as!(
+    fixed UtcDateTime as Instant,
+    Layout::Narrowed(Scalar::Instant, Domain::Time),
+    |moment| to_instant(moment.into()),
+    |instant| Self::from_unix_timestamp(instant.seconds).ok()?.replace_nanosecond(instant.nanos).ok()
+);
+
+stored_as!(
+    fixed Duration as SignedElapsed,
+    Layout::Scalar(Scalar::SignedElapsed),
+    |span| SignedElapsed { seconds: span.whole_seconds(), nanos: span.subsec_nanoseconds() },
+    |span| Some(Self::new(span.seconds, span.nanos))
+);
+
+crate::field::sorted::ord_field!(OffsetDateTime, UtcDateTime, PrimitiveDateTime, Date, Time, Duration);
 clock!(OffsetDateTime as Instant);
+clock!(UtcDateTime as Instant);
 clock!(PrimitiveDateTime as CivilDateTime, .0);
 exact_conversions!(Date as CivilDate, types::Date);
 exact_conversions!(Time as CivilTime, types::Time);

@@ -3,13 +3,15 @@
 //! A container's count comes before its members, because PostgreSQL ranks the longer container higher.
 
 #[cfg(feature = "jsonb")]
+pub(super) mod draft;
+#[cfg(feature = "jsonb")]
 pub(super) mod value;
 
-use super::decimal;
 use crate::{
     ErrorKind,
     error::Fault,
-    field::{fixed, reader::Reader},
+    field::fixed,
+    format::{Format, Reader, Style, decimal},
 };
 
 /// How many arrays and objects a value may be inside.
@@ -30,14 +32,14 @@ pub(super) enum Kind {
 }
 
 /// Reads the kind of a value that is inside `depth` containers, and how many members it has.
-pub(super) fn read_kind(reader: &mut Reader<'_>, mask: u8, depth: usize) -> Result<(Kind, u32), Fault> {
+pub(super) fn read_kind<F: Format>(reader: &mut Reader<'_, F>, mask: u8, depth: usize) -> Result<(Kind, u32), Fault> {
     use Kind::*;
     let start = *reader;
     let kinds = [EmptyDocument, Null, String, Number, False, True, Array, Object];
     let kind = *kinds.get(usize::from(reader.byte(mask)?)).ok_or_else(|| start.fault(ErrorKind::OutOfDomain))?;
     let count = match kind {
         Array | Object if depth == MAX_NESTING => return Err(start.fault(ErrorKind::TooDeep)),
-        Array | Object => fixed::read_payload(reader, mask)?,
+        Array | Object => fixed::read(reader, Style::bare(mask))?,
         _ => 0,
     };
     match (kind, count, depth) {
@@ -46,16 +48,21 @@ pub(super) fn read_kind(reader: &mut Reader<'_>, mask: u8, depth: usize) -> Resu
     }
 }
 
-/// Steps over a value that is inside `depth` containers.
-pub(crate) fn skip(reader: &mut Reader<'_>, mask: u8, depth: usize) -> Result<(), Fault> {
+/// Steps over a field.
+pub(crate) fn skip<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
+    reader.tag(style)?;
+    skip_value(reader, style.mask(), 0)
+}
+
+fn skip_value<F: Format>(reader: &mut Reader<'_, F>, mask: u8, depth: usize) -> Result<(), Fault> {
     match read_kind(reader, mask, depth)? {
         (Kind::String, _) => reader.skip_escaped(mask),
-        (Kind::Number, _) => decimal::layout::skip(reader, mask),
+        (Kind::Number, _) => decimal::read(reader, Style::bare(mask), |_, _| {}).map(drop),
         (kind, count) => (0..count).try_for_each(|_| {
             if kind == Kind::Object {
                 reader.skip_escaped(mask)?;
             }
-            skip(reader, mask, depth + 1)
+            skip_value(reader, mask, depth + 1)
         }),
     }
 }

@@ -1,22 +1,14 @@
-//! A `jsonb` value, which is kept as its payload.
+//! A `jsonb` value, which is kept as its payload in format 1.
 
 use super::{Kind, read_kind};
 use crate::{
-    ErrorKind,
-    error::Fault,
-    field::{
-        Field,
-        fixed::Fixed,
-        layout::{Layout, Scalar},
-        operand,
-        read::ReadField,
-        reader::Reader,
-        sink::{self, Content, Sink},
-        style::Style,
-    },
+    ErrorKind, KeyFormat,
+    field::prelude::*,
+    format::{Classic, Content, scratch::Scratch, sink},
+    layout::Scalar,
     types::{DecimalRef, by_key::ordered_by},
 };
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 /// PostgreSQL's `jsonb`, in its order under the C collation: null, strings, numbers, booleans, arrays, objects.
 ///
@@ -35,127 +27,103 @@ use alloc::{borrow::Cow, string::String, vec::Vec};
 #[derive(Clone)]
 pub struct Jsonb {
     pub(in crate::types) payload: Vec<u8>,
-    /// How many places to print of each number in turn. It is no part of the value, so a decoded one has none.
-    pub(in crate::types) scales: Vec<u16>,
+    /// For the numbers that were written with trailing zeros, in order. It is no part of the value, so a decoded one
+    /// has none.
+    pub(in crate::types) scales: Vec<Scale>,
 }
 
-/// A value on its way from text. No container has more than `u32::MAX` members, and no string holds U+0000.
-pub(in crate::types) enum Tree<'a> {
-    Bare(Kind),
-    String(Cow<'a, str>),
-    Number(DecimalRef<'a>),
-    Array(Vec<Self>),
-    Object(Vec<(Cow<'a, str>, Self)>),
+/// Where a number lies in the payload, and how many places to print of it.
+#[derive(Clone, Copy)]
+pub(in crate::types) struct Scale(u64);
+
+impl Scale {
+    pub fn new(offset: usize, places: u16) -> Self {
+        Self((offset as u64) << u16::BITS | u64::from(places))
+    }
+
+    pub fn offset(self) -> usize {
+        (self.0 >> u16::BITS) as usize
+    }
+
+    pub fn places(self) -> u16 {
+        self.0 as u16
+    }
 }
 
 /// Where a key stands in its object.
-fn key_rank(key: &str) -> (usize, &str) {
+pub(super) fn key_rank(key: &[u8]) -> (usize, &[u8]) {
     (key.len(), key)
 }
 
 /// One step of a payload.
-enum Piece<'a> {
+#[derive(Clone, Copy)]
+pub(in crate::types) enum Piece<'a> {
     Kind(Kind, u32),
     Text(&'a str),
     Number(DecimalRef<'a>),
 }
 
-impl Content for Piece<'_> {
-    fn write_to<S: Sink>(&self, sink: &mut S) {
-        match *self {
-            Self::Kind(kind, count) => {
-                sink.put([kind as u8], 0);
-                sink.put_if(matches!(kind, Kind::Array | Kind::Object), count.to_payload(), 0);
+impl Piece<'_> {
+    fn write<S: Sink>(self, sink: &mut S, style: Style) {
+        match self {
+            Self::Kind(kind @ (Kind::Array | Kind::Object), count) => {
+                (kind as u8).write_field(sink, style);
+                count.write_field(sink, style);
             }
-            Self::Text(text) => sink.string(text.as_bytes(), 0),
-            Self::Number(number) => number.write_payload(sink, 0),
+            Self::Kind(kind, _) => (kind as u8).write_field(sink, style),
+            Self::Text(text) => text.write_field(sink, style),
+            Self::Number(number) => number.write_field(sink, style),
         }
     }
 }
 
-impl Jsonb {
-    const BLANK: Self = Self { payload: Vec::new(), scales: Vec::new() };
-
-    pub(in crate::types) fn from_tree(tree: Tree<'_>) -> Self {
-        let mut jsonb = Self::BLANK;
-        match tree {
-            Tree::Array(values) if values.is_empty() => jsonb.push(Piece::Kind(Kind::EmptyDocument, 0)),
-            _ => jsonb.push_tree(tree),
-        }
-        jsonb
+impl Content for Piece<'_> {
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        self.write(sink, Style::bare(0));
     }
+}
 
-    fn push(&mut self, piece: Piece<'_>) {
-        sink::append(&piece, &mut self.payload);
-    }
-
-    fn push_tree(&mut self, tree: Tree<'_>) {
-        match tree {
-            Tree::Bare(kind) => self.push(Piece::Kind(kind, 0)),
-            Tree::String(text) => {
-                self.push(Piece::Kind(Kind::String, 0));
-                self.push(Piece::Text(&text));
-            }
-            Tree::Number(number) => {
-                self.push(Piece::Kind(Kind::Number, 0));
-                self.push(Piece::Number(number));
-                self.scales.push(number.scale);
-            }
-            Tree::Array(values) => {
-                self.push(Piece::Kind(Kind::Array, values.len() as u32));
-                values.into_iter().for_each(|value| self.push_tree(value));
-            }
-            Tree::Object(mut pairs) => {
-                // The sort is stable and `dedup_by` keeps the first, so reversing makes the last of equal keys win.
-                pairs.reverse();
-                pairs.sort_by(|a, b| key_rank(&a.0).cmp(&key_rank(&b.0)));
-                pairs.dedup_by(|a, b| a.0 == b.0);
-                self.push(Piece::Kind(Kind::Object, pairs.len() as u32));
-                for (key, value) in pairs {
-                    self.push(Piece::Text(&key));
-                    self.push_tree(value);
-                }
-            }
-        }
-    }
-
-    fn copy_text(&mut self, reader: &mut Reader<'_>, mask: u8) -> Result<String, Fault> {
+/// Checks a value that is inside `depth` containers, and hands `take` its pieces. `text` reads each string.
+fn walk<'de, F: Format, T: AsRef<str>>(
+    reader: &mut Reader<'de, F>,
+    (mask, depth): (u8, usize),
+    text: &impl Fn(&mut Reader<'de, F>) -> Result<T, Fault>,
+    take: &mut impl FnMut(Piece<'_>),
+) -> Result<(), Fault> {
+    let checked_text = |reader: &mut Reader<'de, F>| {
         let start = *reader;
-        let text = reader.string(mask)?;
-        if text.contains('\0') {
-            return Err(start.fault(ErrorKind::OutOfDomain));
-        }
-        self.push(Piece::Text(&text));
-        Ok(text)
+        Some(text(reader)?).filter(|text| !text.as_ref().contains('\0')).ok_or_else(|| start.fault(ErrorKind::OutOfDomain))
+    };
+    let start = *reader;
+    let (kind, count) = read_kind(reader, mask, depth)?;
+    take(Piece::Kind(kind, count));
+    match kind {
+        Kind::String => take(Piece::Text(checked_text(reader)?.as_ref())),
+        Kind::Number => match DecimalRef::read(reader, Style::bare(mask))? {
+            number if number.is_finite() => take(Piece::Number(number)),
+            _ => return Err(start.fault(ErrorKind::OutOfDomain)),
+        },
+        _ => {}
     }
-
-    /// Checks and copies a value that is inside `depth` containers.
-    fn copy_value(&mut self, reader: &mut Reader<'_>, mask: u8, depth: usize) -> Result<(), Fault> {
-        let start = *reader;
-        let (kind, count) = read_kind(reader, mask, depth)?;
-        self.push(Piece::Kind(kind, count));
-        match kind {
-            Kind::String => drop(self.copy_text(reader, mask)?),
-            Kind::Number => match DecimalRef::read_payload(reader, mask)? {
-                number if number.is_finite() => self.push(Piece::Number(number)),
-                _ => return Err(start.fault(ErrorKind::OutOfDomain)),
-            },
-            _ => {}
-        }
-        let mut previous = None::<String>;
-        for _ in 0..count {
-            if kind == Kind::Object {
-                let start = *reader;
-                let key = self.copy_text(reader, mask)?;
-                if previous.is_some_and(|previous| key_rank(&previous) >= key_rank(&key)) {
-                    return Err(start.fault(ErrorKind::NotCanonical));
-                }
-                previous = Some(key);
+    let mut previous = None::<T>;
+    for _ in 0..count {
+        if kind == Kind::Object {
+            let start = *reader;
+            let key = checked_text(reader)?;
+            if previous.is_some_and(|last| key_rank(last.as_ref().as_bytes()) >= key_rank(key.as_ref().as_bytes())) {
+                return Err(start.fault(ErrorKind::NotCanonical));
             }
-            self.copy_value(reader, mask, depth + 1)?;
+            take(Piece::Text(key.as_ref()));
+            previous = Some(key);
         }
-        Ok(())
+        walk(reader, (mask, depth + 1), text, take)?;
     }
+    Ok(())
+}
+
+/// A string of a payload, which needs no scratch since it holds no zero.
+pub(in crate::types) fn plain_text<'a>(reader: &mut Reader<'a>) -> Result<&'a str, Fault> {
+    reader.str_in(Style::bare(0), &mut Scratch::new(&mut []))
 }
 
 ordered_by!([] Jsonb, |a, b| a.payload.cmp(&b.payload));
@@ -166,18 +134,26 @@ impl Field for Jsonb {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+        if S::Format::NAME == KeyFormat::Classic {
+            return sink.opaque(&self.payload, style);
+        }
         sink.tag(style);
-        sink.put_slice(&self.payload, style.mask());
+        // At worst, each byte of a string needs an escape.
+        sink.at_most(2 * self.payload.len(), |sink| {
+            let mut write = |piece: Piece<'_>| piece.write(sink, Style::bare(style.mask()));
+            walk(&mut Reader::new(&self.payload), (0, 0), &plain_text, &mut write).expect("it was checked when it was made");
+        });
     }
 }
 
 impl<'de, M> ReadField<'de, M> for Jsonb {
-    fn read_field(reader: &mut Reader<'de>, _: &mut M, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
         reader.tag(style)?;
         // The hint is of where the field ends, and would have each string inside taken for all the rest.
-        reader.expect_tail(None);
-        let mut jsonb = Self::BLANK;
-        jsonb.copy_value(reader, style.mask(), 0)?;
-        Ok(jsonb)
+        reader.tail = None;
+        let mut payload = Vec::new();
+        let text = |reader: &mut Reader<'de, F>| -> Result<String, Fault> { reader.string(Style::bare(style.mask())) };
+        walk(reader, (style.mask(), 0), &text, &mut |piece| sink::append::<Classic>(&piece, &mut payload))?;
+        Ok(Self { payload, scales: Vec::new() })
     }
 }

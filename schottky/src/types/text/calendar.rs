@@ -8,13 +8,13 @@ const DAYS_TO_2000: i64 = 730_425;
 
 /// The days of an era before its year `year`.
 #[inline]
-fn days_before(year: i64) -> i64 {
+const fn days_before(year: i64) -> i64 {
     year * 365 + year / 4 - year / 100
 }
 
 /// The days from 2000-01-01. A day past its month's end runs on into the next.
 #[inline]
-pub(in crate::types) fn to_days(year: i64, month: i64, day: i64) -> i64 {
+pub(in crate::types) const fn to_days(year: i64, month: i64, day: i64) -> i64 {
     let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
     let in_era = days_before(year.rem_euclid(400)) + (153 * month + 2) / 5 + day - 1;
     year.div_euclid(400) * DAYS_PER_ERA + in_era - DAYS_TO_2000

@@ -1,13 +1,9 @@
 //! Decimals.
 
 use super::{PrintText, scanner::Scanner, text_form};
-use crate::types::{
-    DecimalRef, ValueError,
-    decimal::{
-        Digits,
-        layout::{Class, Head},
-    },
-    error::Flaw,
+use crate::{
+    format::decimal::{Class, Digits, Head},
+    types::{DecimalRef, ValueError, error::Flaw},
 };
 use core::fmt::{self, Write};
 

@@ -52,7 +52,7 @@ fn print_magnitude(scientific: &Number, plain_below: i32, out: &mut dyn Write) -
     }
 }
 
-macro_rules! float {
+macro_rules! float_text {
     ($type:ty, $limits:literal) => {
         text!(
             $type,
@@ -77,5 +77,5 @@ macro_rules! float {
     };
 }
 
-float!(f32, "1e-45 to 3.4028235e+38");
-float!(f64, "5e-324 to 1.7976931348623157e+308");
+float_text!(f32, "1e-45 to 3.4028235e+38");
+float_text!(f64, "5e-324 to 1.7976931348623157e+308");

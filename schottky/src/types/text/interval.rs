@@ -7,7 +7,7 @@ use super::{
 };
 use crate::types::{
     Duration, Interval,
-    clock::{NANOS_PER_DAY, NANOS_PER_SECOND, whole_micros},
+    clock::{NANOS_PER_DAY, NANOS_PER_SECOND, SignedElapsed, whole_micros},
     error::Flaw,
 };
 use core::{
@@ -116,4 +116,14 @@ text!(
         Ok(Self::new(seconds, (nanos % NANOS_PER_SECOND) as u32))
     },
     |elapsed, out| print_clock(elapsed.as_nanos().cast_signed(), out)
+);
+
+text!(
+    SignedElapsed,
+    "signed elapsed time",
+    |text| Self::from_nanos(parse_span(text)?).ok_or(Flaw::domain("signed elapsed time is a 64-bit count of seconds")),
+    |elapsed, out| {
+        out.write_str(if elapsed.to_nanos() < 0 { "-" } else { "" })?;
+        print_clock(elapsed.to_nanos().abs(), out)
+    }
 );

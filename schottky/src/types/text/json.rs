@@ -3,18 +3,20 @@
 
 use super::{ParseText, PrintText, decimal::parse_decimal, scanner::Scanner, text_form};
 use crate::{
-    field::{read::Scratch, reader::Reader},
+    format::{Reader, Style},
     types::{
         DecimalRef, Jsonb, ValueError,
         error::Flaw,
-        jsonb::{Kind, MAX_NESTING, read_kind, value::Tree},
+        jsonb::{
+            Kind, MAX_NESTING,
+            draft::Draft,
+            read_kind,
+            value::{Piece, Scale, plain_text},
+        },
     },
 };
-use alloc::{borrow::Cow, vec::Vec};
-use core::{
-    fmt::{self, Write},
-    slice,
-};
+use alloc::borrow::Cow;
+use core::fmt::{self, Write};
 
 const WORDS: [(&str, Kind); 3] = [("null", Kind::Null), ("false", Kind::False), ("true", Kind::True)];
 /// Each letter that can follow a backslash, and what the two stand for.
@@ -84,53 +86,51 @@ fn read_number<'a>(scanner: &mut Scanner<'a>) -> Result<DecimalRef<'a>, Flaw> {
     parse_decimal(&start[..start.len() - scanner.rest.len()])
 }
 
-/// Reads the members of a container that is inside `depth` others, up to `close`.
-fn read_members<'a, T>(
-    scanner: &mut Scanner<'a>,
-    depth: usize,
-    close: &str,
-    read: impl Fn(&mut Scanner<'a>) -> Result<T, Flaw>,
-) -> Result<Vec<T>, Flaw> {
+/// Reads the members of a container that is inside `depth` others, and its closing bracket.
+fn read_members(scanner: &mut Scanner<'_>, draft: &mut Draft<'_>, kind: Kind, depth: usize) -> Result<(), Flaw> {
     if depth == MAX_NESTING {
         return Err(Flaw::depth("arrays and objects nest at most 128 deep"));
     }
-    let mut members = Vec::new();
-    while !blank(scanner).eat(close) {
-        if !members.is_empty() {
+    let (mut container, mut count) = (draft.open(kind), 0_u32);
+    while !blank(scanner).eat(if kind == Kind::Array { "]" } else { "}" }) {
+        if count > 0 {
             scanner.need(",").ok_or(Flaw::syntax("expected a comma or the closing bracket"))?;
         }
-        members.push(read(blank(scanner))?);
+        if kind == Kind::Object {
+            draft.push_key(&mut container, &read_string(blank(scanner))?);
+            blank(scanner).need(":").ok_or(Flaw::syntax("expected a colon after the key"))?;
+        }
+        read_value(scanner, draft, depth + 1)?;
+        count = count.checked_add(1).ok_or(Flaw::domain("an array or an object has at most 4294967295 members"))?;
     }
-    u32::try_from(members.len()).map_err(|_| Flaw::domain("an array or an object has at most 4294967295 members"))?;
-    Ok(members)
+    draft.close(container, count);
+    Ok(())
 }
 
-fn read_value<'a>(scanner: &mut Scanner<'a>, depth: usize) -> Result<Tree<'a>, Flaw> {
+fn read_value(scanner: &mut Scanner<'_>, draft: &mut Draft<'_>, depth: usize) -> Result<(), Flaw> {
     if blank(scanner).eat("[") {
-        read_members(scanner, depth, "]", |scanner| read_value(scanner, depth + 1)).map(Tree::Array)
+        read_members(scanner, draft, Kind::Array, depth)?;
     } else if scanner.eat("{") {
-        let read_pair = |scanner: &mut Scanner<'a>| {
-            let key = read_string(scanner)?;
-            blank(scanner).need(":").ok_or(Flaw::syntax("expected a colon after the key"))?;
-            Ok((key, read_value(scanner, depth + 1)?))
-        };
-        read_members(scanner, depth, "}", read_pair).map(Tree::Object)
+        read_members(scanner, draft, Kind::Object, depth)?;
     } else if scanner.rest.starts_with('"') {
-        read_string(scanner).map(Tree::String)
+        draft.push(Piece::Kind(Kind::String, 0));
+        draft.push(Piece::Text(&read_string(scanner)?));
     } else if let Some(&(word, kind)) = WORDS.iter().find(|(word, _)| scanner.rest.starts_with(word)) {
         scanner.eat(word);
-        Ok(Tree::Bare(kind))
+        draft.push(Piece::Kind(kind, 0));
     } else {
-        read_number(scanner).map(Tree::Number)
+        draft.push_number(read_number(scanner)?);
     }
+    Ok(())
 }
 
 impl ParseText for Jsonb {
     fn parse_text(text: &str) -> Result<Self, ValueError> {
         let mut scanner = Scanner::naming("jsonb", text);
-        match read_value(&mut scanner, 0) {
-            Ok(tree) if blank(&mut scanner).is_done() => Ok(Self::from_tree(tree)),
-            Ok(_) => Err(scanner.error(Flaw::syntax("nothing may follow the value"))),
+        let mut draft = Draft::new(text);
+        match read_value(&mut scanner, &mut draft, 0) {
+            Ok(()) if blank(&mut scanner).is_done() => Ok(draft.finish()),
+            Ok(()) => Err(scanner.error(Flaw::syntax("nothing may follow the value"))),
             Err(flaw) => Err(scanner.error(flaw)),
         }
     }
@@ -139,12 +139,13 @@ impl ParseText for Jsonb {
 /// Prints a payload. That was checked when it was made, so reading it cannot fail.
 struct Printer<'a> {
     reader: Reader<'a>,
-    scales: slice::Iter<'a, u16>,
+    len: usize,
+    scales: &'a [Scale],
 }
 
 impl Printer<'_> {
     fn print_string(&mut self, out: &mut dyn Write) -> fmt::Result {
-        let text = self.reader.str_in(0, &mut Scratch::new(&mut [])).map_err(|_| fmt::Error)?;
+        let text = plain_text(&mut self.reader).map_err(|_| fmt::Error)?;
         out.write_char('"')?;
         for character in text.chars() {
             match ESCAPES.iter().find(|escape| escape.1 == character) {
@@ -164,8 +165,10 @@ impl Printer<'_> {
             Kind::True => return out.write_str("true"),
             Kind::String => return self.print_string(out),
             Kind::Number => {
-                let number = DecimalRef::read_payload(&mut self.reader, 0).map_err(|_| fmt::Error)?;
-                return DecimalRef { scale: self.scales.next().copied().unwrap_or(0), ..number }.print_text(out);
+                let is_here = self.scales.first().is_some_and(|scale| scale.offset() == self.len - self.reader.remaining());
+                let scale = if is_here { self.scales.split_off_first().map_or(0, |scale| scale.places()) } else { 0 };
+                let number = DecimalRef::read(&mut self.reader, Style::bare(0)).map_err(|_| fmt::Error)?;
+                return DecimalRef { scale, ..number }.print_text(out);
             }
             Kind::EmptyDocument | Kind::Array => ['[', ']'],
             Kind::Object => ['{', '}'],
@@ -187,7 +190,7 @@ impl Printer<'_> {
 
 impl PrintText for Jsonb {
     fn print_text(&self, out: &mut dyn Write) -> fmt::Result {
-        Printer { reader: Reader::new(&self.payload), scales: self.scales.iter() }.print_value(0, out)
+        Printer { reader: Reader::new(&self.payload), len: self.payload.len(), scales: &self.scales }.print_value(0, out)
     }
 }
 

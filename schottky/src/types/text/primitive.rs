@@ -12,7 +12,7 @@ fn is_integer(text: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
 }
 
-macro_rules! integer {
+macro_rules! integer_text {
     ($($type:ty: $limits:literal),*) => {$(
         text!(
             $type,
@@ -39,10 +39,10 @@ macro_rules! integer {
     )*};
 }
 
-integer!(i8: "-128 to 127", i16: "-32768 to 32767", i32: "-2147483648 to 2147483647");
-integer!(i64: "-9223372036854775808 to 9223372036854775807", i128: "-2^127 to 2^127 - 1");
-integer!(u8: "0 to 255", u16: "0 to 65535", u32: "0 to 4294967295");
-integer!(u64: "0 to 18446744073709551615", u128: "0 to 2^128 - 1");
+integer_text!(i8: "-128 to 127", i16: "-32768 to 32767", i32: "-2147483648 to 2147483647");
+integer_text!(i64: "-9223372036854775808 to 9223372036854775807", i128: "-2^127 to 2^127 - 1");
+integer_text!(u8: "0 to 255", u16: "0 to 65535", u32: "0 to 4294967295");
+integer_text!(u64: "0 to 18446744073709551615", u128: "0 to 2^128 - 1");
 
 text!(
     bool,

@@ -2,7 +2,7 @@
 
 use super::error::Flaw;
 
-pub(super) trait StandIn: Copy {
+pub(super) trait StoredAs: Copy {
     type Stored;
 
     fn to_stored(self) -> Self::Stored;
@@ -13,15 +13,15 @@ pub(super) trait StandIn: Copy {
 
 pub(super) const NO_SUCH_VALUE: Flaw = Flaw::domain("the type has no value that is exactly this one");
 
-/// Makes a field and a range element of `$type`, from the two conversions of [`StandIn`]. `fixed` is for a stored type
+/// Makes a field and a range element of `$type`, from the two conversions of [`StoredAs`]. `fixed` is for a stored type
 /// of fixed width, and `varying` for any other.
-macro_rules! stand_in {
+macro_rules! stored_as {
     (fixed $type:ty as $stored:ty, $layout:expr, $to:expr, $from:expr) => {
-        $crate::types::stand_in::stand_in!(@ $type as $stored, $to, $from);
+        $crate::types::stored_as::stored_as!(@ $type as $stored, $to, $from);
         $crate::field::fixed::fixed_field!($type, $layout);
 
         const _: () = {
-            use $crate::{ErrorKind, field::{Field, fixed::Fixed}, types::stand_in::StandIn};
+            use $crate::{ErrorKind, field::{Field, fixed::Fixed}, types::stored_as::StoredAs};
 
             const WIDTH: usize = <$stored as Field>::LAYOUT.width().unwrap();
 
@@ -39,15 +39,10 @@ macro_rules! stand_in {
         };
     };
     (varying $type:ty as $stored:ty, $layout:expr, $to:expr, $from:expr) => {
-        $crate::types::stand_in::stand_in!(@ $type as $stored, $to, $from);
+        $crate::types::stored_as::stored_as!(@ $type as $stored, $to, $from);
 
         const _: () = {
-            use $crate::{
-                ErrorKind,
-                error::Fault,
-                field::{Field, layout::Layout, read::ReadField, reader::Reader, sink::Sink, style::Style},
-                types::stand_in::StandIn,
-            };
+            use $crate::{ErrorKind, field::prelude::*, types::stored_as::StoredAs};
 
             impl Field for $type {
                 const LAYOUT: Layout = $layout;
@@ -55,21 +50,22 @@ macro_rules! stand_in {
 
                 #[inline(always)]
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                    sink.field(&self.to_stored(), style);
+                    self.to_stored().write_field(sink, style);
                 }
             }
 
             impl<'de, M> ReadField<'de, M> for $type {
                 #[inline]
-                fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+                fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
                     let start = *reader;
-                    Self::from_stored(reader.field::<$stored, M>(mode, style)?).ok_or_else(|| start.fault(ErrorKind::OutOfDomain))
+                    let stored = <$stored as ReadField<M>>::read_field(reader, mode, style)?;
+                    Self::from_stored(stored).ok_or_else(|| start.fault(ErrorKind::OutOfDomain))
                 }
             }
         };
     };
     (@ $type:ty as $stored:ty, $to:expr, $from:expr) => {
-        impl $crate::types::stand_in::StandIn for $type {
+        impl $crate::types::stored_as::StoredAs for $type {
             type Stored = $stored;
 
             #[inline(always)]
@@ -89,8 +85,8 @@ macro_rules! stand_in {
             use core::{cmp::Ordering, fmt};
             use $crate::types::{
                 RangeElement, ValueError,
-                range_element::Successor,
-                stand_in::{NO_SUCH_VALUE, StandIn},
+                range_element::{Seal, Successor},
+                stored_as::{NO_SUCH_VALUE, StoredAs},
                 text::{ParseText, PrintText},
             };
 
@@ -108,6 +104,9 @@ macro_rules! stand_in {
             }
 
             impl RangeElement for $type {
+                const SEAL: Seal = Seal;
+
+                //BLANK
                 fn compare_keys(&self, other: &Self) -> Ordering {
                     self.to_stored().compare_keys(&other.to_stored())
                 }
@@ -123,4 +122,4 @@ macro_rules! stand_in {
         };
     };
 }
-pub(super) use stand_in;
+pub(super) use stored_as;

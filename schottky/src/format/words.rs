@@ -3,20 +3,19 @@
 //! Such a key costs what its stores cost, and half of those would be tags. Every length here is a constant once
 //! inlined, so what remains is a few shifts, and one store for all the neighbours that fit a word.
 
-use super::{
-    sink::{Content, Sink},
-    style::masked,
-};
-use crate::kernel::Cursor;
+use super::{Content, Format, Sink, style::masked};
+use crate::kernel::{Cursor, Escape};
+use core::marker::PhantomData;
 
-struct Words<'c, 'b> {
+struct Words<'c, 'b, F> {
+    format: PhantomData<F>,
     cursor: &'c mut Cursor<'b>,
     /// Bytes that are not yet stored, the first one lowest.
     word: u64,
     held: usize,
 }
 
-impl Words<'_, '_> {
+impl<F> Words<'_, '_, F> {
     /// From one to eight bytes. They are never split, as those shifts cost more than the store that they save.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(&mut self, bytes: &[u8]) {
@@ -42,7 +41,10 @@ impl Words<'_, '_> {
     }
 }
 
-impl Sink for Words<'_, '_> {
+impl<F: Format> Sink for Words<'_, '_, F> {
+    type Format = F;
+
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         for chunk in masked(bytes, mask).chunks(8) {
@@ -57,7 +59,7 @@ impl Sink for Words<'_, '_> {
         }
     }
 
-    fn put_escaped(&mut self, _: &[u8], _: u8) {
+    fn put_escaped<E: Escape>(&mut self, _: &[u8], _: u8) {
         unreachable!("a fixed-width layout has nothing to escape");
     }
 
@@ -68,8 +70,8 @@ impl Sink for Words<'_, '_> {
 
 /// Writes content for which [`Content::IN_WORDS`] holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write(content: &impl Content, cursor: &mut Cursor<'_>) {
-    let mut words = Words { cursor, word: 0, held: 0 };
+pub(super) fn write<F: Format>(content: &impl Content, cursor: &mut Cursor<'_>) {
+    let mut words = Words::<F> { format: PhantomData, cursor, word: 0, held: 0 };
     content.write_to(&mut words);
     words.store(false);
 }

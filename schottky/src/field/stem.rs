@@ -1,0 +1,75 @@
+//! Fields whose values that start alike lie together.
+
+use super::Plain;
+use crate::format::{Sink, Style};
+
+/// Where one end of a range lies, beside all that start with some bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// Just before them.
+    Before,
+    /// Just past them.
+    Past,
+}
+
+impl Side {
+    /// The side that takes them in, for the first or the last end of a range.
+    #[must_use]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn including(is_last: bool) -> Self {
+        if is_last { Self::Past } else { Self::Before }
+    }
+
+    /// The other side.
+    #[must_use]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn opposite(self) -> Self {
+        Self::including(matches!(self, Self::Before))
+    }
+}
+
+/// A field that has `_starts_with`, which takes an `A`. Each type has one impl, so that `A` is known in time for a
+/// coercion. The ends are those of the ascending field, and `is_last` chooses between them.
+#[diagnostic::on_unimplemented(
+    message = "`_starts_with` does not take `{A}` on a field of type `{Self}`",
+    note = "it takes `&str` on text, a slice on bytes or a list, and a step of `prefix()` on a nested key; for other fields, use `_in` with a range"
+)]
+pub trait Stem<A, C = Plain> {
+    /// `None` if no value starts so.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn stem_side(_stem: A, is_last: bool) -> Option<Side> {
+        Some(Side::including(is_last))
+    }
+
+    /// Writes the bytes that the end lies beside, tag included.
+    fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style);
+}
+
+/// The items of a [`Stem`] that are those of another type.
+macro_rules! stems_of {
+    ($inner:ty) => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn stem_side(stem: A, is_last: bool) -> Option<$crate::field::stem::Side> {
+            <$inner>::stem_side(stem, is_last)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
+            <$inner>::write_stem(stem, is_last, sink, style);
+        }
+    };
+}
+pub(crate) use stems_of;
+
+/// Gives `_starts_with` to types that are stored as strings.
+macro_rules! string_stems {
+    ($stem:ty: $($type:ty),*) => {$(
+        impl $crate::field::stem::Stem<&$stem> for $type {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn write_stem<S: Sink>(stem: &$stem, _: bool, sink: &mut S, style: Style) {
+                sink.string(stem.as_ref(), style.left_open());
+            }
+        }
+    )*};
+}
+pub(crate) use string_stems;

@@ -1,0 +1,185 @@
+//! Key format 2. Only nullable fields have tags, integers are as short as they can be, and a nested value is its parts,
+//! back to back.
+
+use super::{
+    Format, KeyFormat, Reader, Sink,
+    address::Address,
+    decimal::{self, Digits, Head},
+    levels::Levels,
+    size::Sizes,
+    varint,
+};
+use crate::{
+    ErrorKind,
+    error::Fault,
+    kernel::EscapeLow,
+    layout::{Integer, nesting::MAX_RECURSION},
+};
+
+/// Key format 2.
+#[derive(Clone, Copy, Debug)]
+pub enum Compact {}
+
+/// It ends a string or a list, and sorts below every escape and every tag.
+const TERMINATOR: u8 = 0;
+const NULL_FIRST: u8 = 2;
+const PRESENT: u8 = 3;
+const NULL_LAST: u8 = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    /// The key's last eight bytes, from which an integer near its end is read with no branch on its width.
+    pub(super) last_word: u64,
+    /// How many recursive values the reader is inside.
+    depth: u32,
+}
+
+impl Format for Compact {
+    const NAME: KeyFormat = KeyFormat::Compact;
+    const SIZES: Sizes = Sizes {
+        tags_every_field: false,
+        shortens_integers: true,
+        escapes_nested: false,
+        has_raw: true,
+        terminator: 1,
+        // The family, the network, its length, and the address.
+        longest_address: [1 + 4 + 1 + 4, 1 + 16 + 1 + 16],
+        // A header, and 29 digits in pairs.
+        longest_rust_decimal: 1 + 15,
+    };
+
+    type Place = Place;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn start(key: &[u8]) -> Place {
+        Place { last_word: varint::last_word(key), depth: 0 }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn levels(_: Place) -> Levels {
+        Levels::NONE
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn present_tag(_: bool) -> u8 {
+        PRESENT
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn null_tag(nulls_first: bool) -> u8 {
+        if nulls_first { NULL_FIRST } else { NULL_LAST }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_integer<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
+        varint::write(payload, integer, sink, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_integer(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
+        varint::read(payload, integer, reader, mask)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn skip_integer(integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
+        varint::skip(integer, reader, mask)
+    }
+
+    type Escape = EscapeLow;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8) {
+        sink.put_unless(wanted, [TERMINATOR], mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_terminator(rest: &[u8], mask: u8) -> Option<&[u8]> {
+        rest.strip_prefix(&[TERMINATOR ^ mask])
+    }
+
+    #[inline]
+    fn close_string(rest: &[u8], mask: u8) -> Result<&[u8], Fault> {
+        Self::after_terminator(rest, mask).ok_or_else(|| match rest.len() {
+            0 => Fault { kind: ErrorKind::MissingTerminator, remaining: 0 },
+            1 => Fault { kind: ErrorKind::TruncatedEscape, remaining: 0 },
+            len => Fault { kind: ErrorKind::InvalidEscape, remaining: len - 1 },
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_inside<S: Sink>(sink: &mut S, mask: u8, content: impl FnOnce(&mut S, u8)) {
+        content(sink, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_record_end<S: Sink>(_: &mut S, _: u8) {}
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_inside<'de, T>(
+        reader: &mut Reader<'de, Self>,
+        mask: u8,
+        content: impl FnOnce(&mut Reader<'de, Self>, u8) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        content(reader, mask)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_list_end(reader: &mut Reader<'_, Self>, mask: u8) -> bool {
+        Self::after_terminator(reader.rest, mask).map(|after| reader.rest = after).is_some()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_recursive<'de, T>(
+        reader: &mut Reader<'de, Self>,
+        content: impl FnOnce(&mut Reader<'de, Self>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if reader.place.depth == MAX_RECURSION {
+            return Err(reader.fault(ErrorKind::TooDeep));
+        }
+        reader.place.depth += 1;
+        let value = content(reader);
+        reader.place.depth -= 1;
+        value
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_decimal<S: Sink>(head: Head, digits: Digits<'_>, sink: &mut S, mask: u8) {
+        decimal::by_pairs::write(head, digits, sink, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_decimal<'de>(
+        reader: &mut Reader<'de, Self>,
+        mask: u8,
+        take: impl FnMut(usize, u8),
+    ) -> Result<(Head, Digits<'de>), Fault> {
+        decimal::by_pairs::read(reader, mask, take)
+    }
+
+    /// The whole network; the length; the address from the first byte that has a host bit.
+    #[inline]
+    fn write_address<S: Sink>(address: Address, sink: &mut S, mask: u8) {
+        address.write_bits(address.network(), sink, mask);
+        sink.put([address.len], mask);
+        sink.put_slice(&address.bits.to_be_bytes()[usize::from(address.len / 8)..address.width], mask);
+    }
+
+    #[inline]
+    fn read_address(width: usize, reader: &mut Reader<'_, Self>, mask: u8) -> Result<Option<Address>, Fault> {
+        let network = Address::read_bits(width, reader, mask)?;
+        let mut address = Address { width, bits: network, len: reader.byte(mask)? };
+        if address.has_valid_len() {
+            let mut bytes = network.to_be_bytes();
+            reader.fill(&mut bytes[usize::from(address.len / 8)..width], mask)?;
+            address.bits = u128::from_be_bytes(bytes);
+        }
+        Ok((address.network() == network).then_some(address))
+    }
+
+    fn skip_address(width: usize, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
+        reader.skip(width)?;
+        let start = *reader;
+        let hosts = width.checked_sub(usize::from(reader.byte(mask)? / 8));
+        reader.skip(hosts.ok_or_else(|| start.fault(ErrorKind::OutOfDomain))?)
+    }
+}

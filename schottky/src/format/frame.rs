@@ -1,0 +1,170 @@
+//! How records, enums and lists are framed. The derive, the steps, skipping and the schema's coder all come through here.
+
+use super::{Format, Frame, Reader, Sink, Style};
+use crate::{ErrorKind, error::Fault, layout::Integer};
+// A closure can have an attribute only as an argument.
+use core::convert::identity;
+
+/// What stands around the fields of a record, or around an enum's rank and fields.
+#[derive(Clone, Copy, Debug)]
+pub struct Shell<'a> {
+    /// The type's own literal.
+    pub literal: &'a [u8],
+    /// An enum is never escaped, since its rank tells where it ends.
+    pub is_enum: bool,
+}
+
+impl Shell<'_> {
+    /// That of a tuple.
+    pub const TUPLE: Self = Self { literal: &[], is_enum: false };
+
+    /// Writes a whole key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write_key<S: Sink>(self, sink: &mut S, body: impl FnOnce(&mut S, Frame)) {
+        Frame::KEY.write_literal(self.literal, sink);
+        body(sink, Frame::KEY);
+    }
+
+    /// Reads a whole key, and leaves any bytes after it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_key<'de, F: Format, T>(
+        self,
+        reader: &mut Reader<'de, F>,
+        body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        Frame::KEY.read_literal(self.literal, reader)?;
+        body(reader, Frame::KEY)
+    }
+
+    /// Writes a field, or in an open style, the start of one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write<S: Sink>(self, sink: &mut S, style: Style, body: impl FnOnce(&mut S, Frame)) {
+        let content = identity(#[inline(always)] |sink: &mut S, mask| {
+            Frame::inside(mask).write_literal(self.literal, sink);
+            body(sink, Frame::inside(mask));
+        });
+        sink.tag(style);
+        if self.is_enum {
+            return content(sink, style.mask());
+        }
+        S::Format::write_inside(sink, style.mask(), content);
+        if !style.is_open() {
+            S::Format::write_record_end(sink, style.mask());
+        }
+    }
+
+    /// Reads a field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read<'de, F: Format, T>(
+        self,
+        reader: &mut Reader<'de, F>,
+        style: Style,
+        body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let content = identity(#[inline(always)] |reader: &mut Reader<'de, F>, mask| {
+            // What follows the whole value says nothing of what follows each part.
+            let frame = Frame::inside(mask).followed_by(reader.tail.take());
+            frame.read_literal(self.literal, reader)?;
+            body(reader, frame)
+        });
+        reader.tag(style)?;
+        if self.is_enum { content(reader, style.mask()) } else { F::read_inside(reader, style.mask(), content) }
+    }
+
+    /// Steps over a record that is a field, without `body` if the format marks where it ends.
+    #[inline]
+    pub fn skip<'de, F: Format>(
+        self,
+        reader: &mut Reader<'de, F>,
+        style: Style,
+        body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        if F::SIZES.escapes_nested && !self.is_enum { reader.skip_string(style) } else { self.read(reader, style, body) }
+    }
+}
+
+impl Frame {
+    /// Writes the literal of a type or of a field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write_literal(self, literal: &[u8], sink: &mut impl Sink) {
+        if !literal.is_empty() {
+            sink.put_slice(literal, self.mask());
+        }
+    }
+
+    /// Steps over one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_literal<F: Format>(self, literal: &[u8], reader: &mut Reader<'_, F>) -> Result<(), Fault> {
+        reader.literal(literal, self.mask())
+    }
+
+    /// An enum that is a whole key is a field of that key, so its rank comes after that field's tag.
+    #[must_use]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn rank(self) -> Style {
+        if self.is_key() { self.part() } else { Style::bare(self.mask()) }
+    }
+
+    /// Writes an enum's rank.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn write_rank(self, rank: u32, sink: &mut impl Sink) {
+        sink.scalar(rank.to_be_bytes(), &[Integer::U32], self.rank());
+    }
+
+    /// Reads an enum's rank, and gives with it the fault to report if no variant has it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_rank<F: Format>(self, reader: &mut Reader<'_, F>) -> Result<(u32, Fault), Fault> {
+        reader.tag(self.rank())?;
+        let unknown = Fault { kind: ErrorKind::UnknownRank, remaining: reader.remaining() };
+        Ok((u32::from_be_bytes(reader.scalar(&[Integer::U32], Style::bare(self.mask()))?), unknown))
+    }
+}
+
+/// Writes a list field, or in an open style, the start of one. `write` writes each element, in the style that it is
+/// given. With `is_sized`, the type tells the length, as that of `[T; N]` does.
+#[inline]
+pub fn write_list<S: Sink, T>(
+    elements: impl IntoIterator<Item = T>,
+    is_sized: bool,
+    sink: &mut S,
+    style: Style,
+    mut write: impl FnMut(T, &mut S, Style),
+) {
+    Shell::TUPLE.write(sink, if is_sized { style } else { style.left_open() }, |sink, frame| {
+        let style = if is_sized { frame.part() } else { frame.element() };
+        for element in elements {
+            write(element, sink, style);
+        }
+    });
+    if !is_sized && !style.is_open() {
+        S::Format::write_terminator(None, sink, style.mask());
+    }
+}
+
+/// Reads a list field, calling `read` for each element. `len` is the length that its type tells.
+#[inline]
+pub fn read_list<'de, F: Format>(
+    len: Option<usize>,
+    reader: &mut Reader<'de, F>,
+    style: Style,
+    mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        let Some(len) = len else {
+            while !F::read_list_end(reader, frame.mask()) {
+                read(reader, frame.element())?;
+            }
+            return Ok(());
+        };
+        // Only a format that marks the end can tell that it is in the wrong place. The fault is where the two part.
+        let expect = |reader: &Reader<'de, F>, at_end| match F::SIZES.escapes_nested && reader.at_end() != at_end {
+            true => Err(reader.fault(ErrorKind::WrongLength)),
+            false => Ok(()),
+        };
+        for _ in 0..len {
+            expect(reader, false)?;
+            read(reader, frame.part())?;
+        }
+        expect(reader, true)
+    })
+}

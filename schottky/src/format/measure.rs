@@ -1,0 +1,255 @@
+//! The sinks that measure.
+//!
+//! Encoding checks the buffer against a cheap bound, and counts exactly only if the buffer is below it. So a short
+//! buffer is never touched, and the usual case pays almost nothing for that. Measuring is also where a value that is too
+//! deep is found out.
+
+use super::{Content, Format, Sink};
+use crate::{
+    Error, ErrorKind,
+    kernel::{self, Escape},
+    layout::nesting::MAX_RECURSION,
+};
+use core::{hint::select_unpredictable as select, marker::PhantomData};
+
+/// How many recursive values a sink is inside.
+#[derive(Clone, Copy, Default)]
+struct Recursion {
+    depth: u32,
+    too_deep: bool,
+}
+
+macro_rules! stops_at_the_limit {
+    () => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
+            self.recursion.too_deep |= self.recursion.depth == MAX_RECURSION;
+            if !self.recursion.too_deep {
+                self.recursion.depth += 1;
+                content(self);
+                self.recursion.depth -= 1;
+            }
+        }
+    };
+}
+
+/// An upper bound that reads no string: it takes every byte of one for a byte that needs an escape.
+struct Bound<F> {
+    len: usize,
+    /// Whether the true length may be less.
+    loose: bool,
+    recursion: Recursion,
+    format: PhantomData<F>,
+}
+
+impl<F> Bound<F> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new() -> Self {
+        Self { len: 0, loose: false, recursion: Recursion::default(), format: PhantomData }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, len: usize, loose: bool) {
+        self.len = self.len.saturating_add(len);
+        self.loose |= loose;
+    }
+}
+
+impl<F: Format> Sink for Bound<F> {
+    type Format = F;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<const N: usize>(&mut self, _: [u8; N], _: u8) {
+        self.add(N, false);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_slice(&mut self, bytes: &[u8], _: u8) {
+        self.add(bytes.len(), false);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_escaped<E: Escape>(&mut self, bytes: &[u8], _: u8) {
+        self.add(2 * bytes.len(), true);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn escaping(&mut self, _: u8, content: impl FnOnce(&mut Self)) {
+        let mut inner = Self::new();
+        content(&mut inner);
+        self.add(inner.len.saturating_mul(2), true);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_short(&mut self, _: u8, _: u64, _: usize, most: usize) {
+        self.add(1 + most, true);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_if<const N: usize>(&mut self, _: bool, _: [u8; N], _: u8) {
+        self.add(N, true);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_escaped_if<E: Escape>(&mut self, _: bool, bytes: &[u8], mask: u8) {
+        self.put_escaped::<E>(bytes, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn at_most(&mut self, most: usize, _: impl FnOnce(&mut Self)) {
+        self.add(most, true);
+    }
+
+    stops_at_the_limit!();
+}
+
+/// The exact length. Inside an escaped value it also counts the zeros, which will be escaped, and the `ff` bytes, which
+/// a mask may turn into zeros for a level further out.
+struct Count<F> {
+    len: usize,
+    zeros: usize,
+    ones: usize,
+    nested: bool,
+    recursion: Recursion,
+    format: PhantomData<F>,
+}
+
+impl<F: Format> Count<F> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(nested: bool) -> Self {
+        Self { len: 0, zeros: 0, ones: 0, nested, recursion: Recursion::default(), format: PhantomData }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_nested(&self) -> bool {
+        F::SIZES.escapes_nested && self.nested
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
+        // Nested values can grow exponentially with their depth, and so outgrow a 32-bit `usize`.
+        self.len = self.len.saturating_add(len);
+        if self.is_nested() {
+            let (zeros, ones) = if mask == 0 { (zeros, ones) } else { (ones, zeros) };
+            self.zeros = self.zeros.saturating_add(zeros);
+            self.ones = self.ones.saturating_add(ones);
+        }
+    }
+
+    /// Escaping adds an `ff` for each zero.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_escaped(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
+        self.add(len.saturating_add(zeros), zeros, ones.saturating_add(zeros), mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn if_nested(&self, bytes: &[u8], byte: u8) -> usize {
+        match bytes.len() {
+            _ if !self.is_nested() => 0,
+            ..=16 => bytes.iter().filter(|&&other| other == byte).count(),
+            _ => kernel::count(bytes, byte),
+        }
+    }
+}
+
+impl<F: Format> Sink for Count<F> {
+    type Format = F;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
+        self.put_slice(&bytes, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_slice(&mut self, bytes: &[u8], mask: u8) {
+        self.add(bytes.len(), self.if_nested(bytes, 0), self.if_nested(bytes, 0xff), mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
+        self.add_escaped(bytes.len(), kernel::count_escapes::<E>(bytes), self.if_nested(bytes, 0xff), mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
+        let mut inner = Self::new(true);
+        content(&mut inner);
+        self.add_escaped(inner.len, inner.zeros, inner.ones, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_short(&mut self, _: u8, _: u64, len: usize, _: usize) {
+        self.add(1 + len, 0, 0, 0);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
+        if !self.is_nested() {
+            self.add(select(wanted, N, 0), 0, 0, 0);
+        } else if wanted {
+            self.put(bytes, mask);
+        }
+    }
+
+    stops_at_the_limit!();
+}
+
+/// Why content cannot be written.
+#[derive(Clone, Copy, Debug)]
+pub enum Unfit {
+    /// It needs this many bytes.
+    TooLong(usize),
+    /// It holds too many recursive values inside one another.
+    TooDeep,
+}
+
+impl From<Unfit> for Error {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from(unfit: Unfit) -> Self {
+        match unfit {
+            Unfit::TooLong(needed) => Self::buffer_too_small(needed),
+            Unfit::TooDeep => Self::new(ErrorKind::TooDeep),
+        }
+    }
+}
+
+/// The exact length, unless the content is too deep.
+#[inline]
+pub fn try_exact_len<F: Format>(content: &impl Content) -> Option<usize> {
+    let mut count = Count::<F>::new(false);
+    content.write_to(&mut count);
+    (!count.recursion.too_deep).then_some(count.len)
+}
+
+/// The exact length, for the calls that cannot fail.
+#[inline]
+pub(crate) fn exact_len<F: Format>(content: &impl Content) -> usize {
+    try_exact_len::<F>(content).unwrap_or_else(|| too_deep())
+}
+
+#[cold]
+pub(crate) fn too_deep() -> ! {
+    panic!(
+        "a key holds more than {MAX_RECURSION} recursive values inside one another; \
+         for an error instead, use `schottky::try_to_vec`, `encode` or `encode_range`"
+    )
+}
+
+/// Whether `content` can be written to `room` bytes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn fit<F: Format>(content: &impl Content, room: usize) -> Result<(), Unfit> {
+    #[cold]
+    #[inline(never)]
+    fn counted<F: Format>(content: &impl Content) -> usize {
+        exact_len::<F>(content)
+    }
+    let mut bound = Bound::<F>::new();
+    content.write_to(&mut bound);
+    let needed = match bound {
+        Bound { recursion: Recursion { too_deep: true, .. }, .. } => return Err(Unfit::TooDeep),
+        Bound { len, .. } if len <= room => return Ok(()),
+        Bound { len, loose: false, .. } => len,
+        Bound { loose: true, .. } => counted::<F>(content),
+    };
+    if needed <= room { Ok(()) } else { Err(Unfit::TooLong(needed)) }
+}

@@ -1,0 +1,40 @@
+//! Where a decoded string goes when it can be neither owned nor borrowed from the key.
+
+use crate::Error;
+
+/// The mode of `decode_in`.
+pub struct Scratch<'de> {
+    pub(super) free: &'de mut [u8],
+    capacity: usize,
+    needed: usize,
+    unread: usize,
+}
+
+impl<'de> Scratch<'de> {
+    /// Scratch that hands out `buffer` from the front.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(buffer: &'de mut [u8]) -> Self {
+        Self { capacity: buffer.len(), free: buffer, needed: 0, unread: 0 }
+    }
+
+    /// Runs `read` on a copy. An out-of-line call would otherwise pin the original in memory on the quick path too.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn detached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = Self { free: core::mem::take(&mut self.free), ..*self };
+        let value = read(&mut copy);
+        *self = copy;
+        value
+    }
+
+    /// Notes that a string of `len` bytes did not fit, and that `unread` bytes of the key follow it.
+    pub(super) fn fell_short(&mut self, len: usize, unread: usize) {
+        (self.needed, self.unread) = (self.capacity - self.free.len() + len, unread);
+    }
+
+    /// Adds to a want of scratch a length that is enough: all up to the string that did not fit, and as much again as
+    /// the bytes after it could need, leaving out the last `beyond`, which were never going to be read.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn explain(&self, error: Error, beyond: usize) -> Error {
+        if self.needed == 0 { error } else { error.needing(self.needed + self.unread.saturating_sub(beyond)) }
+    }
+}

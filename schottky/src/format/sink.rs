@@ -1,0 +1,160 @@
+//! Where a layout's bytes go. A type states its layout once, as calls on a [`Sink`], which may measure or write.
+
+pub(crate) use super::{measure::*, write::*};
+use super::{Format, Style};
+use crate::{kernel::Escape, layout::Integer};
+use core::hint::select_unpredictable as select;
+
+/// Takes the bytes of a layout. Every `mask` is xored onto the bytes after any escaping.
+pub trait Sink: Sized {
+    /// The format of the outermost key, which governs all that is inside it.
+    type Format: Format;
+
+    /// Bytes of a fixed width.
+    fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8);
+
+    /// Bytes as they are.
+    fn put_slice(&mut self, bytes: &[u8], mask: u8);
+
+    /// Bytes escaped, with no terminator.
+    fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8);
+
+    /// Whatever `content` writes, with each zero escaped, and no terminator. Only format 1 asks for this.
+    fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self));
+
+    /// `head`, and then the low `len` bytes of `body`, which are `most` at most. Only format 2 asks for this.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
+        let _ = most;
+        self.put([head], 0);
+        self.put_slice(&body.to_be_bytes()[8 - len..], 0);
+    }
+
+    /// [`Self::put`] if `wanted`, where that is too unpredictable for a branch.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
+        if wanted {
+            self.put(bytes, mask);
+        }
+    }
+
+    /// [`Self::put_escaped`] in the same way. Unwanted bytes must be few, and need no escape.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+        if wanted {
+            self.put_escaped::<E>(bytes, mask);
+        }
+    }
+
+    /// Whatever `content` writes, which is `most` bytes at most. It spares the upper bound a costly run.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn at_most(&mut self, most: usize, content: impl FnOnce(&mut Self)) {
+        let _ = most;
+        content(self);
+    }
+
+    /// A value of a recursive type. The sinks that measure stop at the limit, and nothing is written unmeasured.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
+        content(self);
+    }
+
+    /// [`Self::put_if`], or for `None`, [`Self::put`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_unless<const N: usize>(&mut self, wanted: Option<bool>, bytes: [u8; N], mask: u8) {
+        match wanted {
+            Some(wanted) => self.put_if(wanted, bytes, mask),
+            None => self.put(bytes, mask),
+        }
+    }
+
+    /// The tag of a value, if the field has one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn tag(&mut self, style: Style) {
+        if style.has_tag::<Self::Format>() {
+            self.put([style.present::<Self::Format>()], 0);
+        }
+    }
+
+    /// A NULL field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn null(&mut self, style: Style) {
+        self.put([style.null::<Self::Format>()], 0);
+    }
+
+    /// Either tag of a nullable field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn presence(&mut self, present: bool, style: Style) {
+        self.put([select(present, style.present::<Self::Format>(), style.null::<Self::Format>())], 0);
+    }
+
+    /// A field of a fixed width. If it is made of `integers`, a format may shorten those.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn scalar<const N: usize>(&mut self, payload: [u8; N], integers: &[Integer], style: Style) {
+        self.tag(style);
+        if Self::Format::SIZES.keeps_width(integers, style.is_fixed()) {
+            return self.put(payload, style.mask());
+        }
+        let (first, second) = payload.split_at(integers[0].width);
+        Self::Format::write_integer(first, integers[0], self, style.mask());
+        if let [_, integer] = *integers {
+            Self::Format::write_integer(second, integer, self, style.mask());
+        }
+    }
+
+    /// A field of bytes that every format leaves as they are, and whose type tells their length.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn opaque(&mut self, bytes: &[u8], style: Style) {
+        self.tag(style);
+        self.put_slice(bytes, style.mask());
+    }
+
+    /// A field of text or bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&mut self, bytes: &[u8], style: Style) {
+        if style.is_raw::<Self::Format>() {
+            return self.opaque(bytes, style);
+        }
+        self.tag(style);
+        self.put_escaped::<<Self::Format as Format>::Escape>(bytes, style.mask());
+        if !style.is_open() {
+            Self::Format::write_terminator(None, self, style.mask());
+        }
+    }
+
+    /// A nullable one, with no branch on whether it is `present`. If not, `bytes` must be few, and need no escape.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn optional_string(&mut self, present: bool, bytes: &[u8], style: Style) {
+        self.presence(present, style);
+        self.put_escaped_if::<<Self::Format as Format>::Escape>(present, bytes, style.mask());
+        Self::Format::write_terminator(Some(present), self, style.mask());
+    }
+}
+
+/// Anything that can be written out whole: a key, a prefix, a field with its order.
+pub trait Content {
+    /// Whether it is at least eight bytes long and made only of fixed-width parts of up to eight.
+    const IN_WORDS: bool = false;
+
+    /// Must write the same bytes each time.
+    fn write_to<S: Sink>(&self, sink: &mut S);
+}
+
+impl<A: Content, B: Content> Content for (A, B) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        self.0.write_to(sink);
+        self.1.write_to(sink);
+    }
+}
+
+/// Constant bytes.
+#[derive(Clone, Copy)]
+pub struct Literal<'x>(pub &'x [u8]);
+
+impl Content for Literal<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        super::Frame::KEY.write_literal(self.0, sink);
+    }
+}

@@ -1,0 +1,129 @@
+//! The integers of format 2, which take as few bytes as they can.
+//!
+//! ```text
+//! unsigned      7   07             a small number is its first byte
+//!             300   f1  01 2c      a larger one has ef + its length there, so longer sorts later
+//! signed        7   87             from 80 up, as unsigned
+//!            -113   0f  8f         the complement of 112, so greater magnitudes sort earlier
+//! ```
+//!
+//! Widths come at random, so up to 64 bits nothing here branches on one.
+
+use super::{Compact, Reader, Sink};
+use crate::{ErrorKind, error::Fault, kernel, layout::Integer};
+use core::hint::select_unpredictable as select;
+
+/// The first byte of a long integer is this plus the number of bytes that follow.
+const LONG: u8 = 0xef;
+
+/// The first byte of zero.
+#[cfg_attr(not(debug_assertions), inline(always))]
+const fn zero(integer: Integer) -> u8 {
+    if integer.signed { 0x80 } else { 0 }
+}
+
+/// The least magnitude that is long.
+#[cfg_attr(not(debug_assertions), inline(always))]
+const fn least_long(integer: Integer) -> u8 {
+    LONG + 1 - zero(integer)
+}
+
+/// The length of a rank.
+pub(super) const fn len_of(rank: u32) -> usize {
+    if rank <= LONG as u32 { 1 } else { 5 - rank.leading_zeros() as usize / 8 }
+}
+
+/// The last eight bytes of `key`, with zeros in front if it has fewer.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn last_word(key: &[u8]) -> u64 {
+    match key.last_chunk() {
+        Some(word) => u64::from_be_bytes(*word),
+        None => key.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}
+
+/// The same code for words of 64 and of 128 bits, given how the bytes after the first are moved.
+macro_rules! in_words {
+    ($word:ty, $write:ident, $put:expr, $read:ident, $take:expr) => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn $write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
+            let mut bytes = [0; size_of::<$word>()];
+            bytes[size_of::<$word>() - integer.width..].copy_from_slice(payload);
+            let number = <$word>::from_be_bytes(bytes).wrapping_sub(<$word>::from(integer.signed) << (8 * integer.width - 1));
+            let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
+            let magnitude = number ^ negative;
+            let len = (magnitude | 1).ilog2() as u8 / 8 + 1;
+            let is_short = magnitude < least_long(integer).into();
+            let head = select(is_short, zero(integer).wrapping_add(magnitude as u8), LONG + len);
+            let flip = negative ^ <$word>::from_ne_bytes([mask; size_of::<$word>()]);
+            $put(sink, head ^ flip as u8, magnitude ^ flip, usize::from(select(is_short, 0, len)), integer.width);
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn $read(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
+            let start = *reader;
+            let head = reader.byte(mask)?;
+            let negative = <$word>::from(integer.signed && head < zero(integer)).wrapping_neg();
+            let head = head ^ negative as u8;
+            let len = usize::from(head.saturating_sub(LONG));
+            if len > integer.width {
+                return Err(start.fault(ErrorKind::OutOfDomain));
+            }
+            let flip = negative ^ <$word>::from_ne_bytes([mask; size_of::<$word>()]);
+            // With `len` 0 the shift wraps, and what it gives is not used.
+            let long = ($take(reader) ^ flip).wrapping_shr((8 * (size_of::<$word>() - len)) as u32);
+            reader.skip(len)?;
+            let least = <$word>::wrapping_shl(1, (8 * len as u32).wrapping_sub(8)).max(least_long(integer).into());
+            let magnitude = select(len == 0, (head - zero(integer)).into(), long);
+            let sign_bit = <$word>::from(integer.signed) << (8 * integer.width - 1);
+            let (is_padded, overflows) = ((len != 0) & (long < least), magnitude & sign_bit != 0);
+            if is_padded | overflows {
+                return Err(start.fault(if overflows { ErrorKind::OutOfDomain } else { ErrorKind::NotCanonical }));
+            }
+            payload.copy_from_slice(&(magnitude ^ negative ^ sign_bit).to_be_bytes()[size_of::<$word>() - integer.width..]);
+            Ok(())
+        }
+    };
+}
+
+in_words!(u64, write_narrow, Sink::put_short, read_narrow, next_narrow);
+in_words!(u128, write_wide, put_wide, read_wide, next_wide);
+
+/// The next eight bytes. Those past the key's end may be anything.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
+    let is_roomy = reader.rest.len() >= 8;
+    let ahead = kernel::pick_slice(is_roomy, reader.rest, &[0; 8]).first_chunk().map_or(0, |word| u64::from_be_bytes(*word));
+    select(is_roomy, ahead, reader.place.last_word.wrapping_shl((8 * reader.rest.len() as u32).wrapping_neg()))
+}
+
+#[inline]
+fn next_wide(reader: &Reader<'_, Compact>) -> u128 {
+    let mut bytes = [0; 16];
+    bytes.iter_mut().zip(reader.rest).for_each(|(slot, byte)| *slot = *byte);
+    u128::from_be_bytes(bytes)
+}
+
+#[inline]
+fn put_wide<S: Sink>(sink: &mut S, head: u8, body: u128, len: usize, most: usize) {
+    sink.put([head], 0);
+    sink.at_most(most, |sink| sink.put_slice(&body.to_be_bytes()[16 - len..], 0));
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
+    if integer.width > 8 { write_wide(payload, integer, sink, mask) } else { write_narrow(payload, integer, sink, mask) }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
+    if integer.width > 8 { read_wide(payload, integer, reader, mask) } else { read_narrow(payload, integer, reader, mask) }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn skip(integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
+    let start = *reader;
+    let head = reader.byte(mask)?;
+    let len = usize::from(select(head < zero(integer), !head, head).saturating_sub(LONG));
+    if len > integer.width { Err(start.fault(ErrorKind::OutOfDomain)) } else { reader.skip(len) }
+}

@@ -1,0 +1,85 @@
+//! A description seen one level at a time, so that the same code steps over keys by a constant and by a schema that was
+//! read at run time.
+
+use super::{ImageShape, Layout, Order, Scalar};
+
+/// A type, in a description that lives for `'a`.
+pub trait Outline<'a>: Copy {
+    fn shape(self) -> Shape<'a, Self>;
+
+    /// A field of a record, or of the variant that an enum has at the position `variant`.
+    fn member(self, variant: usize, index: usize) -> Option<Member<'a, Self>>;
+
+    /// The position of the variant with this rank.
+    fn variant_of(self, rank: u32) -> Option<usize>;
+}
+
+pub enum Shape<'a, O> {
+    /// Tokens are bytes.
+    Scalar(Scalar),
+    ByteArray(usize),
+    Collated { image: ImageShape, deterministic: bool },
+    /// Sets and maps too.
+    List { element: O, nullable: bool, len: Option<usize> },
+    Array(O),
+    Range(O),
+    Multirange(O),
+    Record { literal: &'a [u8] },
+    Enum { literal: &'a [u8] },
+    Reversed(O),
+    /// It holds the record or the enum, and counts toward the limit on recursion.
+    Recursive(O),
+}
+
+pub struct Member<'a, O> {
+    /// For errors, which hold only constant names.
+    pub name: Option<&'static &'static str>,
+    pub literal: &'a [u8],
+    pub order: Order,
+    pub nullable: bool,
+    pub fixed: bool,
+    pub raw: bool,
+    pub outline: O,
+}
+
+impl Outline<'static> for &'static Layout {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn shape(self) -> Shape<'static, Self> {
+        match *self {
+            Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => Shape::Scalar(scalar),
+            Layout::ByteArray(len) => Shape::ByteArray(len),
+            Layout::Token { .. } => Shape::Scalar(Scalar::Bytes),
+            Layout::Collated { image, deterministic, .. } => Shape::Collated { image, deterministic },
+            Layout::List { element, len } => Shape::List { element: &element.layout, nullable: element.nullable, len },
+            Layout::Set(element) | Layout::Map(element) => {
+                Shape::List { element: &element.layout, nullable: element.nullable, len: None }
+            }
+            Layout::Array(element) => Shape::Array(element),
+            Layout::Range(element) => Shape::Range(element),
+            Layout::Multirange(element) => Shape::Multirange(element),
+            Layout::Record { literal, .. } => Shape::Record { literal },
+            Layout::Enum { literal, .. } => Shape::Enum { literal },
+            Layout::Reversed(inner) => Shape::Reversed(inner),
+            Layout::Recursive(recursion) => Shape::Recursive((recursion.layout)()),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn member(self, variant: usize, index: usize) -> Option<Member<'static, Self>> {
+        let field = self.variants().get(variant).map_or(self.fields(), |variant| variant.fields).get(index)?;
+        Some(Member {
+            name: Some(&field.name),
+            literal: field.literal,
+            order: field.order,
+            nullable: field.element.nullable,
+            fixed: field.fixed,
+            raw: field.raw,
+            outline: &field.element.layout,
+        })
+    }
+
+    #[inline]
+    fn variant_of(self, rank: u32) -> Option<usize> {
+        self.variants().iter().position(|variant| variant.rank == rank)
+    }
+}
