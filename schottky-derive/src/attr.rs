@@ -15,7 +15,7 @@ pub enum Place {
     Field,
 }
 
-const ON_TYPES: &[&str] = &["prefix", "transparent", "crate"];
+const ON_TYPES: &[&str] = &["prefix", "compact", "fixed", "recursive", "transparent", "crate"];
 const ON_FIELDS: &[&str] = &[
     "asc",
     "desc",
@@ -24,6 +24,9 @@ const ON_FIELDS: &[&str] = &[
     "prefix",
     "collate",
     "nondeterministic",
+    "fixed",
+    "raw",
+    "with",
     "via",
     "producer",
     "version",
@@ -35,14 +38,31 @@ pub struct Named<T> {
     pub value: T,
 }
 
+/// Constant bytes.
+pub enum Literal {
+    Written(LitByteStr),
+    Constant(Path),
+}
+
+impl Parse for Literal {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        if input.peek(LitByteStr) { input.parse().map(Self::Written) } else { input.parse().map(Self::Constant) }
+    }
+}
+
 #[derive(Default)]
 pub struct Attrs {
     pub descending: Option<Named<bool>>,
     pub nulls_first: Option<Named<bool>>,
-    pub prefix: Option<Named<LitByteStr>>,
+    pub prefix: Option<Named<Literal>>,
+    pub compact: Option<Named<()>>,
+    pub fixed: Option<Named<()>>,
+    pub raw: Option<Named<()>>,
+    pub recursive: Option<Named<()>>,
     pub collate: Option<Named<LitStr>>,
     pub nondeterministic: Option<Named<()>>,
-    pub via: Option<Named<Type>>,
+    /// `via` or `with`.
+    pub stored: Option<Named<Type>>,
     pub producer: Option<Named<LitStr>>,
     pub version: Option<Named<LitStr>>,
     pub transparent: Option<Named<()>>,
@@ -50,6 +70,10 @@ pub struct Attrs {
 }
 
 impl Attrs {
+    pub fn is_descending(&self) -> bool {
+        self.descending.as_ref().is_some_and(|flag| flag.value)
+    }
+
     pub fn read(attributes: &[Attribute], place: Place, diagnostics: &mut Diagnostics) -> Self {
         let mut attrs = Self::default();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("key")) {
@@ -124,11 +148,16 @@ impl Item<'_> {
             "nulls_last" => self.flag(&mut attrs.nulls_first, false),
             "nondeterministic" => self.flag(&mut attrs.nondeterministic, ()),
             "transparent" => self.flag(&mut attrs.transparent, ()),
-            "prefix" => self.value(&mut attrs.prefix, "a byte string", "b\"f\""),
+            "compact" => self.flag(&mut attrs.compact, ()),
+            "fixed" => self.flag(&mut attrs.fixed, ()),
+            "raw" => self.flag(&mut attrs.raw, ()),
+            "recursive" => self.flag(&mut attrs.recursive, ()),
+            "prefix" => self.value(&mut attrs.prefix, "a byte string or the name of a constant", "b\"f\""),
             "collate" => self.value(&mut attrs.collate, "a name in quotes", "\"uca1400_ai_ci\""),
             "producer" => self.value(&mut attrs.producer, "a string", "\"postgres\""),
             "version" => self.value(&mut attrs.version, "a string", "\"18\""),
-            "via" => self.value(&mut attrs.via, "a type, without quotes", "u64"),
+            "via" => self.value(&mut attrs.stored, "a type, without quotes", "u64"),
+            "with" => self.value(&mut attrs.stored, "an adapter's type, without quotes", "schottky::adapters::AsText"),
             _ => self.value(&mut attrs.runtime, "a path, without quotes", "::my_schottky"),
         }
     }

@@ -21,18 +21,26 @@ pub struct Key<'a> {
 }
 
 pub enum Shape<'a> {
-    Struct(Vec<Field<'a>>),
+    Struct(Fields<'a>),
     Enum(Vec<Variant<'a>>),
 }
 
 pub struct Variant<'a> {
     pub ident: &'a Ident,
     pub discriminant: Option<TokenStream>,
-    pub fields: Vec<Field<'a>>,
+    pub fields: Fields<'a>,
+}
+
+/// Those of a struct or of a variant.
+#[derive(Default)]
+pub struct Fields<'a> {
+    pub stored: Vec<Field<'a>>,
+    /// The `PhantomData`, which are no part of the key.
+    pub phantoms: Vec<Field<'a>>,
 }
 
 pub struct Field<'a> {
-    /// Counts from 0 through all of the type's fields, across variants.
+    /// Counts from 0 through all of the type's stored fields, across variants.
     pub number: usize,
     pub member: Member,
     pub span: Span,
@@ -50,18 +58,27 @@ impl<'a> Key<'a> {
         let parameters = input.generics.split_for_impl().1;
         let ty = quote!(#ident #parameters);
         let in_expressions = parameters.as_turbofish();
-        let mut numbers = 0..;
-        let mut fields_of = |fields: &'a syn::Fields, visibility: Option<&'a Visibility>, diagnostics: &mut _| {
-            let field = |((field, member), number): ((&'a syn::Field, Member), usize)| Field {
-                number,
-                span: field.ident.as_ref().map_or_else(|| field.ty.span(), Ident::span),
-                member,
-                visibility: generated(visibility.unwrap_or(&field.vis)),
-                written_type: &field.ty,
-                ty: without_self(field.ty.to_token_stream(), &quote!(#ident #in_expressions)),
-                attrs: Attrs::read(&field.attrs, Place::Field, diagnostics),
-            };
-            fields.iter().zip(fields.members()).zip(&mut numbers).map(field).collect()
+        let mut number = 0;
+        let mut fields_of = |written: &'a syn::Fields, visibility: Option<&'a Visibility>, diagnostics: &mut _| {
+            let mut fields = Fields::default();
+            for (field, member) in written.iter().zip(written.members()) {
+                let field = Field {
+                    number,
+                    span: field.ident.as_ref().map_or_else(|| field.ty.span(), Ident::span),
+                    member,
+                    visibility: generated(visibility.unwrap_or(&field.vis)),
+                    written_type: &field.ty,
+                    ty: without_self(field.ty.to_token_stream(), &quote!(#ident #in_expressions)),
+                    attrs: Attrs::read(&field.attrs, Place::Field, diagnostics),
+                };
+                if field.is_spelt("PhantomData") && field.attrs.stored.is_none() {
+                    fields.phantoms.push(field);
+                } else {
+                    fields.stored.push(field);
+                    number += 1;
+                }
+            }
+            fields
         };
         let shape = match &input.data {
             Data::Struct(data) => Shape::Struct(fields_of(&data.fields, None, diagnostics)),
@@ -79,24 +96,38 @@ impl<'a> Key<'a> {
             }
             Data::Union(data) => {
                 diagnostics.fatal(data.union_token.to_token_stream(), "a union cannot be a key; use an enum");
-                Shape::Struct(Vec::new())
+                Shape::Struct(Fields::default())
             }
         };
         Self { ident, generics: &input.generics, ty, attrs, repr: repr_of(input), shape }
     }
 
-    /// Every field, of every variant.
-    pub fn fields(&self) -> Vec<&Field<'a>> {
+    /// The struct's fields, or each variant's.
+    pub fn field_lists(&self) -> Vec<&Fields<'a>> {
         match &self.shape {
-            Shape::Struct(fields) => fields.iter().collect(),
-            Shape::Enum(variants) => variants.iter().flat_map(|variant| &variant.fields).collect(),
+            Shape::Struct(fields) => vec![fields],
+            Shape::Enum(variants) => variants.iter().map(|variant| &variant.fields).collect(),
         }
+    }
+
+    /// Every stored field, of every variant.
+    pub fn fields(&self) -> Vec<&Field<'a>> {
+        self.field_lists().into_iter().flat_map(|fields| &fields.stored).collect()
+    }
+
+    pub fn phantoms(&self) -> Vec<&Field<'a>> {
+        self.field_lists().into_iter().flat_map(|fields| &fields.phantoms).collect()
+    }
+
+    /// Whether its values count toward the limit on recursion. A transparent type is only its field.
+    pub fn is_recursive(&self) -> bool {
+        self.attrs.recursive.is_some() && self.attrs.transparent.is_none()
     }
 
     /// The one field of a transparent newtype.
     pub fn transparent_field(&self) -> Option<&Field<'a>> {
         match (&self.attrs.transparent, &self.shape) {
-            (Some(_), Shape::Struct(fields)) if fields.len() == 1 => fields.first(),
+            (Some(_), Shape::Struct(fields)) if fields.stored.len() == 1 => fields.stored.first(),
             _ => None,
         }
     }
@@ -115,6 +146,15 @@ impl<'a> Key<'a> {
 }
 
 impl Field<'_> {
+    /// Whether its type is written with this name. An alias hides that, so it is for where traits cannot tell.
+    pub fn is_spelt(&self, name: &str) -> bool {
+        let mut ty = self.written_type;
+        while let Type::Group(group) = ty {
+            ty = &group.elem;
+        }
+        matches!(ty, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == name))
+    }
+
     /// The name in a description: `type` for `r#type`, and `0` in a tuple.
     pub fn name(&self) -> String {
         match &self.member {

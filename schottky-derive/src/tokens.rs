@@ -55,13 +55,20 @@ pub fn snake_case(ident: &Ident) -> String {
 
 /// `tokens` with `'static` for every lifetime, which leaves a type's layout as it is.
 pub fn with_static_lifetimes(tokens: &TokenStream) -> TokenStream {
+    with_lifetime("static", tokens, &|_| true)
+}
+
+/// `tokens` with the lifetime `name` for each one that passes `test`.
+pub fn with_lifetime(name: &str, tokens: &TokenStream, test: &impl Fn(&Ident) -> bool) -> TokenStream {
     let mut after_tick = false;
     let replace = |token: TokenTree| {
         let is_tick = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
         match (std::mem::replace(&mut after_tick, is_tick), token) {
-            (true, TokenTree::Ident(name)) => Ident::new("static", name.span()).into(),
+            (true, TokenTree::Ident(old)) if test(&old) => {
+                Ident::new(name, Span::call_site().located_at(old.span())).into()
+            }
             (_, TokenTree::Group(group)) => {
-                Group::new(group.delimiter(), with_static_lifetimes(&group.stream())).into()
+                Group::new(group.delimiter(), with_lifetime(name, &group.stream(), test)).into()
             }
             (_, other) => other,
         }

@@ -18,7 +18,7 @@ macro_rules! error_kinds {
         impl ErrorKind {
             /// In the order of their discriminants.
             const ALL: &[Self] = &[$(Self::$kind),*];
-        //BLANK
+
             const fn message(self) -> &'static str {
                 match self { $(Self::$kind => $message,)* }
             }
@@ -78,6 +78,8 @@ error_kinds! {
     WrongFormat => "this key format cannot do that: a recursive type needs a compact key, and a compact field is read by its type",
     /// Text has a longer run of combining marks than an ICU collator takes.
     TooManyMarks => "the text has more than 128 combining marks in a row",
+    /// The text of a `Key` is not pairs of hexadecimal digits.
+    InvalidHex => "a key's text must be pairs of hexadecimal digits",
 }
 
 /// Why a key could not be encoded or decoded.
@@ -122,7 +124,6 @@ impl Error {
         Self { code: self.code | if is_compact { COMPACT } else { 0 }, ..self }
     }
 
-    //BLANK
     pub(crate) const fn new(kind: ErrorKind) -> Self {
         Self { code: kind as u64, offset: usize::MAX, needed: usize::MAX, name: None }
     }

@@ -50,12 +50,20 @@ extern crate std;
 mod error;
 mod kernel;
 
+mod layout;
+
+mod format;
+
 mod field;
 
 mod collation;
 pub mod types;
 
 mod key;
+
+pub mod step;
+
+pub mod query;
 
 mod stores;
 
@@ -66,9 +74,13 @@ pub mod __private;
 #[cfg(feature = "collation")]
 pub use collation::public::*;
 pub use error::{Error, ErrorKind};
-pub use field::{BorrowedField, Field, NotNullField, Order, OwnedField};
+#[cfg(feature = "alloc")]
+pub use field::adapters;
+pub use field::{Adapter, BorrowedField, Field, NotNullField, OrdField, OwnedField};
+pub use format::KeyFormat;
 pub use key::{Builder, Decode, DecodeOwned, Decoder, KeyRange, OrderedKey, field_len, prefix_upper_bound};
 #[cfg(feature = "alloc")]
-pub use key::{Key, KeyBatch, KeyBatchIter, ShardError, TypedRange, shard_boundaries};
+pub use key::{Key, KeyBatch, KeyBatchIter, ShardError, TypedRange, shard_boundaries, try_to_vec};
+pub use layout::Order;
 #[cfg(feature = "derive")]
 pub use schottky_derive::OrderedKey;

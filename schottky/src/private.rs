@@ -1,35 +1,39 @@
 //! What generated code and `schottky-schema` need. Both are pinned to this exact version; nothing here is stable.
 
 pub use crate::{
-    Error, OrderedKey,
+    __in_format as in_format, Error, OrderedKey,
     collation::private::*,
-    error::Fault,
+    error::{Fault, describe},
     field::{
-        Field, Order,
-        bytes::{ReadText, StartsWith, Text},
-        layout::*,
-        list::{read_list, write_list},
+        Field, NotNullField, Plain,
         presence::*,
-        read::{Owned, ReadField, ReadNth, Scratch},
-        reader::Reader,
-        sink::{Content, Sink},
-        style::Style,
-        via::{IsOption, NotOption, Via},
-        *,
+        read::{Owned, ReadField, ReadNth},
+        stem::{Side, Stem},
+        string::Text,
+        via::{Adapted, Converted, IsOption, Lent, NotOption, Via},
     },
-    key::{derived::*, prefix::*, skip::*},
+    format::{
+        Classic, Compact, Content, Format, Frame, Reader, Sink, Style,
+        frame::{Shell, read_list, write_list},
+        scratch::Scratch,
+        sink::{Literal, Unfit, try_exact_len},
+    },
+    key::{derived::*, skip::*, walk::*},
+    layout::{nesting::*, outline::*, *},
+    query::{Column, private::*},
+    step::{Prefix, Span, Step, chain::*, condition::*, generated::*},
     types::private::*,
 };
 pub use core::{
     clone::Clone,
     marker::{Copy, PhantomData, Sized},
     ops::{Deref, RangeBounds},
-    option::Option::{None, Some},
+    option::Option::{self, None, Some},
     primitive::{bool, i128, isize, str, u8, u32, usize},
     result::Result::{self, Err, Ok},
 };
 
 #[cfg(feature = "alloc")]
-pub use crate::field::write::append;
+pub use crate::format::write::{append, try_append};
 #[cfg(fuzzing)]
 pub use crate::kernel::check::all as check_kernels;

@@ -1,7 +1,7 @@
 //! The impls that make the type a field of other keys.
 
-use super::{Coded, Context};
-use proc_macro2::TokenStream;
+use super::{Coded, Context, phantoms};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 /// What differs between a nested key and a transparent newtype.
@@ -12,19 +12,30 @@ struct Body {
     other_items: TokenStream,
     read_bound: TokenStream,
     read: TokenStream,
+    stem_bound: TokenStream,
+    /// The functions for a stem's side, and for writing it.
+    stem: [TokenStream; 2],
+    other_impls: Option<TokenStream>,
 }
 
 pub fn expand(context: &Context) -> TokenStream {
     let Context { key, field_bounds, .. } = context;
-    let inner = key.transparent_field().map(|_| &context.coded[0]);
-    let Body { layout, presence, write, other_items, read_bound, read } =
-        inner.map_or_else(nested, |inner| transparent(context, inner));
-    let text = inner.filter(|inner| inner.collated.is_none() && inner.field.attrs.via.is_none());
-    let text = text.map(|inner| forward_text(context, inner));
+    let body =
+        if key.transparent_field().is_some() { transparent(context, &context.coded[0]) } else { nested(context) };
+    let Body {
+        layout,
+        presence,
+        write,
+        other_items,
+        read_bound,
+        read,
+        stem_bound,
+        stem: [side, write_stem],
+        other_impls,
+    } = body;
     let (ty, plain_impl, decoding_impl) = (&key.ty, context.plain_impl(), context.decoding_impl());
-    let check = key.in_constant(ty).map(
-        |ty| quote_spanned!(key.ident.span()=> const _: () = __p::check_description(&<#ty as __p::Field>::LAYOUT);),
-    );
+    let stem_impl = context.impl_with(quote!(), quote!(__A));
+    let check = key.in_constant(ty).map(|ty| check(context, &ty));
     quote! {
         #[automatically_derived]
         #plain_impl __p::Field for #ty where #field_bounds {
@@ -51,8 +62,8 @@ pub fn expand(context: &Context) -> TokenStream {
         #[automatically_derived]
         #decoding_impl __p::ReadField<'__de, __M> for #ty where #field_bounds #read_bound {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_field(
-                __reader: &mut __p::Reader<'__de>,
+            fn read_field<__F: __p::Format>(
+                __reader: &mut __p::Reader<'__de, __F>,
                 __mode: &mut __M,
                 __style: __p::Style,
             ) -> __p::Result<Self, __p::Fault> {
@@ -60,32 +71,69 @@ pub fn expand(context: &Context) -> TokenStream {
             }
         }
 
-        #text
+        #[automatically_derived]
+        #stem_impl __p::Stem<__A> for #ty where #field_bounds #stem_bound {
+            #[inline]
+            fn stem_side(__stem: __A, __is_last: __p::bool) -> __p::Option<__p::Side> {
+                #side(__stem, __is_last)
+            }
+
+            #[inline]
+            fn write_stem<__S: __p::Sink>(__stem: __A, __is_last: __p::bool, __sink: &mut __S, __style: __p::Style) {
+                #write_stem(__stem, __is_last, __sink, __style);
+            }
+        }
+
+        #other_impls
         #check
     }
 }
 
-fn nested() -> Body {
+/// Forces the description to be worked out, so that its mistakes show where it is derived. A generic type is checked
+/// where it is used as a key, and so is the format of a transparent one, which may only ever be a field.
+fn check(context: &Context, ty: &TokenStream) -> TokenStream {
+    let span = context.key.ident.span();
+    let checked = match context.key.transparent_field() {
+        Some(_) => quote_spanned!(span=> __p::check_field(&<#ty as __p::Field>::LAYOUT)),
+        None => quote_spanned!(span=> __p::check_key(&<#ty as __p::OrderedKey>::DESCRIPTION, __p::format_of::<#ty>())),
+    };
+    // A cycle through other types is the compiler's to report. All that it will show of ours is this name.
+    let name = Ident::new(
+        "__IF_THIS_TYPE_CONTAINS_ITSELF_ADD_KEY_COMPACT_RECURSIVE",
+        proc_macro2::Span::call_site().located_at(span),
+    );
+    quote_spanned!(span=> const #name: () = #checked;)
+}
+
+fn nested(context: &Context) -> Body {
+    let place = quote!(::core::concat!(::core::module_path!(), ":", ::core::line!(), ":", ::core::column!()));
     Body {
-        layout: quote!(<Self as __p::OrderedKey>::DESCRIPTION),
+        layout: match context.key.is_recursive() {
+            true => quote!(__p::Layout::Recursive(&const { __p::recursion::<Self>(#place) })),
+            false => quote!(<Self as __p::OrderedKey>::DESCRIPTION),
+        },
         presence: quote!(__p::Required),
         write: quote!(__p::write_derived(self, __sink, __style)),
         other_items: quote!(),
         read_bound: quote!(Self: __p::ReadFields<'__de, __M>,),
         read: quote!(__p::read_derived(__reader, __mode, __style)),
+        stem_bound: quote!(__A: __p::Step<Key = Self>,),
+        stem: [quote!(__p::step_side), quote!(__p::write_step)],
+        other_impls: None,
     }
 }
 
 fn transparent(context: &Context, inner: &Coded) -> Body {
     let (ty, member, codec) = (&inner.field.ty, &inner.field.member, &inner.codec);
-    let (as_field, element) = (inner.as_field(), inner.element());
+    let (as_field, description) = (inner.as_field(), inner.description());
     // Where it can, this goes through a constant: a public type's associated type may not name a private one.
     let presence = match context.key.in_constant(&as_field) {
-        Some(as_field) => quote!(__p::Whole<{ #as_field::ELEMENT.nullable }>),
+        Some(as_field) => quote!(__p::Whole<{ <#as_field::Presence as __p::Presence>::NULLABLE }>),
         None => quote!(<#as_field::Presence as __p::Presence>::Wrapped),
     };
+    let phantoms = phantoms(&context.key.field_lists()[0].phantoms);
     Body {
-        layout: quote!(#element.layout),
+        layout: quote!(#description.element.layout),
         presence,
         write: quote!(#as_field::write_field(&self.#member, __sink, __style)),
         other_items: quote! {
@@ -99,45 +147,25 @@ fn transparent(context: &Context, inner: &Coded) -> Body {
         },
         read_bound: quote!(#ty: __p::ReadField<'__de, __M, #codec>,),
         read: quote! {
-            __p::Ok(Self { #member: <#ty as __p::ReadField<'__de, __M, #codec>>::read_field(__reader, __mode, __style)? })
+            let __inner = <#ty as __p::ReadField<'__de, __M, #codec>>::read_field(__reader, __mode, __style)?;
+            __p::Ok(Self { #member: __inner, #phantoms })
         },
+        stem_bound: quote!(#ty: __p::Stem<__A, #codec>,),
+        stem: [quote!(stem_side), quote!(write_stem)].map(|name| quote!(<#ty as __p::Stem<__A, #codec>>::#name)),
+        other_impls: inner.is_plain().then(|| forward_text(context, inner)),
     }
 }
 
-/// A newtype around text or bytes can be collated, and has `_starts_with`, just where its field can and has.
+/// A newtype around text can be collated, just where its field can.
 fn forward_text(context: &Context, inner: &Coded) -> TokenStream {
     let (ty, bounds, inner, member) = (&context.key.ty, &context.field_bounds, &inner.field.ty, &inner.field.member);
-    let (plain_impl, decoding_impl) = (context.plain_impl(), context.decoding_impl());
-    let stem_impl = context.impl_with(quote!(), quote!(__Stem: ?__p::Sized));
+    let plain_impl = context.plain_impl();
     quote! {
         #[automatically_derived]
         #plain_impl __p::Text for #ty where #bounds for<'__z> #inner: __p::Text {
             #[inline]
             fn as_text(&self) -> &__p::str {
                 __p::Text::as_text(&self.#member)
-            }
-        }
-
-        #[automatically_derived]
-        #decoding_impl __p::ReadText<'__de, __M> for #ty where #bounds #inner: __p::ReadText<'__de, __M> {
-            #[inline]
-            fn read_text(
-                __reader: &mut __p::Reader<'__de>,
-                __mode: &mut __M,
-                __mask: __p::u8,
-            ) -> __p::Result<Self, __p::Fault> {
-                __p::Ok(Self { #member: <#inner as __p::ReadText<'__de, __M>>::read_text(__reader, __mode, __mask)? })
-            }
-        }
-
-        #[automatically_derived]
-        #stem_impl __p::StartsWith<__Stem> for #ty where #bounds #inner: __p::StartsWith<__Stem> {
-            fn write_stem<__S: __p::Sink>(__stem: &__Stem, __sink: &mut __S, __mask: __p::u8) {
-                <#inner as __p::StartsWith<__Stem>>::write_stem(__stem, __sink, __mask);
-            }
-
-            fn can_start_with(__stem: &__Stem) -> __p::bool {
-                <#inner as __p::StartsWith<__Stem>>::can_start_with(__stem)
             }
         }
     }

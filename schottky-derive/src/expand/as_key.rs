@@ -1,9 +1,15 @@
 //! The impls that make the type a key: its description, and writing and reading its fields.
 
-use super::{Coded, Context, field::literal, rank_constant};
-use crate::model::{Shape, Variant};
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use super::{
+    Coded, Context,
+    bounds::{self, Reading},
+    columns::{self, Columns},
+    field::literal,
+    phantoms,
+};
+use crate::model::{Fields, Shape, Variant};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{ext::IdentExt, spanned::Spanned};
 
 struct Body {
@@ -14,27 +20,62 @@ struct Body {
 
 pub fn expand(context: &Context) -> TokenStream {
     let Context { key, key_bounds, .. } = context;
-    let (Body { description, write, read }, ranks) = match &key.shape {
-        Shape::Struct(fields) => (of_struct(context, context.coded(fields)), None),
+    let (Body { description, mut write, mut read }, ranks) = match &key.shape {
+        Shape::Struct(fields) => (of_struct(context, fields), None),
         Shape::Enum(variants) => (of_enum(context, variants), Some(ranks(context, variants))),
     };
+    let (mut inline, mut root) = (quote!(#[cfg_attr(not(debug_assertions), inline(always))]), None);
+    if key.is_recursive() {
+        (write, read) =
+            (quote!(__sink.recursive(|__sink| { #write });), quote!(__reader.recursive(|__reader| { #read })));
+        (inline, root) = (
+            quote!(),
+            Some(quote!(
+                const __ROOT: __p::Layout = <Self as __p::Field>::LAYOUT;
+            )),
+        );
+    }
     let (ty, name, step) = (&key.ty, key.ident.unraw().to_string(), context.helper("Prefix"));
     let view = context.helper("View");
     let view = if ranks.is_some() { quote!(()) } else { quote!(#view<'__v, __p::PhantomData<fn() -> Self>>) };
-    let (plain_impl, decoding_impl) = (context.plain_impl(), context.decoding_impl());
-    let read_bounds = context.coded.iter().map(Coded::read_bound);
+    let format = if key.attrs.compact.is_some() { quote!(__p::Compact) } else { quote!(__p::Classic) };
+    let Columns { ty: columns_type, value: columns, items: columns_items } = columns::expand(context);
+    let (plain_impl, reborrow) = (context.plain_impl(), bounds::reborrow(context));
+    let readings = bounds::to_read(context).into_iter().map(|Reading { header, mode, bounds, owns }| {
+        let owned = owns.then(|| quote!(let __mode = &mut __p::Owned;));
+        quote! {
+            #[automatically_derived]
+            #header __p::ReadFields<'__de, #mode> for #ty where #key_bounds #bounds {
+                #inline
+                fn read_fields<__F: __p::Format>(
+                    __reader: &mut __p::Reader<'__de, __F>,
+                    __mode: &mut #mode,
+                    __frame: __p::Frame,
+                ) -> __p::Result<Self, __p::Fault> {
+                    let __last_varying = __p::last_varying::<Self, __F>(__frame);
+                    #owned
+                    #read
+                }
+            }
+        }
+    });
     quote! {
         #ranks
+        #columns_items
 
         #[automatically_derived]
         #plain_impl __p::OrderedKey for #ty where #key_bounds {
-            type FirstStep = #step<0, __p::Prefix<Self, __p::Literal<'static>>>;
+            type FirstStep = #step<0, __p::Prefix<Self, __p::Start>>;
             type View<'__v> = #view;
+            type __Format = #format;
+            type __Columns = #columns_type;
+            const __COLUMNS: #columns_type = #columns;
             const TYPE_NAME: &'static __p::str = #name;
             const DESCRIPTION: __p::Layout = #description;
+            #root
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_fields<__S: __p::Sink>(&self, __sink: &mut __S, __mask: __p::u8) {
+            #inline
+            fn write_fields<__S: __p::Sink>(&self, __sink: &mut __S, __frame: __p::Frame) {
                 #write
             }
 
@@ -44,44 +85,36 @@ pub fn expand(context: &Context) -> TokenStream {
             }
         }
 
-        #[automatically_derived]
-        #decoding_impl __p::ReadFields<'__de, __M> for #ty where #key_bounds #(#read_bounds)* {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_fields(
-                __reader: &mut __p::Reader<'__de>,
-                __mode: &mut __M,
-                __mask: __p::u8,
-            ) -> __p::Result<Self, __p::Fault> {
-                let __last_varying = <Self as __p::OrderedKey>::LAST_VARYING_FIELD;
-                #read
-            }
-        }
+        #(#readings)*
+        #reborrow
     }
 }
 
-/// `{ a: __field0, b: __field1 }`: a pattern or a constructor, for any kind of struct or variant.
+/// `a: __field0, b: __field1,`: for a pattern or a constructor, of any kind of struct or variant.
 fn members(fields: &[Coded]) -> TokenStream {
     let (members, bindings) = (fields.iter().map(|coded| &coded.field.member), fields.iter().map(Coded::binding));
-    quote!({ #(#members: #bindings),* })
+    quote!(#(#members: #bindings,)*)
 }
 
-/// The parts for one list of fields. `path` is `Self` or `Self::Variant`; `write` lacks the pattern that binds them.
-fn of_fields(path: &TokenStream, fields: &[Coded]) -> Body {
-    let (descriptions, reads) = (fields.iter().map(Coded::description), fields.iter().map(Coded::read));
-    let members = members(fields);
-    Body {
+/// The parts for one list of fields, and the pattern that binds them for `write`. `path` is `Self` or `Self::Variant`.
+fn of_fields(context: &Context, path: &TokenStream, fields: &Fields) -> (Body, TokenStream) {
+    let (coded, phantoms) = (context.coded(fields), phantoms(&fields.phantoms));
+    let (descriptions, reads, members) =
+        (coded.iter().map(Coded::description), coded.iter().map(Coded::read), members(coded));
+    let body = Body {
         description: quote!(&[#(#descriptions),*]),
-        write: fields.iter().map(Coded::write).collect(),
-        read: quote!(#(#reads)* __p::Ok(#path #members)),
-    }
+        write: coded.iter().map(Coded::write).collect(),
+        read: quote!(#(#reads)* __p::Ok(#path { #members #phantoms })),
+    };
+    (body, quote!(#path { #members #phantoms }))
 }
 
-fn of_struct(context: &Context, fields: &[Coded]) -> Body {
-    let Body { description, write, read } = of_fields(&quote!(Self), fields);
-    let (literal, members) = (literal(&context.key.attrs), members(fields));
+fn of_struct(context: &Context, fields: &Fields) -> Body {
+    let (Body { description, write, read }, pattern) = of_fields(context, &quote!(Self), fields);
+    let literal = literal(&context.key.attrs);
     Body {
         description: quote!(__p::Layout::Record { literal: #literal, fields: #description }),
-        write: quote!(let Self #members = self; #write),
+        write: quote!(let #pattern = self; #write),
         read,
     }
 }
@@ -89,12 +122,15 @@ fn of_struct(context: &Context, fields: &[Coded]) -> Body {
 fn of_enum(context: &Context, variants: &[Variant]) -> Body {
     let (mut descriptions, mut writes, mut reads) = (Vec::new(), Vec::new(), Vec::new());
     for (index, Variant { ident, fields, .. }) in variants.iter().enumerate() {
-        let (fields, name, rank) = (context.coded(fields), ident.unraw().to_string(), rank_constant(index));
-        let Body { description, write, read } = of_fields(&quote!(Self::#ident), fields);
-        let members = members(fields);
+        let (name, rank) = (ident.unraw().to_string(), rank_constant(index));
+        let (Body { description, write, read }, pattern) = of_fields(context, &quote!(Self::#ident), fields);
         descriptions.push(quote!(__p::Variant { name: #name, rank: #rank, fields: #description }));
-        writes.push(quote!(Self::#ident #members => { __p::write_rank(#rank, __sink, __mask); #write }));
-        reads.push(quote!((#rank, _) => { #read }));
+        writes.push(quote!(#pattern => { __frame.write_rank(#rank, __sink); #write }));
+        reads.push(match context.key.is_recursive() {
+            // Apart, so that in a debug build each level of a value takes stack for its own variant alone.
+            true => quote!((#rank, _) => __p::apart(|| { #read }),),
+            false => quote!((#rank, _) => { #read }),
+        });
     }
     let literal = literal(&context.key.attrs);
     let matched = if variants.is_empty() { quote!(*self) } else { quote!(self) };
@@ -102,12 +138,16 @@ fn of_enum(context: &Context, variants: &[Variant]) -> Body {
         description: quote!(__p::Layout::Enum { literal: #literal, variants: &[#(#descriptions),*] }),
         write: quote!(match #matched { #(#writes)* }),
         read: quote! {
-            match __p::read_rank(__reader, __mask)? {
+            match __frame.read_rank(__reader)? {
                 #(#reads)*
                 (_, __unknown) => __p::Err(__unknown),
             }
         },
     }
+}
+
+fn rank_constant(variant: usize) -> Ident {
+    format_ident!("__RANK_{variant}")
 }
 
 /// A constant for each variant's rank. A variant with fields cannot be cast, so this follows Rust's own rule: the

@@ -2,11 +2,13 @@
 
 mod as_field;
 mod as_key;
+mod bounds;
+mod columns;
 mod field;
 mod prefix;
 mod view;
 
-use crate::model::{Key, Shape};
+use crate::model::{Fields, Key, Shape};
 use field::Coded;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -20,9 +22,11 @@ struct Context<'a> {
     /// The type's lifetime parameters and then its others, each with its bounds and a comma.
     lifetimes: TokenStream,
     parameters: TokenStream,
-    /// The where-clause under which the type is a field, each predicate with a comma.
+    /// The where-clause that the user wrote, each predicate with a comma.
+    written_bounds: TokenStream,
+    /// That under which the type is a field.
     field_bounds: TokenStream,
-    /// The same for it to be a key.
+    /// That under which it is a key.
     key_bounds: TokenStream,
 }
 
@@ -62,15 +66,17 @@ impl<'a> Context<'a> {
             GenericParam::Const(syn::ConstParam { ident, ty, .. }) => quote!(const #ident: #ty,),
             GenericParam::Lifetime(_) => quote!(),
         });
+        let parameters = crate::tokens::without_self(parameters.collect(), &key.ty);
 
         let written = key.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let generic = coded.iter().filter(|field| field.is_generic).map(|field| field.bounds(key, &coded));
-        let field_bounds = crate::tokens::without_self(quote!(#(#written,)* #(#generic)*), &key.ty);
+        let written_bounds = crate::tokens::without_self(quote!(#(#written,)*), &key.ty);
+        let generic = crate::tokens::without_self(bounds::to_write(key, &coded), &key.ty);
+        let field_bounds = quote!(#written_bounds #generic);
         // A newtype around an `Option` is a field only: as a whole key, nothing would say where its NULLs go.
         let ty = &key.ty;
         let not_null = is_transparent.then(|| quote!(for<'__z> <#ty as __p::Field>::Presence: __p::NotNull,));
         let key_bounds = quote!(#field_bounds #not_null);
-        Self { key, coded, lifetimes, parameters: parameters.collect(), field_bounds, key_bounds }
+        Self { key, coded, lifetimes, parameters, written_bounds, field_bounds, key_bounds }
     }
 
     /// `impl<..>` with the type's own parameters, and `lifetimes` and `parameters` besides.
@@ -93,11 +99,13 @@ impl<'a> Context<'a> {
         format_ident!("__{}{role}", self.key.ident.unraw().to_string())
     }
 
-    fn coded(&self, fields: &[crate::model::Field]) -> &[Coded<'a>] {
-        fields.first().map_or(&[], |first| &self.coded[first.number..][..fields.len()])
+    fn coded(&self, fields: &Fields) -> &[Coded<'a>] {
+        fields.stored.first().map_or(&[], |first| &self.coded[first.number..][..fields.stored.len()])
     }
 }
 
-fn rank_constant(variant: usize) -> Ident {
-    format_ident!("__RANK_{variant}")
+/// The phantoms' part of a constructor, each with a comma.
+fn phantoms(fields: &[crate::model::Field]) -> TokenStream {
+    let members = fields.iter().map(|field| &field.member);
+    quote!(#(#members: __p::PhantomData,)*)
 }

@@ -1,6 +1,6 @@
 //! The steps of a typed prefix: one type, numbered by step, with the methods of the next field at each number.
 
-use super::{Coded, Context, rank_constant};
+use super::{Coded, Context};
 use crate::{
     model::Shape,
     tokens::{method, snake_case},
@@ -22,17 +22,17 @@ pub fn expand(context: &Context) -> TokenStream {
         Shape::Enum(variants) => {
             let (mut methods, mut first) = (TokenStream::new(), 1);
             for (index, variant) in variants.iter().enumerate() {
-                let (name, rank) = (method(&snake_case(variant.ident), variant.ident.span()), rank_constant(index));
-                let next = next_step(context, first, &quote!(__p::Rank));
+                let (name, ty) = (method(&snake_case(variant.ident), variant.ident.span()), &context.key.ty);
+                let [index, next] = [index, first].map(Literal::usize_unsuffixed);
                 methods.extend(quote! {
                     /// The keys of this variant.
                     #[cfg_attr(not(debug_assertions), inline(always))]
-                    pub fn #name(self) -> #next {
-                        #step(__p::variant(self.0, #rank))
+                    pub fn #name(self) -> #step<#next, __p::Prefix<#ty, __p::Rank>> {
+                        #step(__p::variant::<#ty, #index>())
                     }
                 });
                 add_fields(context.coded(&variant.fields), first);
-                first += variant.fields.len() + 1;
+                first += variant.fields.stored.len() + 1;
             }
             choice = Some(impl_step(context, 0, &methods));
         }
@@ -61,62 +61,51 @@ pub fn expand(context: &Context) -> TokenStream {
 fn impl_step(context: &Context, at: usize, methods: &TokenStream) -> TokenStream {
     let (ty, bounds, step, at) =
         (&context.key.ty, &context.key_bounds, context.helper("Prefix"), Literal::usize_unsuffixed(at));
-    let header = context.impl_with(quote!(), quote!(__P: __p::Content + __p::Copy));
+    let header = context.impl_with(quote!(), quote!(__P));
     quote!(#header #step<#at, __p::Prefix<#ty, __P>> where #bounds { #methods })
-}
-
-/// The type of step `at`, reached by adding `part`.
-fn next_step(context: &Context, at: usize, part: &TokenStream) -> TokenStream {
-    let (ty, step, at) = (&context.key.ty, context.helper("Prefix"), Literal::usize_unsuffixed(at));
-    quote!(#step<#at, __p::Prefix<#ty, (__P, #part)>>)
 }
 
 fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
     let (key, step, field, codec) = (&context.key.ty, context.helper("Prefix"), coded.field, &coded.codec);
-    let (ty, visibility, literal, order) = (&field.ty, &field.visibility, coded.literal(), coded.order());
+    let (ty, visibility) = (&field.ty, &field.visibility);
+    let [number, next] = [field.number, at + 1].map(Literal::usize_unsuffixed);
     let name = |suffix: &str| method(&(field.method_stem() + suffix), field.span);
     let (equal, within) = (name(""), name("_in"));
-    let part = quote!(__p::Part<'__x, #ty, #codec>);
-    let next = next_step(context, at + 1, &part);
     let bounds = quote!(where for<'__z> #ty: __p::Field<#codec>, #ty: '__x);
 
-    let for_text = match (&coded.collated, &field.attrs.via) {
-        (Some(collated), _) => {
-            let (name, as_field) = (name("_equivalent"), coded.as_field());
-            quote! {
-                /// The keys in which this field is equal to the text by its collation.
-                #[inline]
-                #visibility fn #name<'__x>(
-                    self,
-                    __text: impl __p::TextArgument<'__x, #as_field::Presence>,
-                ) -> __p::Scan<#key, (__P, __p::Part<'__x, &'static __p::str, #collated>)> {
-                    __p::equivalent(self.0, #literal, #order, __p::TextArgument::text(__text))
-                }
+    let by_kind = if field.attrs.collate.is_some() {
+        let (name, as_field) = (name("_equivalent"), coded.as_field());
+        quote! {
+            /// The keys in which this field is equal to the text by its collation.
+            #[inline]
+            #visibility fn #name<'__x>(
+                self,
+                __text: impl __p::TextArgument<'__x, #as_field::Presence>,
+            ) -> __p::AfterEquivalent<'__x, #key, __P, #ty, #codec> {
+                __p::equivalent::<_, _, _, _, #number>(self.0, __p::TextArgument::text(__text))
             }
         }
-        (None, Some(_)) => quote!(),
-        (None, None) => {
-            let name = name("_starts_with");
-            quote! {
-                /// The keys in which this field, of text or bytes, starts with the stem.
-                #[inline]
-                #visibility fn #name<'__x, __Stem: ?__p::Sized>(
-                    self,
-                    __stem: &'__x __Stem,
-                ) -> __p::Scan<#key, (__P, __p::StemPart<'__x, #ty, __Stem>)>
-                where
-                    #ty: __p::StartsWith<__Stem>,
-                {
-                    __p::starts_with(self.0, #literal, #order, __stem)
-                }
+    } else {
+        let name = name("_starts_with");
+        quote! {
+            /// The keys in which this field, of text, bytes, a list or a nested key, starts with the stem.
+            #[inline]
+            #visibility fn #name<__A>(self, __stem: __A) -> __p::AfterStem<#key, __P, #ty, #codec, __A>
+            where
+                #ty: __p::Stem<__A, #codec>,
+            {
+                __p::starts_with::<_, _, _, _, _, #number>(self.0, __stem)
             }
         }
     };
     quote! {
         /// The keys in which this field has the value.
         #[cfg_attr(not(debug_assertions), inline(always))]
-        #visibility fn #equal<'__x>(self, __value: __p::Argument<'__x, #ty, #codec>) -> #next #bounds {
-            #step(__p::equal::<#ty, #codec, _, _>(self.0, #literal, #order, __value))
+        #visibility fn #equal<'__x>(
+            self,
+            __value: __p::Argument<'__x, #ty, #codec>,
+        ) -> #step<#next, __p::AfterEqual<'__x, #key, __P, #ty, #codec>> #bounds {
+            #step(__p::equal::<#ty, #codec, _, _, #number>(self.0, __value))
         }
 
         /// The keys in which this field is within the bounds, which are in value order. NULL is never within.
@@ -124,10 +113,10 @@ fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
         #visibility fn #within<'__x>(
             self,
             __bounds: impl __p::RangeBounds<__p::Operand<'__x, #ty, #codec>>,
-        ) -> __p::Scan<#key, (__P, #part)> #bounds {
-            __p::within::<#ty, #codec, _, _>(self.0, #literal, #order, __bounds)
+        ) -> __p::AfterWithin<'__x, #key, __P, #ty, #codec> #bounds {
+            __p::within::<#ty, #codec, _, _, #number>(self.0, __bounds)
         }
 
-        #for_text
+        #by_kind
     }
 }

@@ -5,7 +5,10 @@ use super::{
     name::{self, ParseCollatorError},
     uca::Uca,
 };
-use crate::{Error, field::sink};
+use crate::{
+    Error,
+    format::{Classic, sink},
+};
 use core::{
     fmt,
     hash::{Hash, Hasher},
@@ -90,11 +93,33 @@ impl Collator {
         DataVersion(self.kind)
     }
 
+    /// Whether this collator takes `text` as new text. [`key`](Self::key) and [`total_key`](Self::total_key) ask this
+    /// themselves. A derived key and a `Builder` do not, so ask it where text comes in from outside.
+    ///
+    /// ```
+    /// let collator: schottky::Collator = "uca1400_ai_ci".parse()?;
+    /// collator.check_text("Åsa")?;
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If this is ICU's and the text has more than 128 combining marks in a row, on which ICU takes quadratic time.
+    #[inline]
+    pub fn check_text(&self, text: &str) -> Result<(), Error> {
+        #[cfg(feature = "icu")]
+        if let Kind::Icu(_) = self.kind {
+            return super::icu::check_marks(text);
+        }
+        let _ = text;
+        Ok(())
+    }
+
     /// Writes the image of `text` at the front of `buf`. Texts that the collation calls equal have the same image, and
     /// no image is a prefix of another.
     ///
     /// # Errors
-    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the image's length.
+    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the image's length. Also as
+    /// [`check_text`](Self::check_text).
     #[inline]
     pub fn key<'b>(&self, text: &str, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
         let copy = |image: &[u8]| match buf.get_mut(..image.len()) {
@@ -120,7 +145,8 @@ impl Collator {
     /// Writes the image and then the text itself, which breaks ties by code point. Only equal texts have equal keys.
     ///
     /// # Errors
-    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the key's length.
+    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the key's length. Also as
+    /// [`check_text`](Self::check_text).
     #[inline]
     pub fn total_key<'b>(&self, text: &str, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
         self.encode(text, true, buf)
@@ -129,17 +155,29 @@ impl Collator {
     /// The exact length of [`key`](Self::key).
     #[must_use]
     pub fn key_len(&self, text: &str) -> usize {
-        sink::exact_len(&SortKey { collator: *self, text, tie_break: false })
+        sink::exact_len::<Classic>(&SortKey { collator: *self, text, tie_break: false })
     }
 
     /// The exact length of [`total_key`](Self::total_key).
     #[must_use]
     pub fn total_key_len(&self, text: &str) -> usize {
-        sink::exact_len(&SortKey { collator: *self, text, tie_break: true })
+        sink::exact_len::<Classic>(&SortKey { collator: *self, text, tie_break: true })
     }
 
     fn encode<'b>(&self, text: &str, tie_break: bool, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
-        sink::encode(&SortKey { collator: *self, text, tie_break }, buf)
+        // ICU promises no bound, so each pass that measures would run it again.
+        #[cfg(feature = "icu")]
+        if let Kind::Icu(_) = self.kind {
+            let mut key = super::field::image_of(*self, text)?;
+            if tie_break {
+                sink::append::<Classic>(
+                    &SortKey { collator: const { Self::from_static("nopad_bin") }, text, tie_break: false },
+                    &mut key,
+                );
+            }
+            return sink::encode::<Classic>(&sink::Literal(&key), buf);
+        }
+        sink::encode::<Classic>(&SortKey { collator: *self, text, tie_break }, buf)
     }
 }
 

@@ -3,21 +3,19 @@
 use super::{
     collator::Collator,
     field::{read_collated, write_collated},
+    image::ICU_IMAGE,
     name::{self, ParseCollatorError},
 };
 use crate::{
-    error::Fault,
     field::{
-        Field,
-        bytes::{ReadText, Text},
-        layout::Layout,
         option::optional,
+        prelude::*,
         presence::{NotNull, Optional, Required},
-        read::ReadField,
-        reader::Reader,
-        sink::Sink,
-        style::Style,
+        stem::{Side, Stem},
+        string::Text,
+        wrapper::{as_its_content, reversible},
     },
+    layout::ImageShape,
 };
 use core::marker::PhantomData;
 
@@ -32,15 +30,16 @@ macro_rules! __collation {
         impl $crate::__private::Collation for $marker {
             const NAME: &'static $crate::__private::str = $name;
 
+            const BUILT_IN: $crate::__private::Option<$crate::Collator> =
+                match $crate::__private::check_collation($name) {
+                    $crate::__private::Ok(built_in) => built_in,
+                    $crate::__private::Err(__error) => ::core::panic!("{}", __error.__message().as_str()),
+                };
+
             #[inline(always)]
             fn collator() -> $crate::Collator {
-                const COLLATE: ::core::option::Option<$crate::Collator> =
-                    match $crate::__private::check_collation($name) {
-                        $crate::__private::Ok(built_in) => built_in,
-                        $crate::__private::Err(__error) => ::core::panic!("{}", __error.__message().as_str()),
-                    };
                 static LAZY: $crate::__private::LazyCollator = $crate::__private::LazyCollator::new($name);
-                COLLATE.unwrap_or_else(|| LAZY.get())
+                <Self as $crate::__private::Collation>::BUILT_IN.unwrap_or_else(|| LAZY.get())
             }
         }
     };
@@ -50,6 +49,12 @@ macro_rules! __collation {
 pub trait Collation {
     /// The name, as it was written.
     const NAME: &'static str;
+
+    /// Its collator, unless that is ICU's.
+    const BUILT_IN: Option<Collator>;
+
+    /// What shows where its images end.
+    const IMAGE: ImageShape = if let Some(collator) = Self::BUILT_IN { collator.__image_shape() } else { ICU_IMAGE };
 
     /// Its collator.
     fn collator() -> Collator;
@@ -109,7 +114,7 @@ impl LazyCollator {
 pub struct Collated<C, const DETERMINISTIC: bool>(PhantomData<C>);
 
 impl<T: Text, C: Collation, const DETERMINISTIC: bool> Field<Collated<C, DETERMINISTIC>> for T {
-    const LAYOUT: Layout = Layout::Collated { name: C::NAME, deterministic: DETERMINISTIC };
+    const LAYOUT: Layout = Layout::Collated { name: C::NAME, image: C::IMAGE, deterministic: DETERMINISTIC };
     type Presence = Required;
     type Operand<'x>
         = &'x str
@@ -128,13 +133,19 @@ impl<T: Text, C: Collation, const DETERMINISTIC: bool> Field<Collated<C, DETERMI
     {
         write_collated(C::collator(), DETERMINISTIC, text, sink, style);
     }
+
+    #[inline(always)]
+    fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+        write_collated(C::collator(), DETERMINISTIC, text, sink, style);
+    }
 }
 
-impl<'de, M, T: Text + ReadText<'de, M>, C: Collation> ReadField<'de, M, Collated<C, true>> for T {
+impl<'de, M, T: Text + ReadField<'de, M>, C: Collation> ReadField<'de, M, Collated<C, true>> for T {
     #[inline]
-    fn read_field(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         read_collated(C::collator(), reader, mode, style)
     }
 }
 
 optional!([C, const DETERMINISTIC: bool] Collated<C, DETERMINISTIC>, Collated<C, DETERMINISTIC>);
+reversible!([C, const DETERMINISTIC: bool] Collated<C, DETERMINISTIC>);

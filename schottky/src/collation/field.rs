@@ -1,17 +1,13 @@
-//! A collated field: its image, then its text if it is deterministic, escaped together.
+//! A collated field: its image, then its text if it is deterministic, nested as one value.
 
 use super::collator::Collator;
 use crate::{
     Error, ErrorKind,
-    error::Fault,
-    field::{
-        bytes::{ReadText, Text},
-        read::ReadField,
-        reader::Reader,
-        sink::{Content, Sink},
-        style::Style,
-    },
+    field::{prelude::*, string::Text},
+    format::{Content, frame::Shell},
 };
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
 
 /// What [`Collator::key`] or, with the tie-break, [`Collator::total_key`] makes.
 pub(super) struct SortKey<'t> {
@@ -23,85 +19,89 @@ pub(super) struct SortKey<'t> {
 impl Content for SortKey<'_> {
     #[inline(always)]
     fn write_to<S: Sink>(&self, sink: &mut S) {
-        self.collator.write_image(self.text, sink);
+        self.collator.write_image(self.text, sink, 0);
         if self.tie_break {
-            sink.string(self.text.as_bytes(), 0);
+            sink.string(self.text.as_bytes(), Style::bare(0));
         }
     }
 }
 
-/// Writes a field that is not NULL. For a bound, it writes only what all equivalent fields start with.
+/// For a bound, this writes only what all equivalent fields start with.
 #[inline(always)]
-pub fn write_collated<S: Sink>(collator: Collator, deterministic: bool, text: &str, sink: &mut S, style: Style) {
-    let key = SortKey { collator, text, tie_break: deterministic && !style.is_bound() };
-    write_field(sink, style, |sink| key.write_to(sink));
+fn write_parts<S: Sink>(image: impl FnOnce(&mut S, u8), text: Option<&str>, sink: &mut S, style: Style) {
+    Shell::TUPLE.write(sink, if style.is_bound() { style.left_open() } else { style }, |sink, frame| {
+        image(sink, frame.mask());
+        if let Some(text) = text.filter(|_| !style.is_bound()) {
+            sink.string(text.as_bytes(), Style::bare(frame.mask()));
+        }
+    });
 }
 
+/// Writes a field that is not NULL, or a bound.
 #[inline(always)]
-fn write_field<S: Sink>(sink: &mut S, style: Style, key: impl FnOnce(&mut S)) {
-    sink.tag(style);
-    sink.escaping(style.mask(), key);
-    if !style.is_bound() {
-        sink.terminator(style.mask());
-    }
+pub fn write_collated<S: Sink>(collator: Collator, deterministic: bool, text: &str, sink: &mut S, style: Style) {
+    write_parts(|sink, mask| collator.write_image(text, sink, mask), deterministic.then_some(text), sink, style);
+}
+
+/// The same from an image, and the text too if the field is deterministic.
+pub fn write_image<S: Sink>(image: &[u8], text: Option<&str>, sink: &mut S, style: Style) {
+    write_parts(|sink: &mut S, mask| sink.put_slice(image, mask), text, sink, style);
+}
+
+/// The image of new text, from one run of the collator.
+///
+/// # Errors
+/// As [`Collator::check_text`].
+#[cfg(feature = "alloc")]
+pub fn image_of(collator: Collator, text: &str) -> Result<Vec<u8>, Error> {
+    collator.check_text(text)?;
+    let mut image = Vec::new();
+    collator.image(text, |piece| image.extend_from_slice(piece));
+    Ok(image)
 }
 
 /// Reads a deterministic field that is not NULL.
 ///
 /// # Errors
 /// If it is malformed, or its image is not its text's.
-pub fn read_collated<'de, M, T: Text + ReadText<'de, M>>(
+pub fn read_collated<'de, F: Format, M, T: Text + ReadField<'de, M>>(
     collator: Collator,
-    reader: &mut Reader<'de>,
+    reader: &mut Reader<'de, F>,
     mode: &mut M,
     style: Style,
 ) -> Result<T, Fault> {
-    reader.nested(style, |inner| {
-        let image = *inner;
-        collator.skip_image(inner)?;
-        let text = T::read_text(inner, mode, 0)?;
-        check_image(collator, text.as_text(), image).map(|()| text)
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        let (mut stored, mask) = (*reader, frame.mask());
+        collator.skip_image(reader, mask)?;
+        let text = T::read_field(reader, mode, Style::bare(mask))?;
+        // No image is a prefix of another, so a stored one that starts with the right bytes also ends with them.
+        let mut matched = Ok(());
+        collator.image(text.as_text(), |piece| matched = matched.and_then(|()| stored.literal(piece, mask)));
+        matched.map(|()| text).map_err(|fault| Fault { kind: ErrorKind::NotCanonical, ..fault })
     })
 }
 
-/// No image is a prefix of another, so a stored one that starts with the right bytes also ends with them.
-fn check_image(collator: Collator, text: &str, mut stored: Reader<'_>) -> Result<(), Fault> {
-    let mut matched = Ok(());
-    collator.image(text, |piece| matched = matched.and_then(|()| stored.literal(piece, 0)));
-    matched.map_err(|fault| Fault { kind: ErrorKind::NotCanonical, ..fault })
-}
-
-/// Reads a nondeterministic field that is not NULL as its image, where `T` is a type of bytes.
+/// Reads a nondeterministic field that is not NULL as its image.
 ///
 /// # Errors
 /// If it is malformed, or the image has not the collation's structure.
-pub fn read_image<'de, M, T: ReadField<'de, M> + AsRef<[u8]>>(
-    collator: Collator,
-    reader: &mut Reader<'de>,
-    mode: &mut M,
-    style: Style,
-) -> Result<T, Fault> {
-    { *reader }.nested(style, |inner| collator.skip_image(inner))?;
-    reader.field(mode, style)
+#[cfg(feature = "alloc")]
+pub fn read_image<F: Format>(collator: Collator, reader: &mut Reader<'_, F>, style: Style) -> Result<Vec<u8>, Fault> {
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        let (mut stored, mut image) = (*reader, Vec::new());
+        collator.skip_image(reader, frame.mask())?;
+        while stored.remaining() > reader.remaining() {
+            image.push(stored.byte(frame.mask())?);
+        }
+        Ok(image)
+    })
 }
 
-/// Bytes that have the structure of a collator's image. Whether some text has those very weights is not checked.
-#[derive(Clone, Copy, Debug)]
-pub struct Image<'a>(&'a [u8]);
-
-impl<'a> Image<'a> {
-    /// Checks `bytes`.
-    ///
-    /// # Errors
-    /// If they are not one whole image.
-    pub fn new(collator: Collator, bytes: &'a [u8]) -> Result<Self, Error> {
-        let mut reader = Reader::new(bytes);
-        collator.skip_image(&mut reader).and_then(|()| reader.finish()).map_err(|fault| fault.into_error(bytes))?;
-        Ok(Self(bytes))
-    }
-
-    /// Writes the nondeterministic field, or a bound as [`write_collated`] does.
-    pub fn write<S: Sink>(self, sink: &mut S, style: Style) {
-        write_field(sink, style, |sink| sink.put_slice(self.0, 0));
-    }
+/// Checks that bytes have the structure of a collator's image, though not that some text has those very weights.
+///
+/// # Errors
+/// If they are not one whole image.
+pub fn check_image(collator: Collator, bytes: &[u8]) -> Result<(), Error> {
+    let mut reader = Reader::new(bytes);
+    collator.skip_image(&mut reader, 0).and_then(|()| reader.finish()).map_err(|fault| fault.into_error(bytes, false))
 }

@@ -2,15 +2,34 @@
 
 use super::{
     collator::{Collator, Kind},
+    shape::{next_unescaped, skip_weights},
     tables::uppercase,
 };
 use crate::{
     ErrorKind,
     error::Fault,
-    field::{reader::Reader, sink::Sink},
+    format::{Format, Reader, Sink},
+    kernel::EscapeZero,
+    layout::ImageShape,
 };
 
+/// That of every ICU collator.
+pub(super) const ICU_IMAGE: ImageShape = ImageShape::Weights { width: 1, levels: 1 };
+
 impl Collator {
+    /// What shows where its images end.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __image_shape(self) -> ImageShape {
+        match self.kind {
+            Kind::Binary => ImageShape::Escaped,
+            Kind::SimpleCase => ImageShape::Weights { width: 3, levels: 1 },
+            Kind::Uca(uca) => ImageShape::Weights { width: 2, levels: uca.level_count() },
+            #[cfg(feature = "icu")]
+            Kind::Icu(_) => ICU_IMAGE,
+        }
+    }
+
     /// The part of `text` that counts.
     #[inline(always)]
     pub(super) fn trim(self, text: &str) -> &str {
@@ -39,11 +58,14 @@ impl Collator {
     }
 
     #[inline(always)]
-    pub(super) fn write_image<S: Sink>(self, text: &str, sink: &mut S) {
-        let write = |sink: &mut S| self.image(text, |piece| sink.put_slice(piece, 0));
+    pub(super) fn write_image<S: Sink>(self, text: &str, sink: &mut S, mask: u8) {
+        let write = |sink: &mut S| self.image(text, |piece| sink.put_slice(piece, mask));
         match self.kind {
             // The same bytes, from the vector kernels.
-            Kind::Binary => sink.string(self.trim(text).as_bytes(), 0),
+            Kind::Binary => {
+                sink.put_escaped::<EscapeZero>(self.trim(text).as_bytes(), mask);
+                sink.put([0, 0], mask);
+            }
             Kind::SimpleCase => sink.at_most(text.len().saturating_add(1).saturating_mul(3), write),
             Kind::Uca(uca) => sink.at_most(uca.most(text), write),
             // ICU promises no bound.
@@ -53,16 +75,16 @@ impl Collator {
     }
 
     /// Steps over an image, and checks all that can be checked without weighing any text.
-    pub(super) fn skip_image(self, reader: &mut Reader<'_>) -> Result<(), Fault> {
+    pub(super) fn skip_image<F: Format>(self, reader: &mut Reader<'_, F>, mask: u8) -> Result<(), Fault> {
         match self.kind {
-            Kind::Binary => reader.escaped(0, |inner| self.skip_chars(inner, next_utf8)),
-            Kind::SimpleCase => self.skip_chars(reader, next_uppercase),
+            Kind::Binary => self.skip_chars(reader, |reader| next_utf8(reader, mask)),
+            Kind::SimpleCase => self.skip_chars(reader, |reader| next_uppercase(reader, mask)),
             Kind::Uca(uca) => {
-                skip_weights::<2>(reader)?;
+                skip_weights(2, reader, mask)?;
                 let mut lower_len = None;
                 for _ in 1..uca.level_count() {
                     let start = *reader;
-                    let len = skip_weights::<2>(reader)?;
+                    let len = skip_weights(2, reader, mask)?;
                     if *lower_len.get_or_insert(len) != len {
                         return Err(start.fault(ErrorKind::NotCanonical));
                     }
@@ -70,14 +92,14 @@ impl Collator {
                 Ok(())
             }
             #[cfg(feature = "icu")]
-            Kind::Icu(_) => skip_weights::<1>(reader).map(drop),
+            Kind::Icu(_) => skip_weights(1, reader, mask).map(drop),
         }
     }
 
-    fn skip_chars(
+    fn skip_chars<F: Format>(
         self,
-        reader: &mut Reader<'_>,
-        next: impl Fn(&mut Reader<'_>) -> Result<Option<char>, Fault>,
+        reader: &mut Reader<'_, F>,
+        next: impl Fn(&mut Reader<'_, F>) -> Result<Option<char>, Fault>,
     ) -> Result<(), Fault> {
         let start = *reader;
         let mut last = None;
@@ -104,31 +126,23 @@ fn simple_case(text: &str, mut emit: impl FnMut(&[u8])) {
     }
 }
 
-/// Steps over weights of `N` bytes and the zero one that ends them, and counts them.
-fn skip_weights<const N: usize>(reader: &mut Reader<'_>) -> Result<usize, Fault> {
-    let mut count = 0;
-    while reader.array(0)? != [0; N] {
-        count += 1;
-    }
-    Ok(count)
-}
-
-fn next_uppercase(reader: &mut Reader<'_>) -> Result<Option<char>, Fault> {
+fn next_uppercase<F: Format>(reader: &mut Reader<'_, F>, mask: u8) -> Result<Option<char>, Fault> {
     let start = *reader;
-    let [a, b, c] = reader.array(0)?;
+    let [a, b, c] = reader.array(mask)?;
     let Some(code) = u32::from_be_bytes([0, a, b, c]).checked_sub(1) else { return Ok(None) };
     let upper = char::from_u32(code).filter(|&c| uppercase(c) == code);
     upper.map(Some).ok_or_else(|| start.fault(ErrorKind::NotCanonical))
 }
 
-fn next_utf8(reader: &mut Reader<'_>) -> Result<Option<char>, Fault> {
-    if reader.at_end() {
-        return Ok(None);
-    }
+fn next_utf8<F: Format>(reader: &mut Reader<'_, F>, mask: u8) -> Result<Option<char>, Fault> {
     let start = *reader;
     let mut bytes = [0; 4];
     for len in 1..=bytes.len() {
-        let Some(byte) = reader.next_byte()? else { break };
+        let byte = match next_unescaped(reader, mask)? {
+            Some(byte) => byte,
+            None if len == 1 => return Ok(None),
+            None => break,
+        };
         bytes[len - 1] = byte;
         if let Ok(text) = str::from_utf8(&bytes[..len]) {
             return Ok(text.chars().next());

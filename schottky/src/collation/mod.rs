@@ -15,6 +15,7 @@ mod icu;
 mod image;
 #[cfg(feature = "collation")]
 mod name;
+pub(crate) mod shape;
 #[cfg(feature = "collation")]
 mod tables;
 #[cfg(feature = "collation")]
@@ -31,8 +32,9 @@ pub(crate) mod public {
 ///   `Collator::data_version` in its place. The second runs an ICU collator on thousands of probes; ask once.
 /// - `write_collated` writes a field of either kind from its text, or a range's bound if the style is for one.
 ///   `read_collated` reads a deterministic field, as any text type.
-/// - A nondeterministic field holds its image alone. `read_image` reads that, as any bytes type; to write one back,
-///   check it with `Image::new` and call `Image::write`.
+/// - To run the collator only once, call `image_of` and then `write_image`.
+/// - A nondeterministic field holds its image alone. `read_image` reads that, and `check_image` checks one that a user
+///   gives.
 /// - None of these knows of NULL: use `Sink::null` and `Reader::null` first.
 pub(crate) mod private {
     pub use crate::__collation as collation;
@@ -40,15 +42,18 @@ pub(crate) mod private {
     #[cfg(feature = "collation")]
     pub use super::{
         declared::{Collated, Collation, LazyCollator, check_collation},
-        field::{Image, read_collated, read_image, write_collated},
+        field::{check_image, read_collated, write_collated, write_image},
     };
+
+    #[cfg(all(feature = "collation", feature = "alloc"))]
+    pub use super::field::{image_of, read_image};
 
     /// The codec of plain text, so that the missing feature is the only error.
     #[cfg(not(feature = "collation"))]
     pub type Collated<Plain, const DETERMINISTIC: bool> = Plain;
 }
 
-/// Stands in for the macro that declares a collation.
+/// Without the feature, declaring a collation is an error.
 #[cfg(not(feature = "collation"))]
 #[doc(hidden)]
 #[macro_export]

@@ -19,8 +19,8 @@ impl Uca {
     }
 
     #[inline(always)]
-    pub fn level_count(self) -> usize {
-        1 + usize::from(self.accents) + usize::from(self.case)
+    pub const fn level_count(self) -> usize {
+        1 + self.accents as usize + self.case as usize
     }
 
     /// A length that the image cannot pass. The generator checks these rates on every entry.

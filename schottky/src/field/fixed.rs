@@ -39,7 +39,10 @@ pub(crate) fn write_option<T: Fixed<N>, S: Sink, const N: usize>(option: &Option
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read<T: Fixed<N>, F: Format, const N: usize>(reader: &mut Reader<'_, F>, style: Style) -> Result<T, Fault> {
+pub(crate) fn read<T: Fixed<N>, F: Format, const N: usize>(
+    reader: &mut Reader<'_, F>,
+    style: Style,
+) -> Result<T, Fault> {
     reader.tag(style)?;
     let start = *reader;
     T::from_payload(reader.scalar(const { T::LAYOUT.integers() }, style.untagged())?).map_err(|kind| start.fault(kind))

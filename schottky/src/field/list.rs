@@ -138,7 +138,11 @@ mod owned {
 
     impl<'a, 'de: 'a, T: ReadField<'de, Scratch<'de>> + Clone> ReadField<'de, Scratch<'de>> for Cow<'a, [T]> {
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_field<F: Format>(reader: &mut Reader<'de, F>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
+        fn read_field<F: Format>(
+            reader: &mut Reader<'de, F>,
+            scratch: &mut Scratch<'de>,
+            style: Style,
+        ) -> Result<Self, Fault> {
             match T::borrow_slice(reader, scratch, style) {
                 Some(bytes) => bytes.map(Cow::Borrowed),
                 None => T::read_vec(reader, scratch, style).map(Cow::Owned),

@@ -20,7 +20,7 @@ pub(crate) mod wrapper;
 
 /// What an impl of [`Field`] names.
 pub(crate) mod prelude {
-    pub(crate) use super::{Field, operand, read::ReadField};
+    pub(crate) use super::{Field, WritePlain, operand, read::ReadField};
     pub(crate) use crate::{
         error::Fault,
         format::{Format, Reader, Sink, Style},
@@ -155,6 +155,16 @@ pub trait Field<C = Plain> {
     }
 }
 
+/// Names the plain codec, which a method call cannot infer.
+pub(crate) trait WritePlain: Field {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_plain<S: Sink>(&self, sink: &mut S, style: Style) {
+        self.write_field(sink, style);
+    }
+}
+
+impl<T: Field + ?Sized> WritePlain for T {}
+
 /// A [`Field`] that is never NULL. Generic code needs this bound for a type parameter that a key holds in an `Option`, or
 /// with no `nulls_first` or `nulls_last`.
 pub trait NotNullField: Field<Presence: presence::NotNull> {}
@@ -190,4 +200,3 @@ macro_rules! operand {
     };
 }
 pub(crate) use operand;
-

@@ -56,12 +56,20 @@ integer_field!(
     {
         #[cfg(feature = "alloc")]
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_vec<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<alloc::vec::Vec<u8>, Fault> {
+        fn read_vec<F: Format>(
+            reader: &mut Reader<'de, F>,
+            _: &mut M,
+            style: Style,
+        ) -> Result<alloc::vec::Vec<u8>, Fault> {
             reader.vec(style)
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_array<F: Format, const N: usize>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<[u8; N], Fault> {
+        fn read_array<F: Format, const N: usize>(
+            reader: &mut Reader<'de, F>,
+            _: &mut M,
+            style: Style,
+        ) -> Result<[u8; N], Fault> {
             reader.scalar(&[], style)
         }
 

@@ -29,6 +29,11 @@ macro_rules! optional {
                 T::write_operand(operand, sink, style.nullable());
             }
 
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+                T::write_lent_text(text, sink, style.nullable());
+            }
+
             fn is_null_field(&self) -> bool {
                 self.is_none()
             }

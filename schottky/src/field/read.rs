@@ -47,7 +47,11 @@ pub trait ReadField<'de, M, C = Plain>: Sized {
 
     /// `Some` for `u8` alone, whose slices can be borrowed.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn borrow_slice<'a, F: Format>(_: &mut Reader<'de, F>, _: &mut Scratch<'de>, _: Style) -> Option<Result<&'a [Self], Fault>>
+    fn borrow_slice<'a, F: Format>(
+        _: &mut Reader<'de, F>,
+        _: &mut Scratch<'de>,
+        _: Style,
+    ) -> Option<Result<&'a [Self], Fault>>
     where
         'de: 'a,
     {

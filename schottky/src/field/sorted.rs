@@ -108,12 +108,12 @@ mod owned {
     }
 
     impl<K: OrdField, V: Field> Field for BTreeMap<K, V> {
-        const LAYOUT: Layout = Layout::Map(&<(K, V)>::ELEMENT);
+        const LAYOUT: Layout = Layout::Map(&<(K, V) as Field>::ELEMENT);
         operand!(by reference);
 
         #[inline]
         fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-            write_list(self, false, sink, style, |pair, sink, style| pair.write_field(sink, style));
+            write_list(self, false, sink, style, |pair, sink, style| pair.write_plain(sink, style));
         }
     }
 
@@ -129,7 +129,7 @@ mod owned {
             let mut map = Self::new();
             read_list(None, reader, style, |reader, style| {
                 let start = *reader;
-                let (key, value) = <(K, V)>::read_field(reader, mode, style)?;
+                let (key, value) = <(K, V) as ReadField<M>>::read_field(reader, mode, style)?;
                 ascends(map.last_key_value().map(|(last, _)| last), &key, start)?;
                 map.insert(key, value);
                 Ok(())

@@ -50,7 +50,11 @@ impl Field for str {
 
 impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a str {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field<F: Format>(reader: &mut Reader<'de, F>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(
+        reader: &mut Reader<'de, F>,
+        scratch: &mut Scratch<'de>,
+        style: Style,
+    ) -> Result<Self, Fault> {
         reader.str_in(style, scratch)
     }
 
@@ -70,7 +74,11 @@ impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a str {
 
 impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a [u8] {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field<F: Format>(reader: &mut Reader<'de, F>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
+    fn read_field<F: Format>(
+        reader: &mut Reader<'de, F>,
+        scratch: &mut Scratch<'de>,
+        style: Style,
+    ) -> Result<Self, Fault> {
         reader.bytes_in(style, scratch)
     }
 }
@@ -132,7 +140,11 @@ mod owned {
 
     impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for Cow<'a, str> {
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_field<F: Format>(reader: &mut Reader<'de, F>, scratch: &mut Scratch<'de>, style: Style) -> Result<Self, Fault> {
+        fn read_field<F: Format>(
+            reader: &mut Reader<'de, F>,
+            scratch: &mut Scratch<'de>,
+            style: Style,
+        ) -> Result<Self, Fault> {
             reader.str_in(style, scratch).map(Cow::Borrowed)
         }
     }

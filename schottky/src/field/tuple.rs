@@ -34,11 +34,11 @@ macro_rules! tuple {
 
 /// As a struct's own field it is left out. Anywhere else it is `()`.
 impl<T: ?Sized> Field for PhantomData<T> {
-    const LAYOUT: Layout = <()>::LAYOUT;
+    const LAYOUT: Layout = <() as Field>::LAYOUT;
     operand!(by value);
 
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        ().write_field(sink, style);
+        ().write_plain(sink, style);
     }
 }
 

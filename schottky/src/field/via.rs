@@ -139,7 +139,10 @@ pub struct Via<Way, C, const OPTION: bool>(PhantomData<(Way, C)>);
 impl<F, Way: Stores<F, Stored: Field<C>>, C> Field<Via<Way, C, false>> for F {
     const LAYOUT: Layout = Way::Stored::LAYOUT;
     type Presence = <<Way::Stored as Field<C>>::Presence as Presence>::Wrapped;
-    type Operand<'x> = &'x F where F: 'x;
+    type Operand<'x>
+        = &'x F
+    where
+        F: 'x;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
@@ -156,6 +159,11 @@ impl<F, Way: Stores<F, Stored: Field<C>>, C> Field<Via<Way, C, false>> for F {
         F: 'x,
     {
         Field::<Via<Way, C, false>>::write_field(operand, sink, style);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+        Way::Stored::write_lent_text(text, sink, style);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

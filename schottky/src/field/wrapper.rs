@@ -12,7 +12,10 @@ use core::cmp::Reverse;
 macro_rules! as_its_content {
     ($codec:ty, |$outer:ident| $inner:expr, $turn:expr) => {
         type Presence = T::Presence;
-        type Operand<'x> = T::Operand<'x> where Self: 'x;
+        type Operand<'x>
+            = T::Operand<'x>
+        where
+            Self: 'x;
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
@@ -26,6 +29,11 @@ macro_rules! as_its_content {
             Self: 'x,
         {
             T::write_operand(operand, sink, $turn(style));
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+            T::write_lent_text(text, sink, $turn(style));
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -68,7 +76,7 @@ macro_rules! pointer_field {
 macro_rules! points_to_text {
     ([$($bounds:tt)*] $type:ty) => {
         impl<T: Stem<A> + ?Sized $($bounds)*, A> Stem<A> for $type {
-            super::stem::stems_of!(T);
+            $crate::field::stem::stems_of!(T);
         }
 
         impl<T: Text + ?Sized $($bounds)*> Text for $type {
@@ -86,11 +94,11 @@ pointer_field!([+ ?Sized] &T,
         T::write_optional_ref(option, sink, style);
     }
 );
-points_to_text!([] &T);
+points_to_text!([] & T);
 
 #[cfg(feature = "alloc")]
 mod owned {
-    use super::{super::stem, *};
+    use super::*;
     use alloc::{
         borrow::{Cow, ToOwned},
         boxed::Box,

@@ -29,7 +29,11 @@ impl Address {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_bits(self, bits: u128, sink: &mut impl Sink, mask: u8) {
-        if self.width == 4 { sink.put(((bits >> 96) as u32).to_be_bytes(), mask) } else { sink.put(bits.to_be_bytes(), mask) }
+        if self.width == 4 {
+            sink.put(((bits >> 96) as u32).to_be_bytes(), mask)
+        } else {
+            sink.put(bits.to_be_bytes(), mask)
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

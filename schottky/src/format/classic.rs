@@ -85,7 +85,11 @@ impl Format for Classic {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_inside<S: Sink>(sink: &mut S, mask: u8, content: impl FnOnce(&mut S, u8)) {
-        sink.escaping(mask, #[inline(always)] |sink| content(sink, 0));
+        sink.escaping(
+            mask,
+            #[inline(always)]
+            |sink| content(sink, 0),
+        );
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

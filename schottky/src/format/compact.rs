@@ -76,7 +76,12 @@ impl Format for Compact {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_integer(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
+    fn read_integer(
+        payload: &mut [u8],
+        integer: Integer,
+        reader: &mut Reader<'_, Self>,
+        mask: u8,
+    ) -> Result<(), Fault> {
         varint::read(payload, integer, reader, mask)
     }
 

@@ -39,10 +39,13 @@ impl Shell<'_> {
     /// Writes a field, or in an open style, the start of one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write<S: Sink>(self, sink: &mut S, style: Style, body: impl FnOnce(&mut S, Frame)) {
-        let content = identity(#[inline(always)] |sink: &mut S, mask| {
-            Frame::inside(mask).write_literal(self.literal, sink);
-            body(sink, Frame::inside(mask));
-        });
+        let content = identity(
+            #[inline(always)]
+            |sink: &mut S, mask| {
+                Frame::inside(mask).write_literal(self.literal, sink);
+                body(sink, Frame::inside(mask));
+            },
+        );
         sink.tag(style);
         if self.is_enum {
             return content(sink, style.mask());
@@ -61,12 +64,15 @@ impl Shell<'_> {
         style: Style,
         body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let content = identity(#[inline(always)] |reader: &mut Reader<'de, F>, mask| {
-            // What follows the whole value says nothing of what follows each part.
-            let frame = Frame::inside(mask).followed_by(reader.tail.take());
-            frame.read_literal(self.literal, reader)?;
-            body(reader, frame)
-        });
+        let content = identity(
+            #[inline(always)]
+            |reader: &mut Reader<'de, F>, mask| {
+                // What follows the whole value says nothing of what follows each part.
+                let frame = Frame::inside(mask).followed_by(reader.tail.take());
+                frame.read_literal(self.literal, reader)?;
+                body(reader, frame)
+            },
+        );
         reader.tag(style)?;
         if self.is_enum { content(reader, style.mask()) } else { F::read_inside(reader, style.mask(), content) }
     }
@@ -79,7 +85,11 @@ impl Shell<'_> {
         style: Style,
         body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        if F::SIZES.escapes_nested && !self.is_enum { reader.skip_string(style) } else { self.read(reader, style, body) }
+        if F::SIZES.escapes_nested && !self.is_enum {
+            reader.skip_string(style)
+        } else {
+            self.read(reader, style, body)
+        }
     }
 }
 

@@ -95,7 +95,8 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
     // Integers, given as they are at their full width.
     fn skip_integer(integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault>;
     fn write_integer<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8);
-    fn read_integer(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault>;
+    fn read_integer(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Self>, mask: u8)
+    -> Result<(), Fault>;
 
     // Strings. `close_string` is given the place at which unescaping stopped, and says why if it is no terminator.
     type Escape: Escape;

@@ -1,7 +1,8 @@
 //! Where a layout's bytes go. A type states its layout once, as calls on a [`Sink`], which may measure or write.
 
-pub(crate) use super::{measure::*, write::*};
+pub use super::measure::{Unfit, try_exact_len};
 use super::{Format, Style};
+pub(crate) use super::{measure::*, write::*};
 use crate::{kernel::Escape, layout::Integer};
 use core::hint::select_unpredictable as select;
 

@@ -51,9 +51,8 @@ impl Sizes {
     const fn longest(&self, layout: &Layout, fixed: bool) -> Option<usize> {
         match layout.unreversed() {
             Layout::Narrowed(_, Domain::Ipv4) => Some(self.longest_address[0]),
-            Layout::Scalar(Scalar::IpAddress | Scalar::IpPrefix | Scalar::Network) | Layout::Narrowed(_, Domain::Ipv6) => {
-                Some(self.longest_address[1])
-            }
+            Layout::Scalar(Scalar::IpAddress | Scalar::IpPrefix | Scalar::Network)
+            | Layout::Narrowed(_, Domain::Ipv6) => Some(self.longest_address[1]),
             Layout::Narrowed(_, Domain::RustDecimal) => Some(self.longest_rust_decimal),
             Layout::List { element, len: Some(len) } => {
                 self.nested(some!(some!(self.longest_field(element, false)).checked_mul(*len)))

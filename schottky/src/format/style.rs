@@ -103,7 +103,16 @@ impl Style {
     #[must_use]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn bare(mask: u8) -> Self {
-        Self { tag: Tag::Never, nulls_first: false, outer_mask: 0, mask, fixed: false, raw: false, bound: false, open: false }
+        Self {
+            tag: Tag::Never,
+            nulls_first: false,
+            outer_mask: 0,
+            mask,
+            fixed: false,
+            raw: false,
+            bound: false,
+            open: false,
+        }
     }
 
     /// This style for a field that can be NULL.

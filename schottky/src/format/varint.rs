@@ -49,7 +49,8 @@ macro_rules! in_words {
         fn $write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
             let mut bytes = [0; size_of::<$word>()];
             bytes[size_of::<$word>() - integer.width..].copy_from_slice(payload);
-            let number = <$word>::from_be_bytes(bytes).wrapping_sub(<$word>::from(integer.signed) << (8 * integer.width - 1));
+            let number =
+                <$word>::from_be_bytes(bytes).wrapping_sub(<$word>::from(integer.signed) << (8 * integer.width - 1));
             let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
             let magnitude = number ^ negative;
             let len = (magnitude | 1).ilog2() as u8 / 8 + 1;
@@ -60,7 +61,12 @@ macro_rules! in_words {
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn $read(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
+        fn $read(
+            payload: &mut [u8],
+            integer: Integer,
+            reader: &mut Reader<'_, Compact>,
+            mask: u8,
+        ) -> Result<(), Fault> {
             let start = *reader;
             let head = reader.byte(mask)?;
             let negative = <$word>::from(integer.signed && head < zero(integer)).wrapping_neg();
@@ -80,7 +86,9 @@ macro_rules! in_words {
             if is_padded | overflows {
                 return Err(start.fault(if overflows { ErrorKind::OutOfDomain } else { ErrorKind::NotCanonical }));
             }
-            payload.copy_from_slice(&(magnitude ^ negative ^ sign_bit).to_be_bytes()[size_of::<$word>() - integer.width..]);
+            payload.copy_from_slice(
+                &(magnitude ^ negative ^ sign_bit).to_be_bytes()[size_of::<$word>() - integer.width..],
+            );
             Ok(())
         }
     };
@@ -93,7 +101,8 @@ in_words!(u128, write_wide, put_wide, read_wide, next_wide);
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
     let is_roomy = reader.rest.len() >= 8;
-    let ahead = kernel::pick_slice(is_roomy, reader.rest, &[0; 8]).first_chunk().map_or(0, |word| u64::from_be_bytes(*word));
+    let ahead =
+        kernel::pick_slice(is_roomy, reader.rest, &[0; 8]).first_chunk().map_or(0, |word| u64::from_be_bytes(*word));
     select(is_roomy, ahead, reader.place.last_word.wrapping_shl((8 * reader.rest.len() as u32).wrapping_neg()))
 }
 
@@ -112,12 +121,25 @@ fn put_wide<S: Sink>(sink: &mut S, head: u8, body: u128, len: usize, most: usize
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
-    if integer.width > 8 { write_wide(payload, integer, sink, mask) } else { write_narrow(payload, integer, sink, mask) }
+    if integer.width > 8 {
+        write_wide(payload, integer, sink, mask)
+    } else {
+        write_narrow(payload, integer, sink, mask)
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn read(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
-    if integer.width > 8 { read_wide(payload, integer, reader, mask) } else { read_narrow(payload, integer, reader, mask) }
+pub(super) fn read(
+    payload: &mut [u8],
+    integer: Integer,
+    reader: &mut Reader<'_, Compact>,
+    mask: u8,
+) -> Result<(), Fault> {
+    if integer.width > 8 {
+        read_wide(payload, integer, reader, mask)
+    } else {
+        read_narrow(payload, integer, reader, mask)
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -44,7 +44,6 @@ impl<F> Words<'_, '_, F> {
 impl<F: Format> Sink for Words<'_, '_, F> {
     type Format = F;
 
-
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
         for chunk in masked(bytes, mask).chunks(8) {

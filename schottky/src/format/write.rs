@@ -1,7 +1,7 @@
 //! The sink that writes, and the ways into it.
 
 #[cfg(feature = "alloc")]
-use super::measure::{Unfit, exact_len, too_deep};
+use super::measure::{Unfit, too_deep, try_exact_len};
 use super::{Content, Format, Sink, measure::fit, style::masked};
 use crate::{
     Error,
@@ -56,23 +56,35 @@ impl<F: Format> Sink for Writer<'_, '_, F> {
     fn put_slice(&mut self, bytes: &[u8], mask: u8) {
         match self.inside() {
             Some(outer) if mask == 0 => self.cursor.push_escaped::<F::Escape>(bytes, outer),
-            _ => self.then_escape(#[inline(always)] |bare| bare.cursor.push_masked(bytes, mask)),
+            _ => self.then_escape(
+                #[inline(always)]
+                |bare| bare.cursor.push_masked(bytes, mask),
+            ),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
-        if !self.inside().is_some_and(#[inline(always)] |outer| mask == 0 && self.cursor.push_plain(bytes, outer)) {
-            self.then_escape(#[inline(always)] |bare| bare.cursor.push_escaped::<E>(bytes, mask));
+        if !self.inside().is_some_and(
+            #[inline(always)]
+            |outer| mask == 0 && self.cursor.push_plain(bytes, outer),
+        ) {
+            self.then_escape(
+                #[inline(always)]
+                |bare| bare.cursor.push_escaped::<E>(bytes, mask),
+            );
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
-        self.then_escape(#[inline(always)] |bare| {
-            bare.inside = Some(mask);
-            content(bare);
-        });
+        self.then_escape(
+            #[inline(always)]
+            |bare| {
+                bare.inside = Some(mask);
+                content(bare);
+            },
+        );
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -146,14 +158,25 @@ pub fn append<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
 #[cfg(feature = "alloc")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append_reserved<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
-    Cursor::append(out, #[inline(always)] |cursor| push::<F, _>(content, cursor));
+    Cursor::append(
+        out,
+        #[inline(always)]
+        |cursor| push::<F, _>(content, cursor),
+    );
 }
 
 /// A vector of the exact size, since keys are often kept.
 #[cfg(feature = "alloc")]
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn to_vec<F: Format>(content: &impl Content) -> Vec<u8> {
-    let mut out = Vec::with_capacity(exact_len::<F>(content));
+pub(crate) fn try_to_vec<F: Format>(content: &impl Content) -> Result<Vec<u8>, Unfit> {
+    let mut out = Vec::with_capacity(try_exact_len::<F>(content).ok_or(Unfit::TooDeep)?);
     append_reserved::<F>(content, &mut out);
-    out
+    Ok(out)
+}
+
+/// The same, for the calls that cannot fail.
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn to_vec<F: Format>(content: &impl Content) -> Vec<u8> {
+    try_to_vec::<F>(content).unwrap_or_else(|_| too_deep())
 }

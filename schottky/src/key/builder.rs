@@ -1,14 +1,19 @@
 //! Making a key by hand.
 
 use crate::{
-    Error, Field, Order,
-    field::{
-        sink::{self, Content, Sink},
-        style::Style,
+    Error, ErrorKind, Field, KeyFormat, Order,
+    format::{
+        Classic, Content, Format, Frame, Sink, Style,
+        frame::Shell,
+        in_format,
+        sink::{self, Literal, Unfit},
     },
+    layout::{FieldDescription, nesting::MAX_DEPTH},
 };
+#[cfg(feature = "alloc")]
+use alloc::vec::Vec;
 
-/// Builds a key field by field in a buffer, for a schema that is known only at run time.
+/// Builds a key field by field, for a schema that is known only at run time.
 ///
 /// Each push is all or nothing. After one fails the rest do nothing, and [`finish`](Self::finish) gives that first error.
 ///
@@ -23,48 +28,179 @@ use crate::{
 /// ```
 #[derive(Debug)]
 pub struct Builder<'a> {
-    buffer: &'a mut [u8],
+    space: Space<'a>,
+    format: KeyFormat,
     len: usize,
     fields: usize,
-    /// The length that the first push to fail would have brought the key to.
-    needed: Option<usize>,
+    next_is_nullable: bool,
+    failure: Option<Failure>,
 }
 
-struct Ordered<'a, T: ?Sized>(&'a T, Order);
+#[derive(Debug)]
+enum Space<'a> {
+    Buffer(&'a mut [u8]),
+    /// The key is its last `len` bytes.
+    #[cfg(feature = "alloc")]
+    Vector(&'a mut Vec<u8>),
+}
 
-impl<T: Field + ?Sized> Content for Ordered<'_, T> {
+#[derive(Clone, Copy, Debug)]
+enum Failure {
+    Unfit(Unfit),
+    WrongFormat,
+}
+
+pub(super) struct Styled<'a, T: ?Sized>(pub &'a T, pub Style);
+
+impl<T: Field + ?Sized> Content for Styled<'_, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
-        self.0.write_field(sink, Style::new(self.1, 0));
+        self.0.write_field(sink, self.1);
+    }
+}
+
+struct Nested<'a>(&'a [u8], Style);
+
+impl Content for Nested<'_> {
+    #[inline]
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        Shell::TUPLE.write(sink, self.1, |sink, frame| sink.put_slice(self.0, frame.mask()));
     }
 }
 
 impl<'a> Builder<'a> {
-    /// An empty key at the front of `buffer`. Bytes past the key's end stay as they are.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn start(space: Space<'a>, format: KeyFormat) -> Self {
+        Self { space, format, len: 0, fields: 0, next_is_nullable: false, failure: None }
+    }
+
+    /// An empty key of format 1 at the front of `buffer`. Bytes past the key's end stay as they are.
     #[inline]
     pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { buffer, len: 0, fields: 0, needed: None }
+        Self::start(Space::Buffer(buffer), KeyFormat::Classic)
+    }
+
+    /// The same for a compact key. There only a nullable field has a tag, so push every value of such a field as an
+    /// `Option`, or after [`nullable`](Self::nullable).
+    ///
+    /// ```
+    /// use schottky::{Builder, Order::AscNullsLast};
+    ///
+    /// let mut buf = [0; 8];
+    /// let mut builder = Builder::compact(&mut buf);
+    /// builder.push(&7_u64, AscNullsLast).push(&Some(9_u64), AscNullsLast);
+    /// assert_eq!(builder.finish()?, [7, 3, 9]);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    #[inline]
+    pub fn compact(buffer: &'a mut [u8]) -> Self {
+        Self::start(Space::Buffer(buffer), KeyFormat::Compact)
+    }
+
+    /// An empty key at the end of `out`, which grows as it must. If [`finish`](Self::finish) fails, it leaves `out` as it
+    /// was.
+    ///
+    /// ```
+    /// use schottky::{Builder, KeyFormat, Order};
+    ///
+    /// let mut key = Vec::new();
+    /// let mut builder = Builder::growing(&mut key, KeyFormat::Compact);
+    /// builder.push("Ada", Order::AscNullsLast);
+    /// builder.finish()?;
+    /// assert_eq!(key, b"Ada\0");
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub fn growing(out: &'a mut Vec<u8>, format: KeyFormat) -> Self {
+        Self::start(Space::Vector(out), format)
+    }
+
+    /// The format that it writes.
+    #[must_use]
+    #[inline]
+    pub fn format(&self) -> KeyFormat {
+        self.format
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn append(&mut self, content: &impl Content, fields: usize) -> &mut Self {
-        if self.needed.is_none() {
-            let free = &mut self.buffer[self.len..];
-            match sink::shortfall(content, free.len()) {
-                Some(needed) => self.needed = Some(self.len + needed),
-                None => {
-                    self.len += sink::write(content, free).len();
-                    self.fields += fields;
-                }
+    fn write<F: Format>(&mut self, content: &impl Content) -> Result<usize, Unfit> {
+        match &mut self.space {
+            Space::Buffer(buffer) => {
+                let free = &mut buffer[self.len..];
+                sink::fit::<F>(content, free.len()).map(
+                    #[inline(always)]
+                    |()| sink::write::<F>(content, free).len(),
+                )
+            }
+            #[cfg(feature = "alloc")]
+            Space::Vector(out) => {
+                let before = out.len();
+                sink::try_append::<F>(content, out, usize::MAX).map(|()| out.len() - before)
+            }
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn append(&mut self, content: &impl Content, fields: usize) -> &mut Self {
+        if self.failure.is_none() {
+            match in_format!(self.format, F => self.write::<F>(content)) {
+                Ok(len) => (self.len, self.fields) = (self.len + len, self.fields + fields),
+                Err(unfit) => self.failure = Some(Failure::Unfit(unfit)),
             }
         }
         self
     }
 
+    /// The style of the next field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn next_style(&mut self, order: Order, fixed: bool, raw: bool) -> Style {
+        Frame::KEY.field(order, fixed, raw).nullable_if(core::mem::take(&mut self.next_is_nullable))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push_with<T: Field + ?Sized>(&mut self, value: &T, order: Order, fixed: bool, raw: bool) -> &mut Self {
+        // What format 1 could write and not read back.
+        let refusal = const {
+            match T::LAYOUT.nesting() {
+                nesting if nesting.holds_recursion => Some(Failure::WrongFormat),
+                nesting if nesting.escaped > MAX_DEPTH => Some(Failure::Unfit(Unfit::TooDeep)),
+                _ => None,
+            }
+        };
+        if !self.format.is_compact() {
+            self.failure = self.failure.or(refusal);
+        }
+        let style = self.next_style(order, fixed, raw);
+        self.append(&Styled(value, style), 1)
+    }
+
     /// Adds a field. An `Option` is a nullable one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
-        self.append(&Ordered(value, order), 1)
+        self.push_with(value, order, false, false)
+    }
+
+    /// Adds a field as `#[key(fixed)]` does.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_fixed<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
+        const { FieldDescription::part("", T::ELEMENT).fixed() };
+        self.push_with(value, order, true, false)
+    }
+
+    /// Adds ascending text or bytes as `#[key(raw)]` does. They run to the key's end, so push nothing after them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_raw<T: Field + ?Sized>(&mut self, value: &T) -> &mut Self {
+        const { FieldDescription::part("", T::ELEMENT).raw() };
+        self.push_with(value, Order::AscNullsLast, false, true)
+    }
+
+    /// Makes the next field a nullable one, though its value is no `Option`. A compact key needs this before a nested or
+    /// a collated value that could have been NULL.
+    #[inline]
+    pub fn nullable(&mut self) -> &mut Self {
+        self.next_is_nullable = true;
+        self
     }
 
     /// Adds a NULL, which is the same for every type.
@@ -73,17 +209,18 @@ impl<'a> Builder<'a> {
         self.push(&None::<()>, order)
     }
 
-    /// Adds a tuple whose fields are already encoded, by another builder for instance. For it to sort as a PostgreSQL
-    /// record, those fields must be [`Order::AscNullsLast`].
+    /// Adds a tuple whose fields are already encoded in the same format, by another builder for instance. For it to sort
+    /// as a PostgreSQL record, those fields must be [`Order::AscNullsLast`].
     #[inline]
     pub fn push_nested(&mut self, fields: &[u8], order: Order) -> &mut Self {
-        self.push(fields, order)
+        let style = self.next_style(order, false, false);
+        self.append(&Nested(fields, style), 1)
     }
 
     /// Adds constant bytes, with no tag, as `#[key(prefix = b"..")]` does.
     #[inline]
     pub fn push_literal(&mut self, literal: &[u8]) -> &mut Self {
-        self.append(&super::prefix::Literal(literal), 0)
+        self.append(&Literal(literal), 0)
     }
 
     /// The length so far. After a push it is a field boundary, so the key up to it is a scan prefix.
@@ -103,17 +240,31 @@ impl<'a> Builder<'a> {
     /// The key.
     ///
     /// # Errors
-    /// If a push did not fit. [`Error::needed`] is the key's length up to the end of that field.
+    /// If a push did not fit, when [`Error::needed`] is the key's length up to the end of that field. Also if a recursive
+    /// value was too deep, or was pushed in format 1.
     #[inline]
     pub fn finish(self) -> Result<&'a [u8], Error> {
-        match self.needed {
-            None => Ok(&self.buffer[..self.len]),
-            Some(needed) => Err(Error::buffer_too_small(needed).in_field(self.fields, None).at(self.len)),
-        }
+        let error = self.failure.map(|failure| match failure {
+            Failure::Unfit(Unfit::TooLong(needed)) => Error::buffer_too_small(self.len.saturating_add(needed)),
+            Failure::Unfit(Unfit::TooDeep) => Error::new(ErrorKind::TooDeep),
+            Failure::WrongFormat => Error::new(ErrorKind::WrongFormat),
+        });
+        let key = match self.space {
+            Space::Buffer(buffer) => &buffer[..self.len],
+            #[cfg(feature = "alloc")]
+            Space::Vector(out) => {
+                let start = out.len() - self.len;
+                if error.is_some() {
+                    out.truncate(start);
+                }
+                &out[start..]
+            }
+        };
+        error.map_or(Ok(key), |error| Err(error.in_field(self.fields, None).at(self.len)))
     }
 }
 
-/// The exact length of `value` as a field, with its tag. It is the same in every order.
+/// The exact length of `value` as a field of format 1, with its tag. It is the same in every order.
 ///
 /// ```
 /// assert_eq!(schottky::field_len("a\0b"), 7);
@@ -121,5 +272,5 @@ impl<'a> Builder<'a> {
 /// ```
 #[inline]
 pub fn field_len<T: Field + ?Sized>(value: &T) -> usize {
-    sink::exact_len(&Ordered(value, Order::AscNullsLast))
+    sink::exact_len::<Classic>(&Styled(value, Frame::KEY.part()))
 }

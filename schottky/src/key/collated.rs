@@ -1,39 +1,32 @@
 //! Collated fields by hand.
 #![cfg(feature = "collation")]
 
-use super::{Builder, Decoder};
+use super::{Builder, Decoder, decoder::advance, skip::skip_collated};
 use crate::{
-    Collator, Error, Field, Order,
+    Collator, Error, KeyFormat, Order,
     collation::field::{read_collated, write_collated},
-    field::{layout::Layout, operand, read::Scratch, sink::Sink, style::Style},
+    format::{Content, Sink, Style, scratch::Scratch},
 };
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Deterministic,
-    Nondeterministic,
-    Bound,
+/// Text with a collator that is known only at run time.
+struct CollatedText<'t> {
+    text: &'t str,
+    collator: Collator,
+    deterministic: bool,
+    style: Style,
 }
 
-/// Text with a collator that is known only at run time.
-struct CollatedText<'t>(&'t str, Collator, Form);
-
-impl Field for CollatedText<'_> {
-    // To all that cannot know the collation, the field is escaped bytes.
-    const LAYOUT: Layout = <[u8]>::LAYOUT;
-    operand!(by reference);
-
+impl Content for CollatedText<'_> {
     #[inline]
-    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        let Self(text, collator, form) = *self;
-        let style = if form == Form::Bound { style.for_bound() } else { style };
-        write_collated(collator, form == Form::Deterministic, text, sink, style);
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        write_collated(self.collator, self.deterministic, self.text, sink, self.style);
     }
 }
 
 impl Builder<'_> {
     /// Adds text as `#[key(collate = "..")]` does: texts that the collation calls equal lie together, and each keeps
-    /// a key of its own. For a NULL, use [`push_null`](Self::push_null).
+    /// a key of its own. For a NULL, use [`push_null`](Self::push_null), and for the other values of that field,
+    /// [`nullable`](Self::nullable).
     ///
     /// ```
     /// use schottky::{Builder, Collator, Decoder, Order::AscNullsLast};
@@ -51,19 +44,22 @@ impl Builder<'_> {
     /// # Ok::<(), schottky::Error>(())
     /// ```
     pub fn push_collated(&mut self, text: &str, collator: Collator, order: Order) -> &mut Self {
-        self.push(&CollatedText(text, collator, Form::Deterministic), order)
+        let style = self.next_style(order, false, false);
+        self.append(&CollatedText { text, collator, deterministic: true, style }, 1)
     }
 
     /// Adds text as `#[key(collate = "..", nondeterministic)]` does: texts that the collation calls equal share a key,
     /// and the text cannot be read back.
     pub fn push_nondeterministic(&mut self, text: &str, collator: Collator, order: Order) -> &mut Self {
-        self.push(&CollatedText(text, collator, Form::Nondeterministic), order)
+        let style = self.next_style(order, false, false);
+        self.append(&CollatedText { text, collator, deterministic: false, style }, 1)
     }
 
     /// Ends a scan prefix with the bytes that start every collated field, of either kind, that the collation calls
     /// equal to `text`. They are not a whole field, so push nothing after them.
     pub fn push_equivalent(&mut self, text: &str, collator: Collator, order: Order) -> &mut Self {
-        self.push(&CollatedText(text, collator, Form::Bound), order)
+        let style = self.next_style(order, false, false).for_bound();
+        self.append(&CollatedText { text, collator, deterministic: false, style }, 1)
     }
 }
 
@@ -74,7 +70,8 @@ impl<'a> Decoder<'a> {
     /// If the next bytes are not deterministic text in this collation and order.
     #[cfg(feature = "alloc")]
     pub fn read_collated(&mut self, collator: Collator, order: Order) -> Result<alloc::string::String, Error> {
-        self.advance(1, |reader| read_collated(collator, reader, &mut crate::field::read::Owned, Style::new(order, 0)))
+        let style = self.style(order, false, false);
+        advance!(self, 1, |reader| read_collated(collator, reader, &mut crate::field::read::Owned, style))
     }
 
     /// The same, borrowed from the key or from `scratch`. Scratch as long as the field is always enough.
@@ -90,17 +87,29 @@ impl<'a> Decoder<'a> {
     where
         'a: 's,
     {
-        let mut scratch = Scratch::new(scratch);
+        let (mut scratch, style) = (Scratch::new(scratch), self.style(order, false, false));
         // The text is the field's only string, so nothing after it needs scratch.
-        self.advance(1, |reader| read_collated(collator, reader, &mut scratch, Style::new(order, 0)))
+        advance!(self, 1, |reader| read_collated(collator, reader, &mut scratch, style))
             .map_err(|error| scratch.explain(error, usize::MAX))
     }
 
     /// Steps over a collated field of either kind, or a NULL, without checking its value.
     ///
     /// # Errors
-    /// As [`skip`](Self::skip).
+    /// As [`skip`](Self::skip). Always on a compact key, where only the collator can tell the field's end: use
+    /// `read_collated` or [`skip_nondeterministic`](Self::skip_nondeterministic).
     pub fn skip_collated(&mut self, order: Order) -> Result<(), Error> {
+        self.require(KeyFormat::Classic)?;
         self.skip::<Option<&[u8]>>(order)
+    }
+
+    /// Steps over what [`Builder::push_nondeterministic`] wrote. If it may be NULL, call
+    /// [`skip_null`](Self::skip_null) first.
+    ///
+    /// # Errors
+    /// As [`skip`](Self::skip).
+    pub fn skip_nondeterministic(&mut self, collator: Collator, order: Order) -> Result<(), Error> {
+        let style = self.style(order, false, false);
+        advance!(self, 1, |reader| skip_collated(collator.__image_shape(), false, reader, style))
     }
 }

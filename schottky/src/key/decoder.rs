@@ -1,15 +1,26 @@
 //! Reading a key by hand.
 
-use super::skip::skip_field;
+use super::skip::{Care, skip_field};
 use crate::{
-    BorrowedField, Error, Field, Order, OwnedField,
+    BorrowedField, Error, ErrorKind, Field, KeyFormat, Order, OwnedField,
     error::Fault,
-    field::{
-        read::{Owned, Scratch},
-        reader::Reader,
-        style::Style,
-    },
+    field::read::Owned,
+    format::{Frame, Reader, Style, scratch::Scratch},
+    layout::FieldDescription,
 };
+
+/// Evaluates `$read` with a reader of the decoder's format, and moves past what it reads, as `$fields` fields.
+macro_rules! advance {
+    ($decoder:expr, $fields:expr, |$reader:ident| $read:expr) => {{
+        let read = $crate::format::in_format!($decoder.format(), F => {
+            let $reader = &mut $crate::format::Reader::<F>::start($decoder.rest);
+            $read.map(|value| (value, $reader.remaining()))
+        });
+        $decoder.moved($fields, read)
+    }};
+}
+#[cfg(feature = "collation")]
+pub(super) use advance;
 
 /// Reads a key field by field, each with the type and order that it was written with.
 ///
@@ -28,33 +39,84 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Decoder<'a> {
     key: &'a [u8],
-    rest: &'a [u8],
+    pub(super) rest: &'a [u8],
     fields: usize,
+    format: KeyFormat,
+    /// `skip_null` has looked at the next field, and found no NULL.
+    next_is_nullable: bool,
 }
 
 impl<'a> Decoder<'a> {
-    /// A decoder at the start of `key`.
+    /// A decoder at the start of a key of format 1.
     #[must_use]
     #[inline]
     pub fn new(key: &'a [u8]) -> Self {
-        Self { key, rest: key, fields: 0 }
+        Self { key, rest: key, fields: 0, format: KeyFormat::Classic, next_is_nullable: false }
     }
 
-    /// Moves past what `read` reads, which counts as `fields` fields, unless it fails.
+    /// A decoder at the start of a compact key. There only a nullable field has a tag, so read such a field as an
+    /// `Option` or after [`skip_null`](Self::skip_null), and no other field so.
+    ///
+    /// ```
+    /// use schottky::{Decoder, Order::AscNullsLast};
+    ///
+    /// let mut decoder = Decoder::compact(&[7, 3, 9]);
+    /// assert_eq!(decoder.read::<u64>(AscNullsLast)?, 7);
+    /// assert_eq!(decoder.read::<Option<u64>>(AscNullsLast)?, Some(9));
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    pub fn compact(key: &'a [u8]) -> Self {
+        Self { format: KeyFormat::Compact, ..Self::new(key) }
+    }
+
+    /// The format that it reads.
+    #[must_use]
+    #[inline]
+    pub fn format(&self) -> KeyFormat {
+        self.format
+    }
+
+    /// Takes the outcome of a read: a value, and how many bytes are left after it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn advance<'r, T>(
-        &mut self,
-        fields: usize,
-        read: impl FnOnce(&mut Reader<'r>) -> Result<T, Fault>,
-    ) -> Result<T, Error>
-    where
-        'a: 'r,
-    {
-        let mut reader = Reader::new(self.rest);
-        let value = read(&mut reader).map_err(|fault| fault.into_error(self.key).in_field(self.fields, None))?;
-        self.rest = &self.rest[self.rest.len() - reader.remaining()..];
+    pub(super) fn moved<T>(&mut self, fields: usize, read: Result<(T, usize), Fault>) -> Result<T, Error> {
+        let (value, remaining) = read.map_err(|fault| self.error(fault))?;
+        self.rest = &self.rest[self.rest.len() - remaining..];
         self.fields += fields;
+        self.next_is_nullable = false;
         Ok(value)
+    }
+
+    fn error(&self, fault: Fault) -> Error {
+        fault.into_error(self.key, self.format.is_compact()).in_field(self.fields, None)
+    }
+
+    /// Fails unless the key has the format that `needed` says.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn require(&self, needed: KeyFormat) -> Result<(), Error> {
+        let fault = Fault { kind: ErrorKind::WrongFormat, remaining: self.rest.len() };
+        if self.format == needed { Ok(()) } else { Err(self.error(fault)) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn style(&self, order: Order, fixed: bool, raw: bool) -> Style {
+        Frame::KEY.field(order, fixed, raw).nullable_if(self.next_is_nullable)
+    }
+
+    /// The style of a `T`, unless the key's format can hold none.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn style_of<T: Field + ?Sized>(&self, order: Order, fixed: bool, raw: bool) -> Result<Style, Error> {
+        if const { T::LAYOUT.nesting().holds_recursion } {
+            self.require(KeyFormat::Compact)?;
+        }
+        Ok(self.style(order, fixed, raw))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_with<T: OwnedField>(&mut self, order: Order, fixed: bool, raw: bool) -> Result<T, Error> {
+        let style = self.style_of::<T>(order, fixed, raw)?;
+        advance!(self, 1, |reader| T::read_field(reader, &mut Owned, style))
     }
 
     /// Reads a field that borrows nothing. Read a nullable one as an `Option`.
@@ -63,11 +125,27 @@ impl<'a> Decoder<'a> {
     /// If the next bytes are not a `T` in this order.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
-        self.advance(
-            1,
-            #[inline(always)]
-            |reader| T::read_field(reader, &mut Owned, Style::new(order, 0)),
-        )
+        self.read_with(order, false, false)
+    }
+
+    /// Reads what [`Builder::push_fixed`](crate::Builder::push_fixed) wrote.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_fixed<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
+        const { FieldDescription::part("", T::ELEMENT).fixed() };
+        self.read_with(order, true, false)
+    }
+
+    /// Reads what [`Builder::push_raw`](crate::Builder::push_raw) wrote.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_raw<T: OwnedField>(&mut self) -> Result<T, Error> {
+        const { FieldDescription::part("", T::ELEMENT).raw() };
+        self.read_with(Order::AscNullsLast, false, true)
     }
 
     /// Reads a field that may borrow, from the key or from `scratch`. Scratch as long as the field is always enough.
@@ -79,13 +157,8 @@ impl<'a> Decoder<'a> {
     where
         'a: 's,
     {
-        let mut scratch = Scratch::new(scratch);
-        self.advance(
-            1,
-            #[inline(always)]
-            |reader| T::read_field(reader, &mut scratch, Style::new(order, 0)),
-        )
-        .map_err(|error| {
+        let (mut scratch, style) = (Scratch::new(scratch), self.style_of::<T>(order, false, false)?);
+        advance!(self, 1, |reader| T::read_field(reader, &mut scratch, style)).map_err(|error| {
             let mut ahead = self.clone();
             scratch.explain(error, ahead.skip::<T>(order).map_or(0, |()| ahead.remaining()))
         })
@@ -95,21 +168,21 @@ impl<'a> Decoder<'a> {
     /// [`Builder::push_nested`](crate::Builder::push_nested).
     ///
     /// # Errors
-    /// As [`read_in`](Self::read_in).
+    /// As [`read_in`](Self::read_in). Always on a compact key, which does not mark where a tuple ends: read it by its type.
     pub fn read_nested<'s>(&mut self, order: Order, scratch: &'s mut [u8]) -> Result<&'s [u8], Error>
     where
         'a: 's,
     {
+        self.require(KeyFormat::Classic)?;
         self.read_in(order, scratch)
     }
 
-    /// Steps over the next field if it is NULL, whatever its type, and says whether it was.
+    /// Steps over the next field if it is NULL, whatever its type, and says whether it was. If not, read it next, as an
+    /// `Option` or not. On a compact key, call this only for a nullable field.
     pub fn skip_null(&mut self, order: Order) -> bool {
-        let mut ahead = self.clone();
-        let is_null = ahead.advance(1, |reader| Ok(reader.null(Style::new(order, 0)))) == Ok(true);
-        if is_null {
-            *self = ahead;
-        }
+        let (mut ahead, style) = (self.clone(), self.style(order, false, false));
+        let is_null = advance!(ahead, 1, |reader| Ok(reader.null(style))) == Ok(true);
+        *self = if is_null { ahead } else { Self { next_is_nullable: true, ..*self } };
         is_null
     }
 
@@ -119,7 +192,8 @@ impl<'a> Decoder<'a> {
     /// If the tag is wrong, or the field's end cannot be found.
     #[inline]
     pub fn skip<T: Field + ?Sized>(&mut self, order: Order) -> Result<(), Error> {
-        self.advance(1, |reader| skip_field(&T::ELEMENT, reader, Style::new(order, 0)))
+        let (element, style) = (const { &T::ELEMENT }, self.style_of::<T>(order, false, false)?);
+        advance!(self, 1, |reader| skip_field(&element.layout, element.nullable, reader, style, Care::Ends))
     }
 
     /// Steps over constant bytes.
@@ -127,7 +201,7 @@ impl<'a> Decoder<'a> {
     /// # Errors
     /// If the next bytes are not `literal`.
     pub fn skip_literal(&mut self, literal: &[u8]) -> Result<(), Error> {
-        self.advance(0, |reader| reader.literal(literal, 0))
+        advance!(self, 0, |reader| Frame::KEY.read_literal(literal, reader))
     }
 
     /// How many bytes have been read. It is always a field boundary.
@@ -150,6 +224,6 @@ impl<'a> Decoder<'a> {
     /// If any bytes are left.
     #[inline]
     pub fn finish(self) -> Result<(), Error> {
-        Reader::new(self.rest).finish().map_err(|fault| fault.into_error(self.key))
+        Reader::new(self.rest).finish().map_err(|fault| fault.into_error(self.key, self.format.is_compact()))
     }
 }

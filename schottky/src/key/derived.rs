@@ -1,23 +1,34 @@
-//! The layouts of a derived type, as a whole key and as a field. Generated code only lists the fields.
+//! A derived type as a whole key and as a field. Generated code only lists the fields.
 
-use super::{OrderedKey, skip};
+use super::{
+    OrderedKey,
+    skip::Care,
+    walk::{Walk, locate, too_short},
+};
 use crate::{
-    Error, ErrorKind,
-    error::Fault,
+    Error, ErrorKind, KeyFormat,
     field::{
-        fixed::{self, Fixed},
-        layout::{Layout, MAX_DEPTH},
-        read::{Owned, ReadField, Scratch},
-        reader::Reader,
-        sink::{Content, Sink},
-        style::Style,
+        prelude::*,
+        read::{Owned, last_varying_in},
+    },
+    format::{Content, Frame, frame::Shell, scratch::Scratch},
+    layout::{
+        Recursion,
+        nesting::{MAX_DEPTH, MAX_NESTING},
     },
 };
+use core::convert::identity;
 
 /// The reverse of [`OrderedKey::write_fields`].
 pub trait ReadFields<'de, M>: Sized {
     /// Reads a struct's fields, or an enum's rank and then its fields.
-    fn read_fields(reader: &mut Reader<'de>, mode: &mut M, mask: u8) -> Result<Self, Fault>;
+    fn read_fields<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, frame: Frame) -> Result<Self, Fault>;
+}
+
+/// A key type with `'a` for each of its lifetimes. A table names its keys with `'static`, and they decode with less.
+pub trait Reborrow<'a> {
+    /// That type.
+    type As;
 }
 
 /// A struct, whose fields can be read one at a time.
@@ -31,107 +42,134 @@ pub trait Viewable: OrderedKey {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-const fn is_enum<K: OrderedKey>() -> bool {
-    const { matches!(K::DESCRIPTION, Layout::Enum { .. }) }
+pub(crate) const fn shell<K: OrderedKey>() -> Shell<'static> {
+    const { Shell { literal: K::DESCRIPTION.literal(), is_enum: matches!(K::DESCRIPTION, Layout::Enum { .. }) } }
 }
 
-/// A struct is its literal and its fields. An enum is its literal and then itself as a field, `ASC NULLS LAST`.
+/// The description of a whole key: a record or an enum, perhaps inside a `Recursive`.
+#[must_use]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub const fn root<K: OrderedKey>() -> &'static Layout {
+    const {
+        check_key(&K::DESCRIPTION, format_of::<K>());
+        &K::__ROOT
+    }
+}
+
+/// The format of a whole key.
+#[must_use]
+pub const fn format_of<K: OrderedKey>() -> KeyFormat {
+    K::__Format::NAME
+}
+
+/// What stands for a recursive type, declared at `place`, wherever it is a field.
+#[must_use]
+pub const fn recursion<K: OrderedKey>(place: &'static str) -> Recursion {
+    Recursion { name: K::TYPE_NAME, identity: (place, core::any::type_name::<K>), layout: || const { &K::DESCRIPTION } }
+}
+
+/// Refuses a key that could be written and not read back. In a constant, each panic is a compile error.
+///
+/// # Panics
+/// If it nests too deeply, or is of format 1 and holds a recursive type.
+#[track_caller]
+pub const fn check_key(description: &Layout, format: KeyFormat) {
+    let nesting = description.nesting();
+    assert!(
+        format.is_compact() || !nesting.holds_recursion,
+        "a key of format 1 cannot hold a recursive type; make the key compact, with `#[key(compact)]`"
+    );
+    assert!(
+        nesting.types <= MAX_NESTING && (format.is_compact() || nesting.escaped <= MAX_DEPTH),
+        "this key nests too deeply; flatten some of its fields"
+    );
+}
+
+/// The part of [`check_key`] that holds in every format.
+///
+/// # Panics
+/// If it nests too deeply.
+#[track_caller]
+pub const fn check_field(layout: &Layout) {
+    check_key(layout, KeyFormat::Compact);
+}
+
+/// Calls `run`, which in a debug build has a stack frame of its own.
+#[inline(always)]
+pub fn apart<T>(run: impl FnOnce() -> T) -> T {
+    run()
+}
+
 pub(crate) struct WholeKey<'a, K>(pub &'a K);
 
 impl<K: OrderedKey> Content for WholeKey<'_, K> {
-    const IN_WORDS: bool = K::DESCRIPTION.has_only_small_fields() && K::DESCRIPTION.min_key_len() >= 8;
+    const IN_WORDS: bool = {
+        let sizes = K::__Format::SIZES;
+        sizes.has_only_small_fields(root::<K>()) && sizes.shortest_key(root::<K>()) >= 8
+    };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
-        write_literal(const { K::DESCRIPTION.literal() }, sink, 0);
-        if is_enum::<K>() {
-            sink.tag(Style::INNER);
-        }
-        self.0.write_fields(sink, 0);
+        const { root::<K>() };
+        shell::<K>().write_key(
+            sink,
+            identity(
+                #[inline(always)]
+                |sink: &mut S, frame| self.0.write_fields(sink, frame),
+            ),
+        );
     }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn read_unterminated<'de, M, K>(reader: &mut Reader<'de>, mode: &mut M) -> Result<K, Fault>
-where
-    K: OrderedKey + ReadFields<'de, M>,
-{
-    reader.literal(const { K::DESCRIPTION.literal() }, 0)?;
-    if is_enum::<K>() {
-        reader.tag(Style::INNER)?;
-    }
-    K::read_fields(reader, mode, 0)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(bytes: &'de [u8], mode: &mut M) -> Result<K, Error> {
     // This one comparison lets the optimiser drop those of the fields.
-    if bytes.len() < const { K::DESCRIPTION.min_key_len() } {
-        return Err(skip::too_short(&K::DESCRIPTION, bytes));
+    if bytes.len() < const { K::__Format::SIZES.shortest_key(&K::DESCRIPTION) } {
+        return Err(too_short::<K::__Format>(root::<K>(), bytes));
     }
-    let mut reader = Reader::new(bytes);
-    let fault = match read_unterminated(&mut reader, mode) {
+    let mut reader = Reader::<K::__Format>::start(bytes);
+    let fault = match shell::<K>().read_key(
+        &mut reader,
+        #[inline(always)]
+        |reader, frame| K::read_fields(reader, mode, frame),
+    ) {
         Ok(key) if reader.remaining() == 0 => return Ok(key),
         Ok(_) => reader.fault(ErrorKind::TrailingBytes),
         Err(fault) => fault,
     };
-    Err(skip::locate(&K::DESCRIPTION, bytes, fault))
+    Err(locate::<K::__Format>(root::<K>(), bytes, fault))
 }
 
-/// A struct as a field is its whole key, escaped. An enum is not escaped, since its rank tells where it ends.
+/// Writes a derived type as a field.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_derived<K: OrderedKey>(key: &K, sink: &mut impl Sink, style: Style) {
-    if is_enum::<K>() {
-        sink.tag(style);
-        write_literal(const { K::DESCRIPTION.literal() }, sink, style.mask());
-        key.write_fields(sink, style.mask());
-    } else {
-        sink.nested(
-            style,
-            #[inline(always)]
-            |sink| WholeKey(key).write_to(sink),
-        );
-    }
+pub fn write_derived<K: OrderedKey, S: Sink>(key: &K, sink: &mut S, style: Style) {
+    shell::<K>().write(
+        sink,
+        style,
+        #[inline(always)]
+        |sink, frame| key.write_fields(sink, frame),
+    );
 }
 
 /// The reverse of [`write_derived`].
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read_derived<'de, M, K>(reader: &mut Reader<'de>, mode: &mut M, style: Style) -> Result<K, Fault>
+pub fn read_derived<'de, M, K, F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<K, Fault>
 where
     K: OrderedKey + ReadFields<'de, M>,
 {
-    if is_enum::<K>() {
-        reader.tag(style)?;
-        reader.literal(const { K::DESCRIPTION.literal() }, style.mask())?;
-        K::read_fields(reader, mode, style.mask())
-    } else {
-        reader.nested(
-            style,
-            #[inline(always)]
-            |reader| read_unterminated(reader, mode),
-        )
-    }
+    shell::<K>().read(
+        reader,
+        style,
+        #[inline(always)]
+        |reader, frame| K::read_fields(reader, mode, frame),
+    )
 }
 
-/// Writes constant bytes.
+/// What [`ReadNth`](crate::field::read::ReadNth) takes, for the fields of `K`.
+#[must_use]
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_literal(literal: &[u8], sink: &mut impl Sink, mask: u8) {
-    if !literal.is_empty() {
-        sink.put_slice(literal, mask);
-    }
-}
-
-/// Writes an enum's rank.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_rank(rank: u32, sink: &mut impl Sink, mask: u8) {
-    sink.put(rank.to_payload(), mask);
-}
-
-/// Reads an enum's rank, and gives with it the fault to report if no variant has it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read_rank(reader: &mut Reader<'_>, mask: u8) -> Result<(u32, Fault), Fault> {
-    let unknown = Fault { kind: ErrorKind::UnknownRank, remaining: reader.remaining() };
-    Ok((fixed::read_payload(reader, mask)?, unknown))
+pub const fn last_varying<K: OrderedKey, F: Format>(frame: Frame) -> Option<(usize, usize)> {
+    last_varying_in(frame, const { F::SIZES.last_varying_field(&K::DESCRIPTION) })
 }
 
 /// The rank of a discriminant.
@@ -148,32 +186,24 @@ pub const fn rank(discriminant: i128) -> u32 {
     discriminant as u32
 }
 
-/// Forces a description to be worked out, so that its mistakes, recursion among them, show where it is derived.
-///
-/// # Panics
-/// If the type nests too deeply to be read back. That is a compile error in a constant.
-#[track_caller]
-pub const fn check_description(layout: &Layout) {
-    assert!(layout.depth() <= MAX_DEPTH, "this key nests too deeply; flatten some of its fields");
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_one<'de, K: OrderedKey, T: ReadField<'de, M, C>, M, C, const N: usize>(
     bytes: &'de [u8],
     mode: &mut M,
 ) -> Result<T, Fault> {
-    let (before, field) = const { (K::DESCRIPTION.fields().split_at(N).0, &K::DESCRIPTION.fields()[N]) };
-    let mut reader = Reader::new(bytes);
-    reader.literal(const { K::DESCRIPTION.literal() }, 0)?;
-    skip::skip_fields(before, &mut reader, 0)?;
-    reader.literal(field.literal, 0)?;
-    T::read_field(&mut reader, mode, Style::new(field.order, 0))
+    let field = const { &K::DESCRIPTION.fields()[N] };
+    let mut walk = Walk::<_, K::__Format>::start(root::<K>(), bytes)?;
+    for _ in 0..N {
+        walk.step(Care::Ends)?;
+    }
+    Frame::KEY.read_literal(field.literal, &mut walk.reader)?;
+    T::read_field(&mut walk.reader, mode, Frame::KEY.field(field.order, field.fixed, field.raw))
 }
 
 /// Reads field `N` of a key.
 #[inline]
 pub fn view<'de, K: OrderedKey, T: ReadField<'de, Owned, C>, C, const N: usize>(bytes: &'de [u8]) -> Result<T, Error> {
-    read_one::<K, T, Owned, C, N>(bytes, &mut Owned).map_err(|fault| skip::locate(&K::DESCRIPTION, bytes, fault))
+    read_one::<K, T, Owned, C, N>(bytes, &mut Owned).map_err(|fault| locate::<K::__Format>(root::<K>(), bytes, fault))
 }
 
 /// Reads field `N` of a key, which may borrow.
@@ -185,6 +215,6 @@ pub fn view_in<'de, K: OrderedKey, T: ReadField<'de, Scratch<'de>, C>, C, const 
     let mut scratch = Scratch::new(scratch);
     read_one::<K, T, _, C, N>(bytes, &mut scratch).map_err(|fault| {
         let beyond = K::prefix_len(bytes, N + 1).map_or(0, |end| bytes.len() - end);
-        scratch.explain(skip::locate(&K::DESCRIPTION, bytes, fault), beyond)
+        scratch.explain(locate::<K::__Format>(root::<K>(), bytes, fault), beyond)
     })
 }

@@ -7,14 +7,16 @@ mod builder;
 mod collated;
 mod decoder;
 pub(crate) mod derived;
-pub(crate) mod prefix;
-mod range;
+pub(crate) mod range;
 #[cfg(feature = "alloc")]
 mod shard;
 pub(crate) mod skip;
 mod traits;
 #[cfg(feature = "alloc")]
 mod typed;
+#[cfg(feature = "alloc")]
+mod typed_range;
+pub(crate) mod walk;
 
 #[cfg(feature = "alloc")]
 pub use batch::{KeyBatch, KeyBatchIter};
@@ -23,6 +25,10 @@ pub use decoder::Decoder;
 pub use range::{KeyRange, prefix_upper_bound};
 #[cfg(feature = "alloc")]
 pub use shard::{ShardError, shard_boundaries};
+#[cfg(feature = "alloc")]
+pub use traits::try_to_vec;
 pub use traits::{Decode, DecodeOwned, OrderedKey};
 #[cfg(feature = "alloc")]
-pub use typed::{Key, TypedRange};
+pub use typed::Key;
+#[cfg(feature = "alloc")]
+pub use typed_range::TypedRange;

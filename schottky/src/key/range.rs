@@ -1,18 +1,23 @@
 //! Ranges of keys, as bytes.
 
 #[cfg(feature = "alloc")]
-use super::prefix::Literal;
+use crate::format::{Classic, sink::Literal};
 use crate::{
     Error,
-    field::sink::{self, Content},
+    format::{Content, Format, sink},
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
-use core::{fmt, ops::Bound};
+use core::{
+    cmp::Ordering,
+    fmt,
+    hash::{Hash, Hasher},
+    ops::Bound,
+};
 
 /// Turns a prefix into the least string above all that start with it, and gives its length. All `ff` has none.
 #[inline]
-fn step_past(prefix: &mut [u8]) -> Option<usize> {
+pub(crate) fn step_past(prefix: &mut [u8]) -> Option<usize> {
     let last = prefix.iter().rposition(|&byte| byte != 0xff)?;
     prefix[last] += 1;
     Some(last + 1)
@@ -39,7 +44,7 @@ pub fn prefix_upper_bound<'b>(prefix: &[u8], buf: &'b mut [u8]) -> Result<Option
 
 /// One end of a range: just before, or just `past`, all the keys that start with `prefix`.
 #[derive(Clone, Copy)]
-pub(super) struct Edge<C> {
+pub(crate) struct Edge<C> {
     pub prefix: C,
     pub past: bool,
 }
@@ -106,13 +111,14 @@ key_range!();
 impl<'b> KeyRange<&'b [u8]> {
     /// The range between two edges, or the empty range for `None`.
     #[inline(always)]
-    pub(super) fn encode<C: Content + Copy>(edges: Option<[Edge<C>; 2]>, buf: &'b mut [u8]) -> Result<Self, Error> {
+    pub(crate) fn encode<F: Format, C: Content + Copy>(
+        edges: Option<[Edge<C>; 2]>,
+        buf: &'b mut [u8],
+    ) -> Result<Self, Error> {
         let Some([start, end]) = edges else { return Ok(Self { bytes: &[], shape: Shape::Empty }) };
-        if let Some(needed) = sink::shortfall(&(start.prefix, end.prefix), buf.len()) {
-            return Err(Error::buffer_too_small(needed));
-        }
-        let split = sink::write(&start.prefix, buf).len();
-        let len = split + sink::write(&end.prefix, &mut buf[split..]).len();
+        sink::fit::<F>(&(start.prefix, end.prefix), buf.len())?;
+        let split = sink::write::<F>(&start.prefix, buf).len();
+        let len = split + sink::write::<F>(&end.prefix, &mut buf[split..]).len();
         let shape = Shape::settle(&mut buf[..len], split, [start.past, end.past]);
         Ok(Self { bytes: &buf[..len], shape })
     }
@@ -121,27 +127,42 @@ impl<'b> KeyRange<&'b [u8]> {
 #[cfg(feature = "alloc")]
 impl KeyRange {
     #[inline(always)]
-    pub(super) fn between<C: Content + Copy>(edges: Option<[Edge<C>; 2]>) -> Self {
+    pub(crate) fn between<F: Format, C: Content + Copy>(edges: Option<[Edge<C>; 2]>) -> Self {
         let Some([start, end]) = edges else { return Self { bytes: Vec::new(), shape: Shape::Empty } };
-        let mut bytes = Vec::with_capacity(sink::exact_len(&(start.prefix, end.prefix)));
-        sink::append_reserved(&start.prefix, &mut bytes);
+        let mut bytes = Vec::with_capacity(sink::exact_len::<F>(&(start.prefix, end.prefix)));
+        sink::append_reserved::<F>(&start.prefix, &mut bytes);
         let split = bytes.len();
-        sink::append_reserved(&end.prefix, &mut bytes);
+        sink::append_reserved::<F>(&end.prefix, &mut bytes);
         Self { shape: Shape::settle(&mut bytes, split, [start.past, end.past]), bytes }
     }
 
+    /// The range between two edges of plain bytes, which are the same in every format.
+    fn between_bytes(start: (&[u8], bool), end: (&[u8], bool)) -> Self {
+        Self::between::<Classic, _>(Some([start, end].map(|(prefix, past)| Edge { prefix: Literal(prefix), past })))
+    }
+
     /// The keys from `start` up to `end`, or without end for `None`. It is empty unless `start` is below `end`.
+    ///
+    /// ```
+    /// let range = schottky::KeyRange::new(b"a", Some(b"c"));
+    /// assert!(range.contains(b"a") && range.contains(b"bz") && !range.contains(b"c"));
+    /// ```
     #[must_use]
     pub fn new(start: &[u8], end: Option<&[u8]>) -> Self {
         // No end is the edge past the empty prefix.
-        let mut bytes = [start, end.unwrap_or_default()].concat();
-        Self { shape: Shape::settle(&mut bytes, start.len(), [false, end.is_none()]), bytes }
+        Self::between_bytes((start, false), (end.unwrap_or_default(), end.is_none()))
     }
 
-    /// The keys that start with `prefix`, such as the leading fields from a [`Builder`](crate::Builder).
+    /// The keys that start with `prefix`, such as the leading fields from a [`Builder`](crate::Builder). With a step's
+    /// bare prefix, it takes in the sibling types that the step's own range leaves out.
+    ///
+    /// ```
+    /// let range = schottky::KeyRange::with_prefix(b"ab");
+    /// assert_eq!((range.start(), range.end()), (&b"ab"[..], Some(&b"ac"[..])));
+    /// ```
     #[must_use]
     pub fn with_prefix(prefix: &[u8]) -> Self {
-        Self::between(Some([false, true].map(|past| Edge { prefix: Literal(prefix), past })))
+        Self::between_bytes((prefix, false), (prefix, true))
     }
 }
 
@@ -216,12 +237,8 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
     #[must_use]
     pub fn shortened(&self, max_len: usize) -> KeyRange {
         // The one key that starts with a bound's first `max_len` bytes is those bytes, and it lies below the bound.
-        let edge = |bound| {
-            let len = <[u8]>::len(bound);
-            Edge { prefix: Literal(&bound[..len.min(max_len)]), past: len > max_len }
-        };
-        let end = self.end().map_or(Edge { prefix: Literal(&[]), past: true }, edge);
-        KeyRange::between(Some([edge(self.start()), end]))
+        let edge = |bound| (&bound[..<[u8]>::len(bound).min(max_len)], <[u8]>::len(bound) > max_len);
+        KeyRange::between_bytes(edge(self.start()), self.end().map_or((&[], true), edge))
     }
 
     /// The part of the range above `key`: the next page, after one that ended with `key`. It is never wider than the
@@ -239,6 +256,37 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
     pub fn before(&self, key: &[u8]) -> KeyRange {
         KeyRange::new(self.start(), Some(self.end().map_or(key, |end| end.min(key))))
     }
+
+    /// The part of the range past every key that starts with `prefix`: what is left once that group is done.
+    ///
+    /// ```
+    /// use schottky::KeyRange;
+    ///
+    /// assert_eq!(KeyRange::new(b"", None).after_prefix(b"ab"), KeyRange::new(b"ac", None));
+    /// ```
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn after_prefix(&self, prefix: &[u8]) -> KeyRange {
+        self.intersection(&KeyRange::between_bytes((prefix, true), (&[], true)))
+    }
+
+    /// The keys that lie in both ranges.
+    ///
+    /// ```
+    /// use schottky::KeyRange;
+    ///
+    /// let both = KeyRange::new(b"a", Some(b"m")).intersection(&KeyRange::new(b"f", None));
+    /// assert_eq!(both, KeyRange::new(b"f", Some(b"m")));
+    /// ```
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub fn intersection(&self, other: &KeyRange<impl AsRef<[u8]>>) -> KeyRange {
+        KeyRange::new(self.start().max(other.start()), self.end().into_iter().chain(other.end()).min())
+    }
+
+    fn sort_key(&self) -> (bool, &[u8], bool, Option<&[u8]>) {
+        (!self.is_empty(), self.start(), self.end().is_none(), self.end())
+    }
 }
 
 impl<A: AsRef<[u8]>, B: AsRef<[u8]>> PartialEq<KeyRange<B>> for KeyRange<A> {
@@ -248,6 +296,25 @@ impl<A: AsRef<[u8]>, B: AsRef<[u8]>> PartialEq<KeyRange<B>> for KeyRange<A> {
 }
 
 impl<B: AsRef<[u8]>> Eq for KeyRange<B> {}
+
+impl<A: AsRef<[u8]>, B: AsRef<[u8]>> PartialOrd<KeyRange<B>> for KeyRange<A> {
+    fn partial_cmp(&self, other: &KeyRange<B>) -> Option<Ordering> {
+        Some(self.sort_key().cmp(&other.sort_key()))
+    }
+}
+
+/// The empty range comes first. The others sort by their starts, and then by their ends.
+impl<B: AsRef<[u8]>> Ord for KeyRange<B> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.sort_key().cmp(&other.sort_key())
+    }
+}
+
+impl<B: AsRef<[u8]>> Hash for KeyRange<B> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.sort_key().hash(state);
+    }
+}
 
 impl<B: AsRef<[u8]>> fmt::Debug for KeyRange<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

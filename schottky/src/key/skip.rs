@@ -1,132 +1,190 @@
-//! Finding where fields end from a description alone, without making their values.
+//! Finding where a field ends from a description alone, without making its value.
 
-use super::derived::read_rank;
 use crate::{
-    Error, ErrorKind, Order,
+    Field,
+    collation::shape::skip_image,
     error::Fault,
-    field::{
-        layout::{Element, FieldDescription, Layout, Scalar, Variant},
-        reader::Reader,
-        style::Style,
+    format::{
+        Format, Frame, Reader, Style,
+        address::Address,
+        decimal,
+        frame::{Shell, read_list},
     },
-    types::{decimal, jsonb, network},
+    layout::{
+        ImageShape, Integer, Scalar,
+        outline::{Member, Outline, Shape},
+    },
+    types::{jsonb, range::read_bounds},
 };
 
-/// Steps over one field. It checks the tag and what shows the field's end, and not the value.
+/// How closely to look. Either way, tags and what shows a field's end are checked, and values are not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Care {
+    /// No more than it takes to find the end.
+    Ends,
+    /// Into nested records too, for their literals, even where the format marks their end.
+    Literals,
+}
+
+/// Steps over one field.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn skip_field(element: &Element, reader: &mut Reader<'_>, style: Style) -> Result<(), Fault> {
-    if element.nullable && reader.null(style) {
+pub fn skip_field<'a, O: Outline<'a>, F: Format>(
+    outline: O,
+    nullable: bool,
+    reader: &mut Reader<'_, F>,
+    style: Style,
+    care: Care,
+) -> Result<(), Fault> {
+    let style = style.nullable_if(nullable);
+    if nullable && reader.null(style) {
         return Ok(());
     }
-    reader.tag(style)?;
-    match element.layout.width() {
-        Some(width) => reader.skip(width),
-        None => skip_varying(&element.layout, reader, style.mask()),
+    match outline.shape() {
+        Shape::Scalar(scalar) => skip_scalar(scalar, reader, style),
+        Shape::ByteArray(len) => reader.skip_scalar(len, &[], style),
+        _ => {
+            // On a copy, so that the reader need not live in memory for the cases above.
+            let mut ahead = *reader;
+            skip_composite(outline, &mut ahead, style, care).map(|()| reader.rest = ahead.rest)
+        }
     }
 }
 
-fn skip_varying(layout: &Layout, reader: &mut Reader<'_>, mask: u8) -> Result<(), Fault> {
-    match layout {
-        Layout::Enum { literal, variants } => {
-            reader.literal(literal, mask)?;
-            skip_fields(read_variant(variants, reader, mask)?.fields, reader, mask)
-        }
-        Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => match scalar {
-            Scalar::Decimal => decimal::layout::skip(reader, mask),
-            Scalar::IpAddress | Scalar::IpPrefix | Scalar::Network => network::skip(reader, mask),
-            Scalar::Jsonb => jsonb::skip(reader, mask, 0),
-            _ => reader.skip_escaped(mask),
-        },
-        _ => reader.skip_escaped(mask),
-    }
+/// Steps over a field of a record or of a variant, with its literal.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn skip_member<'a, O: Outline<'a>, F: Format>(
+    member: &Member<'a, O>,
+    reader: &mut Reader<'_, F>,
+    frame: Frame,
+    care: Care,
+) -> Result<(), Fault> {
+    frame.read_literal(member.literal, reader)?;
+    skip_field(member.outline, member.nullable, reader, frame.field(member.order, member.fixed, member.raw), care)
+}
+
+/// Reads an enum's rank, and gives the position of the variant that has it.
+#[inline]
+pub fn read_variant<'a, F: Format>(
+    outline: impl Outline<'a>,
+    reader: &mut Reader<'_, F>,
+    frame: Frame,
+) -> Result<usize, Fault> {
+    let (rank, unknown) = frame.read_rank(reader)?;
+    outline.variant_of(rank).ok_or(unknown)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn skip_fields(fields: &[FieldDescription], reader: &mut Reader<'_>, mask: u8) -> Result<(), Fault> {
-    for field in fields {
-        reader.literal(field.literal, mask)?;
-        skip_field(&field.element, reader, Style::new(field.order, mask))?;
+fn skip_scalar<F: Format>(scalar: Scalar, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
+    #[inline(never)]
+    fn rare<'de, F: Format>(scalar: Scalar, mut reader: Reader<'de, F>, style: Style) -> Result<&'de [u8], Fault> {
+        match scalar {
+            Scalar::Decimal => decimal::read(&mut reader, style, |_, _| {}).map(drop),
+            Scalar::Jsonb => jsonb::skip(&mut reader, style),
+            Scalar::BitString => {
+                skip_field(const { &<(&[u8], u64) as Field>::LAYOUT }, false, &mut reader, style, Care::Ends)
+            }
+            _ => Address::skip(&mut reader, style),
+        }?;
+        Ok(reader.rest)
     }
-    Ok(())
+    match (scalar, scalar.width()) {
+        (_, Some(width)) => reader.skip_scalar(width, scalar.integers(), style),
+        (Scalar::Text | Scalar::Bytes, _) => reader.skip_string(style),
+        _ => rare(scalar, *reader, style).map(|rest| reader.rest = rest),
+    }
 }
 
-fn read_variant(variants: &'static [Variant], reader: &mut Reader<'_>, mask: u8) -> Result<&'static Variant, Fault> {
-    let (rank, unknown) = read_rank(reader, mask)?;
-    variants.iter().find(|variant| variant.rank == rank).ok_or(unknown)
-}
-
-/// Steps over a key's literal and then its top-level fields, one by one.
-struct Walk<'a> {
-    key: &'a [u8],
-    reader: Reader<'a>,
-    /// An enum's variants, until its rank is passed.
-    variants: Option<&'static [Variant]>,
-    fields: &'static [FieldDescription],
-    passed: usize,
-}
-
-impl<'a> Walk<'a> {
-    fn start(description: &Layout, key: &'a [u8]) -> Result<Self, Fault> {
-        let mut reader = Reader::new(key);
-        reader.literal(description.literal(), 0)?;
-        let variants = if let Layout::Enum { variants, .. } = description { Some(*variants) } else { None };
-        Ok(Self { key, reader, variants, fields: description.fields(), passed: 0 })
-    }
-
-    fn offset(&self) -> usize {
-        self.key.len() - self.reader.remaining()
-    }
-
-    fn next_name(&self) -> Option<&'static &'static str> {
-        if self.variants.is_some() { Some(&"(rank)") } else { self.fields.first().map(|field| &field.name) }
-    }
-
-    fn step(&mut self) -> Result<(), Fault> {
-        if let Some(variants) = self.variants.take() {
-            self.reader.tag(Style::new(Order::AscNullsLast, 0))?;
-            self.fields = read_variant(variants, &mut self.reader, 0)?.fields;
-        } else {
-            let (field, rest) =
-                self.fields.split_at_checked(1).ok_or_else(|| self.reader.fault(ErrorKind::NoSuchField))?;
-            skip_fields(field, &mut self.reader, 0)?;
-            self.fields = rest;
+/// Each arm is a call, which keeps this frame small in a debug build, where it is on the stack at every level.
+fn skip_composite<'a, O: Outline<'a>, F: Format>(
+    outline: O,
+    reader: &mut Reader<'_, F>,
+    style: Style,
+    care: Care,
+) -> Result<(), Fault> {
+    match outline.shape() {
+        Shape::Scalar(_) | Shape::ByteArray(_) => skip_field(outline, false, reader, style, care),
+        Shape::Reversed(inner) => skip_composite(inner, reader, style.reversed(), care),
+        Shape::Recursive(inner) => reader.recursive(|reader| skip_composite(inner, reader, style, care)),
+        Shape::Record { literal } => skip_members(outline, Shell { literal, is_enum: false }, reader, style, care),
+        Shape::Enum { literal } => skip_members(outline, Shell { literal, is_enum: true }, reader, style, care),
+        _ if F::SIZES.escapes_nested => reader.skip_string(style),
+        Shape::Collated { image, deterministic } => skip_collated(image, deterministic, reader, style),
+        Shape::List { element, nullable, len } => skip_list(element, nullable, len, reader, style),
+        Shape::Array(element) => skip_array(element, reader, style),
+        Shape::Range(element) => skip_range(element, reader, style),
+        Shape::Multirange(element) => {
+            read_list(None, reader, style, |reader, style| skip_range(element, reader, style))
         }
-        self.passed += 1;
-        Ok(())
     }
 }
 
-pub(super) fn prefix_len(description: &Layout, key: &[u8], fields: usize) -> Result<usize, Error> {
-    let walk = || {
-        let mut walk = Walk::start(description, key)?;
-        (0..fields).try_for_each(|_| walk.step())?;
-        Ok(walk.offset())
+fn skip_members<'a, 'de, O: Outline<'a>, F: Format>(
+    outline: O,
+    shell: Shell<'_>,
+    reader: &mut Reader<'de, F>,
+    style: Style,
+    care: Care,
+) -> Result<(), Fault> {
+    let body = |reader: &mut Reader<'de, F>, frame| {
+        let variant = if shell.is_enum { read_variant(outline, reader, frame)? } else { 0 };
+        let mut index = 0;
+        while let Some(member) = outline.member(variant, index) {
+            skip_member(&member, reader, frame, care)?;
+            index += 1;
+        }
+        Ok(())
     };
-    walk().map_err(|fault: Fault| match fault.kind {
-        ErrorKind::NoSuchField => fault.into_error(key),
-        _ => locate(description, key, fault),
+    if care == Care::Literals { shell.read(reader, style, body) } else { shell.skip(reader, style, body) }
+}
+
+pub(super) fn skip_collated<F: Format>(
+    image: ImageShape,
+    deterministic: bool,
+    reader: &mut Reader<'_, F>,
+    style: Style,
+) -> Result<(), Fault> {
+    Shell::TUPLE.skip(reader, style, |reader, frame| {
+        skip_image(image, reader, frame.mask())?;
+        if deterministic { reader.skip_escaped(frame.mask()) } else { Ok(()) }
     })
 }
 
-/// The error for a key that is too short to hold its fields, so that stepping over them must fail.
-#[cold]
-#[inline(never)]
-pub(super) fn too_short(description: &Layout, key: &[u8]) -> Error {
-    let fields = description.fields().len().max(1);
-    prefix_len(description, key, fields).err().unwrap_or(Error::new(ErrorKind::Truncated).at(key.len()))
+fn skip_list<'a, O: Outline<'a>, F: Format>(
+    element: O,
+    nullable: bool,
+    len: Option<usize>,
+    reader: &mut Reader<'_, F>,
+    style: Style,
+) -> Result<(), Fault> {
+    let Some(len) = len else {
+        return read_list(None, reader, style, |reader, style| {
+            skip_field(element, nullable, reader, style, Care::Ends)
+        });
+    };
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        for _ in 0..len {
+            let before = reader.remaining();
+            skip_field(element, nullable, reader, frame.part(), Care::Ends)?;
+            // If one element has no bytes then none has, and there may be any number of them.
+            if reader.remaining() == before {
+                break;
+            }
+        }
+        Ok(())
+    })
 }
 
-/// Names the field in which a fault lies. Doing that afterwards keeps it off the path of a key that is sound.
-#[cold]
-#[inline(never)]
-pub(super) fn locate(description: &Layout, key: &[u8], fault: Fault) -> Error {
-    let error = fault.into_error(key);
-    let Ok(mut walk) = Walk::start(description, key) else { return error };
-    while let Some(name) = walk.next_name() {
-        let index = walk.passed;
-        if walk.step().is_err() || walk.offset() > fault.offset(key) {
-            return error.in_field(index, Some(name));
-        }
-    }
-    error
+fn skip_array<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        skip_list(element, true, None, reader, frame.part())?;
+        let mut number = || crate::field::fixed::read::<i32, F, { Integer::I32.width }>(reader, frame.part());
+        let (_count, dimensions) = (number()?, number()?);
+        (0..dimensions).try_for_each(|_| number().and(number()).map(drop))
+    })
+}
+
+fn skip_range<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        read_bounds(reader, frame, |reader, style| skip_field(element, false, reader, style, Care::Ends)).map(drop)
+    })
 }

@@ -1,18 +1,18 @@
 //! What `#[derive(OrderedKey)]` gives a type.
 
 use super::{
-    derived::{ReadFields, Viewable, WholeKey, read_key},
-    prefix::{Literal, Prefix},
-    skip,
+    derived::{ReadFields, Viewable, WholeKey, last_varying, read_key, root},
+    walk,
 };
 use crate::{
     Error, Field,
     field::{
-        layout::Layout,
         presence::NotNull,
-        read::{Owned, ReadField, Scratch},
-        sink::{self, Sink},
+        read::{Owned, ReadField},
     },
+    format::{Format, Frame, Sink, scratch::Scratch, sink},
+    layout::Layout,
+    step::{Prefix, chain::Start},
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -42,11 +42,22 @@ use core::ops::Deref;
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a key", note = "add `#[derive(OrderedKey)]` to it")]
 pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     /// A length that no key of this type exceeds, if every field is bounded.
-    const MAX_LEN: Option<usize> = Self::DESCRIPTION.max_key_len();
+    const MAX_LEN: Option<usize> = Self::__Format::SIZES.longest_key(&Self::DESCRIPTION);
 
     /// The first step of a typed prefix.
     #[doc(hidden)]
-    type FirstStep: Deref<Target = Prefix<Self, Literal<'static>>> + Copy;
+    type FirstStep: Deref<Target = Prefix<Self, Start>> + Copy;
+
+    /// Its format as a whole key.
+    #[doc(hidden)]
+    type __Format: Format;
+
+    /// The type with a column for each field.
+    #[doc(hidden)]
+    type __Columns: Copy;
+
+    #[doc(hidden)]
+    const __COLUMNS: Self::__Columns;
 
     /// The type with a method for each field.
     #[doc(hidden)]
@@ -59,55 +70,86 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     #[doc(hidden)]
     const DESCRIPTION: Layout;
 
+    /// The description, inside a `Recursive` if the type is one.
     #[doc(hidden)]
-    const LAST_VARYING_FIELD: Option<(usize, usize)> = Self::DESCRIPTION.last_varying_field();
+    const __ROOT: Layout = Self::DESCRIPTION;
 
-    /// Writes a struct's fields, or an enum's rank and then its fields. Only an enum is ever given a mask.
+    /// Writes a struct's fields, or an enum's rank and then its fields.
     #[doc(hidden)]
-    fn write_fields<S: Sink>(&self, sink: &mut S, mask: u8);
+    fn write_fields<S: Sink>(&self, sink: &mut S, frame: Frame);
 
-    /// Starts a typed prefix, from which comes a [`KeyRange`](crate::KeyRange).
+    /// Starts a typed prefix, from which comes a [`KeyRange`](crate::KeyRange). Each step has methods for the next field
+    /// only: [`step`](crate::step) lists them.
     ///
-    /// Each step has methods for the next field only. For a field `name` they are:
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, #[key(desc)] time: u64 }
     ///
-    /// | Method | Keys whose `name`... | Then |
-    /// |---|---|---|
-    /// | `name(value)` | is `value`; a nullable field takes an `Option` | the next field |
-    /// | `name_in(bounds)` | is within `bounds`, in value order; never NULL | a range |
-    /// | `name_starts_with(stem)` | starts with this text or these bytes | a range |
-    /// | `name_equivalent(text)` | is equal to `text` in the field's collation | a range |
-    ///
-    /// Any step ends with `range()`, `encode_range(&mut buf)` or `typed_range()`. A step of whole fields also has
-    /// `to_vec()` and `encode(&mut buf)`, for the bare prefix. An enum's first step has a method for each variant, in snake case.
+    /// let recent = Post::prefix().thread(7).time_in(100..).range();
+    /// assert!(recent.contains(&Post { thread: 7, time: 120 }.to_vec()));
+    /// ```
     fn prefix() -> Self::FirstStep;
 
-    /// Writes the key to the front of `buf`, and leaves the rest of `buf` as it was. It never allocates.
+    /// Writes the key to the front of `buf`, and leaves the rest of `buf` as it was. It does not allocate,
+    /// unless ICU or a conversion of yours does.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct User<'a> { tenant: u64, name: &'a str }
+    ///
+    /// let user = User { tenant: 7, name: "Ada" };
+    /// assert_eq!(user.encode(&mut [0; 64])?, b"\x07Ada\0");
+    /// assert_eq!(user.encode(&mut [0; 2]).unwrap_err().needed(), Some(user.encoded_len()));
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the key's length.
+    /// If `buf` is too short, when [`Error::needed`] is the key's length; or if the key holds more than 128 recursive
+    /// values inside one another. Either way nothing is written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'b>(&self, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
-        sink::encode(&WholeKey(self), buf)
+        sink::encode::<Self::__Format>(&WholeKey(self), buf)
     }
 
     /// The key's exact length.
+    ///
+    /// # Panics
+    /// As [`to_vec`](Self::to_vec).
     #[inline]
     fn encoded_len(&self) -> usize {
-        sink::exact_len(&WholeKey(self))
+        sink::exact_len::<Self::__Format>(&WholeKey(self))
     }
 
     /// The key, in a vector of its own.
+    ///
+    /// # Panics
+    /// If the key holds more than 128 recursive values inside one another. [`try_to_vec`] gives an error instead.
     #[cfg(feature = "alloc")]
     #[inline]
     fn to_vec(&self) -> Vec<u8> {
-        sink::to_vec(&WholeKey(self))
+        sink::to_vec::<Self::__Format>(&WholeKey(self))
     }
 
     /// Appends the key to `out`.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// # #[derive(OrderedKey)]
+    /// # struct Seat(u8);
+    /// let mut key = b"hall/".to_vec();
+    /// Seat(7).append_to(&mut key);
+    /// assert_eq!(key, b"hall/\x00\x07");
+    /// ```
+    ///
+    /// # Panics
+    /// As [`to_vec`](Self::to_vec).
     #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_to(&self, out: &mut Vec<u8>) {
-        sink::append(&WholeKey(self), out);
+        sink::append::<Self::__Format>(&WholeKey(self), out);
     }
 
     /// Decodes all of `bytes` into a value that borrows nothing.
@@ -125,6 +167,16 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     /// Decodes all of `bytes`. Borrowed fields point into `bytes` where the text stands there as it is, and otherwise
     /// into `scratch`. Scratch as long as the key is always enough.
     ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct File<'a> { path: &'a str }
+    ///
+    /// let (key, mut scratch) = (File { path: "a/b" }.to_vec(), [0; 64]);
+    /// assert_eq!(File::decode_in(&key, &mut scratch)?.path, "a/b");
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`decode`](Self::decode), or if `scratch` is too short.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -133,7 +185,8 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
         Self: Decode<'a>,
     {
         let mut scratch = Scratch::new(scratch);
-        let fixed_tail = const { if let Some((_, tail)) = Self::LAST_VARYING_FIELD { tail } else { 0 } };
+        let fixed_tail =
+            const { if let Some((_, tail)) = last_varying::<Self, Self::__Format>(Frame::KEY) { tail } else { 0 } };
         match read_key(bytes, &mut scratch) {
             Ok(key) => Ok(key),
             Err(error) => Err(scratch.explain(error, fixed_tail)),
@@ -144,6 +197,16 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     /// borrow, `name_in(&mut scratch)`.
     ///
     /// Each call steps over the fields before its own, checking only where they end, and ignores those after it.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Entry { name: String, row: u64 }
+    ///
+    /// let key = Entry { name: "Ada".into(), row: 9 }.to_vec();
+    /// assert_eq!(Entry::view(&key).row()?, 9);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     fn view(bytes: &[u8]) -> Self::View<'_>
     where
@@ -154,12 +217,42 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 
     /// Where the first `fields` fields of a key end, counting the type's `prefix` literal in. An enum's rank is a field.
     ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Entry { name: String, row: u64 }
+    ///
+    /// let key = Entry { name: "Ada".into(), row: 9 }.to_vec();
+    /// assert_eq!(key[..Entry::prefix_len(&key, 1)?], Entry::prefix().name("Ada").to_vec());
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the key has fewer fields, or the end of one of them cannot be found.
     #[inline]
     fn prefix_len(bytes: &[u8], fields: usize) -> Result<usize, Error> {
-        skip::prefix_len(&Self::DESCRIPTION, bytes, fields)
+        walk::prefix_len::<Self::__Format>(root::<Self>(), bytes, fields)
     }
+}
+
+/// The key of `value`, in a vector of its own. Use it for a recursive value that comes from outside.
+///
+/// ```
+/// #[derive(schottky::OrderedKey)]
+/// #[key(compact, recursive)]
+/// struct Tree(Vec<Tree>);
+///
+/// let deep = |levels| (1..levels).fold(Tree(vec![]), |inner, _| Tree(vec![inner]));
+/// assert!(schottky::try_to_vec(&deep(128)).is_ok());
+/// assert_eq!(schottky::try_to_vec(&deep(129)).unwrap_err().kind(), schottky::ErrorKind::TooDeep);
+/// ```
+///
+/// # Errors
+/// If the key holds more than 128 recursive values inside one another.
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn try_to_vec<K: OrderedKey>(value: &K) -> Result<Vec<u8>, Error> {
+    Ok(sink::try_to_vec::<K::__Format>(&WholeKey(value))?)
 }
 
 /// A key that [`OrderedKey::decode_in`] can decode from bytes and scratch that live for `'a`.

@@ -1,7 +1,7 @@
-//! Keys and ranges that remember their key type, so that one table's cannot be used on another.
+//! Keys that remember their type, so that one table's cannot be used on another.
 
-use super::{DecodeOwned, KeyRange, OrderedKey};
-use crate::Error;
+use super::{Decode, DecodeOwned, OrderedKey, derived::Reborrow};
+use crate::{Error, ErrorKind};
 use alloc::vec::Vec;
 use core::{
     borrow::Borrow,
@@ -9,13 +9,23 @@ use core::{
     fmt,
     hash::{Hash, Hasher},
     marker::PhantomData,
-    ops::{Bound, RangeBounds},
+    str::FromStr,
 };
+
+/// The longest key that needs no heap. With its length and the variant, it fills a cache line.
+const INLINE: usize = 62;
+
+#[derive(Clone)]
+enum Bytes {
+    Inline { len: u8, bytes: [u8; INLINE] },
+    Heap(Vec<u8>),
+}
 
 /// The bytes of a key of type `K`. It compares and hashes as those bytes, whatever `K` itself does.
 ///
 /// It is a key type for redb and a codec for heed, with the features of those names. Bytes from a store are checked
-/// only by [`decode`](Self::decode), so a damaged key can still be passed over, or deleted.
+/// only by [`decode`](Self::decode), so a damaged key can still be passed over, or deleted. A short key
+/// does not allocate. Its text is hexadecimal, which sorts as the key does, and suits a cursor in a URL.
 ///
 /// ```
 /// use schottky::{Key, OrderedKey};
@@ -26,10 +36,13 @@ use core::{
 ///
 /// let laps = BTreeSet::from([1.5, 9.0, 4.0].map(|speed| Key::from(&Lap { speed })));
 /// assert_eq!(laps.first().unwrap().decode()?.speed, 9.0);
+///
+/// let cursor = laps.first().unwrap().to_string();
+/// assert!(laps.contains(&cursor.parse::<Key<Lap>>()?));
 /// # Ok::<(), schottky::Error>(())
 /// ```
 pub struct Key<K> {
-    bytes: Vec<u8>,
+    bytes: Bytes,
     /// Contravariant, so that the key of a `File<'a>` fits a table of `Key<File<'static>>`.
     key: PhantomData<fn(K)>,
 }
@@ -38,13 +51,25 @@ impl<K> Key<K> {
     /// Takes bytes as they are, unchecked.
     #[must_use]
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), key: PhantomData }
+        Self { bytes: Bytes::Heap(bytes.into()), key: PhantomData }
     }
 
-    /// The bytes. Give them to [`OrderedKey::decode_in`] if `K` borrows, or to [`OrderedKey::view`] for one field.
+    #[inline]
+    pub(crate) fn copied(key: &[u8]) -> Self {
+        let mut bytes = [0; INLINE];
+        let Some(front) = bytes.get_mut(..key.len()) else { return Self::from_bytes(key) };
+        front.copy_from_slice(key);
+        Self { bytes: Bytes::Inline { len: key.len() as u8, bytes }, key: PhantomData }
+    }
+
+    /// The bytes. Give them to [`OrderedKey::view`] for one field.
     #[must_use]
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        match &self.bytes {
+            Bytes::Inline { len, bytes } => &bytes[..usize::from(*len)],
+            Bytes::Heap(bytes) => bytes,
+        }
     }
 
     /// The value that the bytes stand for.
@@ -55,45 +80,72 @@ impl<K> Key<K> {
     where
         K: DecodeOwned,
     {
-        K::decode(&self.bytes)
+        K::decode(self.as_bytes())
+    }
+
+    /// The value that the bytes stand for, which may borrow from them or from `scratch`, whatever lifetimes `K` is named with.
+    ///
+    /// ```
+    /// use schottky::{Key, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// struct File<'a> { path: &'a str }
+    ///
+    /// let key: Key<File<'static>> = Key::from(&File { path: "a/b" });
+    /// let mut scratch = [0; 64];
+    /// assert_eq!(key.decode_in(&mut scratch)?.path, "a/b");
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`OrderedKey::decode_in`].
+    pub fn decode_in<'a>(&'a self, scratch: &'a mut [u8]) -> Result<K::As, Error>
+    where
+        K: Reborrow<'a, As: Decode<'a>>,
+    {
+        OrderedKey::decode_in(self.as_bytes(), scratch)
     }
 }
 
 impl<K: OrderedKey> From<&K> for Key<K> {
     #[inline]
     fn from(value: &K) -> Self {
-        Self::from_bytes(value.to_vec())
+        let mut bytes = [0; INLINE];
+        match value.encode(&mut bytes).map(<[u8]>::len) {
+            Ok(len) => Self { bytes: Bytes::Inline { len: len as u8, bytes }, key: PhantomData },
+            Err(_) => Self::from_bytes(value.to_vec()),
+        }
     }
 }
 
 impl<K> From<Key<K>> for Vec<u8> {
     fn from(key: Key<K>) -> Self {
-        key.bytes
+        if let Bytes::Heap(bytes) = key.bytes { bytes } else { key.as_bytes().to_vec() }
     }
 }
 
 impl<K> AsRef<[u8]> for Key<K> {
     fn as_ref(&self) -> &[u8] {
-        &self.bytes
+        self.as_bytes()
     }
 }
 
 impl<K> Borrow<[u8]> for Key<K> {
     fn borrow(&self) -> &[u8] {
-        &self.bytes
+        self.as_bytes()
     }
 }
 
 // Derives would ask the same of `K`.
 impl<K> Clone for Key<K> {
     fn clone(&self) -> Self {
-        Self::from_bytes(self.as_bytes())
+        Self { bytes: self.bytes.clone(), key: PhantomData }
     }
 }
 
 impl<K> PartialEq for Key<K> {
     fn eq(&self, other: &Self) -> bool {
-        self.bytes == other.bytes
+        self.as_bytes() == other.as_bytes()
     }
 }
 
@@ -107,7 +159,7 @@ impl<K> PartialOrd for Key<K> {
 
 impl<K> Ord for Key<K> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.bytes.cmp(&other.bytes)
+        self.as_bytes().cmp(other.as_bytes())
     }
 }
 
@@ -119,105 +171,69 @@ impl<K> Hash for Key<K> {
 
 impl<K> fmt::Debug for Key<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Key({:02x?})", self.bytes)
+        write!(f, "Key({:02x?})", self.as_bytes())
     }
 }
 
-/// A [`KeyRange`] for a table of [`Key<K>`]. Any step of a typed prefix makes one, with `typed_range()`.
-///
-/// ```
-/// use schottky::{Key, OrderedKey};
-/// use std::collections::BTreeSet;
-///
-/// #[derive(OrderedKey)]
-/// struct Post { thread: u32, #[key(desc)] time: u64 }
-///
-/// let index: BTreeSet<_> = (0..9).map(|time| Key::from(&Post { thread: 1, time })).collect();
-/// let scan = Post::prefix().thread(1).time_in(3..).typed_range();
-/// let page: Vec<_> = index.range(scan.clone()).take(4).collect();
-/// assert_eq!(index.range(scan.after(page[3])).count(), 2);
-/// ```
-///
-/// The range of another table does not compile:
-///
-/// ```compile_fail,E0277
-/// # use schottky::{Key, OrderedKey};
-/// # #[derive(OrderedKey)]
-/// # struct Post { thread: u32 }
-/// # #[derive(OrderedKey)]
-/// # struct User { id: u32 }
-/// let index = std::collections::BTreeSet::<Key<Post>>::new();
-/// index.range(User::prefix().id(1).typed_range());
-/// ```
-pub struct TypedRange<K> {
-    // These seldom decode, but stores want bounds of their key type.
-    start: Bound<Key<K>>,
-    end: Bound<Key<K>>,
-}
-
-impl<K> TypedRange<K> {
-    /// Takes a range of bytes to be one of `K`'s keys, unchecked.
-    #[must_use]
-    pub fn from_untyped(range: &KeyRange<impl AsRef<[u8]>>) -> Self {
-        let (start, end) = range.bounds();
-        Self { start: start.map(Key::from_bytes), end: end.map(Key::from_bytes) }
-    }
-
-    /// The same range, of plain bytes.
-    #[must_use]
-    pub fn to_untyped(&self) -> KeyRange {
-        let [start, end] = [&self.start, &self.end].map(|bound| match bound {
-            Bound::Included(key) | Bound::Excluded(key) => Some(key.as_bytes()),
-            Bound::Unbounded => None,
-        });
-        KeyRange::new(start.unwrap_or_default(), end)
-    }
-
-    /// The range as a pair of bounds, which is what redb takes. They are never reversed, and never an empty key.
-    #[must_use]
-    pub fn bounds(&self) -> (Bound<&Key<K>>, Bound<&Key<K>>) {
-        (self.start.as_ref(), self.end.as_ref())
-    }
-
-    /// The part of the range above `key`, as [`KeyRange::after`].
-    #[must_use]
-    pub fn after(&self, key: &Key<K>) -> Self {
-        Self::from_untyped(&self.to_untyped().after(key.as_bytes()))
-    }
-
-    /// The part of the range below `key`, as [`KeyRange::before`].
-    #[must_use]
-    pub fn before(&self, key: &Key<K>) -> Self {
-        Self::from_untyped(&self.to_untyped().before(key.as_bytes()))
-    }
-}
-
-impl<K> RangeBounds<Key<K>> for TypedRange<K> {
-    fn start_bound(&self) -> Bound<&Key<K>> {
-        self.start.as_ref()
-    }
-
-    fn end_bound(&self) -> Bound<&Key<K>> {
-        self.end.as_ref()
-    }
-}
-
-impl<K> Clone for TypedRange<K> {
-    fn clone(&self) -> Self {
-        Self { start: self.start.clone(), end: self.end.clone() }
-    }
-}
-
-impl<K> PartialEq for TypedRange<K> {
-    fn eq(&self, other: &Self) -> bool {
-        self.bounds() == other.bounds()
-    }
-}
-
-impl<K> Eq for TypedRange<K> {}
-
-impl<K> fmt::Debug for TypedRange<K> {
+/// Two lowercase hexadecimal digits for each byte.
+impl<K> fmt::Display for Key<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_untyped().fmt(f)
+        self.as_bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+/// The reverse of `Display`, in either case. As with [`Key::from_bytes`], the bytes are not checked.
+impl<K> FromStr for Key<K> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let digit = |at: usize| {
+            let digit = text.as_bytes().get(at).and_then(|&digit| char::from(digit).to_digit(16));
+            digit.map(|digit| digit as u8).ok_or(Error::new(ErrorKind::InvalidHex).at(at))
+        };
+        let bytes = (0..text.len()).step_by(2).map(|at| Ok(digit(at)? << 4 | digit(at + 1)?));
+        bytes.collect::<Result<Vec<_>, _>>().map(Self::from_bytes)
+    }
+}
+
+/// Hexadecimal text in a format that people read, and bytes in any other.
+#[cfg(feature = "serde")]
+impl<K> serde::Serialize for Key<K> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            serializer.serialize_bytes(self.as_bytes())
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, K> serde::Deserialize<'de> for Key<K> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor<K>(PhantomData<K>);
+
+        impl<K> serde::de::Visitor<'_> for Visitor<K> {
+            type Value = Key<K>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a key, as hexadecimal text or as bytes")
+            }
+
+            fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Key<K>, E> {
+                text.parse().map_err(E::custom)
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Key<K>, E> {
+                Ok(Key::copied(bytes))
+            }
+        }
+
+        let visitor = Visitor(PhantomData);
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(visitor)
+        } else {
+            deserializer.deserialize_byte_buf(visitor)
+        }
     }
 }

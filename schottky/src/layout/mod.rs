@@ -18,9 +18,19 @@ pub enum Layout {
     Scalar(Scalar),
     Narrowed(Scalar, Domain),
     ByteArray(usize),
-    Token { producer: Option<&'static str>, version: Option<&'static str> },
-    Collated { name: &'static str, image: ImageShape, deterministic: bool },
-    List { element: &'static Element, len: Option<usize> },
+    Token {
+        producer: Option<&'static str>,
+        version: Option<&'static str>,
+    },
+    Collated {
+        name: &'static str,
+        image: ImageShape,
+        deterministic: bool,
+    },
+    List {
+        element: &'static Element,
+        len: Option<usize>,
+    },
     /// A list whose elements strictly ascend.
     Set(&'static Element),
     /// A list of records of a key and a value, whose keys strictly ascend.
@@ -28,8 +38,14 @@ pub enum Layout {
     Array(&'static Layout),
     Range(&'static Layout),
     Multirange(&'static Layout),
-    Record { literal: &'static [u8], fields: &'static [FieldDescription] },
-    Enum { literal: &'static [u8], variants: &'static [Variant] },
+    Record {
+        literal: &'static [u8],
+        fields: &'static [FieldDescription],
+    },
+    Enum {
+        literal: &'static [u8],
+        variants: &'static [Variant],
+    },
     /// With its direction turned. NULLs stay where they are.
     Reversed(&'static Layout),
     Recursive(&'static Recursion),

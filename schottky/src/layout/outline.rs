@@ -18,14 +18,25 @@ pub enum Shape<'a, O> {
     /// Tokens are bytes.
     Scalar(Scalar),
     ByteArray(usize),
-    Collated { image: ImageShape, deterministic: bool },
+    Collated {
+        image: ImageShape,
+        deterministic: bool,
+    },
     /// Sets and maps too.
-    List { element: O, nullable: bool, len: Option<usize> },
+    List {
+        element: O,
+        nullable: bool,
+        len: Option<usize>,
+    },
     Array(O),
     Range(O),
     Multirange(O),
-    Record { literal: &'a [u8] },
-    Enum { literal: &'a [u8] },
+    Record {
+        literal: &'a [u8],
+    },
+    Enum {
+        literal: &'a [u8],
+    },
     Reversed(O),
     /// It holds the record or the enum, and counts toward the limit on recursion.
     Recursive(O),

@@ -15,6 +15,6 @@ impl<'a, K: 'a> BytesDecode<'a> for Key<K> {
     type DItem = Self;
 
     fn bytes_decode(bytes: &'a [u8]) -> Result<Self, BoxedError> {
-        Ok(Self::from_bytes(bytes))
+        Ok(Self::copied(bytes))
     }
 }

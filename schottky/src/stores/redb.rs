@@ -24,7 +24,7 @@ impl<K> redb::Value for Key<K> {
     where
         Self: 'a,
     {
-        Self::from_bytes(data)
+        Self::copied(data)
     }
 
     fn as_bytes<'a, 'b: 'a>(value: &'a Self) -> &'a [u8]

@@ -119,7 +119,7 @@ pub fn write_array<S: Sink, T>(array: &Array<T>, sink: &mut S, style: Style, wri
         });
         let counts = [array.elements.len() as i32, array.shape.dimensions as i32];
         for number in counts.iter().chain(array.lengths()).chain(array.lower_bounds()) {
-            number.write_field(sink, frame.part());
+            number.write_plain(sink, frame.part());
         }
     });
 }

@@ -85,14 +85,14 @@ impl Field for BitString {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        (self.as_bytes(), self.len).write_field(sink, style);
+        (self.as_bytes(), self.len).write_plain(sink, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for BitString {
     fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         let start = *reader;
-        let (bytes, len) = <(Vec<u8>, u64)>::read_field(reader, mode, style)?;
+        let (bytes, len) = <(Vec<u8>, u64) as ReadField<M>>::read_field(reader, mode, style)?;
         if is_packed(&bytes, len) { Ok(Self { bytes, len }) } else { Err(start.fault(ErrorKind::NotCanonical)) }
     }
 }

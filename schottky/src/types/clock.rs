@@ -8,7 +8,11 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    field::{fixed::{Fixed, fixed_field}, sorted::ord_field}, layout::Scalar,
+    field::{
+        fixed::{Fixed, fixed_field},
+        sorted::ord_field,
+    },
+    layout::Scalar,
 };
 use core::{ops::RangeInclusive, time::Duration as Elapsed};
 

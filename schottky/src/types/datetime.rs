@@ -6,7 +6,8 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    field::fixed::{Fixed, fixed_field}, layout::Scalar,
+    field::fixed::{Fixed, fixed_field},
+    layout::Scalar,
 };
 
 pub(super) const MICROS_PER_SECOND: i64 = 1_000_000;

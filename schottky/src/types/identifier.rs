@@ -2,7 +2,11 @@
 
 use crate::{
     ErrorKind,
-    field::{fixed::{Fixed, fixed_field}, sorted::ord_field}, layout::Scalar,
+    field::{
+        fixed::{Fixed, fixed_field},
+        sorted::ord_field,
+    },
+    layout::Scalar,
 };
 
 macro_rules! identifier {

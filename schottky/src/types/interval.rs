@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{
     ErrorKind,
-    field::fixed::{Fixed, fixed_field}, layout::Scalar,
+    field::fixed::{Fixed, fixed_field},
+    layout::Scalar,
 };
 
 const DAY: i128 = MICROS_PER_DAY as i128;

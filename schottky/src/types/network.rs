@@ -99,7 +99,8 @@ impl Field for IpPrefix {
 impl<'de, M> ReadField<'de, M> for IpPrefix {
     fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
         let Address { width, bits, len } = Address::read(reader, style)?;
-        let address = if width == 4 { Ipv4Addr::from_bits((bits >> 96) as u32).into() } else { Ipv6Addr::from_bits(bits).into() };
+        let address =
+            if width == 4 { Ipv4Addr::from_bits((bits >> 96) as u32).into() } else { Ipv6Addr::from_bits(bits).into() };
         Ok(Self { address, len })
     }
 }
@@ -167,14 +168,15 @@ impl Field for Network {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        self.0.write_field(sink, style);
+        self.0.write_plain(sink, style);
     }
 }
 
 impl<'de, M> ReadField<'de, M> for Network {
     fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
         let start = *reader;
-        Self::checked(<IpPrefix as ReadField<M>>::read_field(reader, mode, style)?).map_err(|_| start.fault(ErrorKind::OutOfDomain))
+        Self::checked(<IpPrefix as ReadField<M>>::read_field(reader, mode, style)?)
+            .map_err(|_| start.fault(ErrorKind::OutOfDomain))
     }
 }
 

@@ -103,10 +103,10 @@ impl End {
     fn write<S: Sink, T>(self, bound: &Bound<T>, sink: &mut S, style: Style, write: &impl Fn(&T, &mut S, Style)) {
         let (side, place) = self.parts(bound);
         Shell::TUPLE.write(sink, style, |sink, frame| {
-            side.write_field(sink, frame.part());
+            side.write_plain(sink, frame.part());
             if let Some((value, after)) = place {
                 Shell::TUPLE.write(sink, frame.part(), |sink, frame| write(value, sink, frame.part()));
-                after.write_field(sink, frame.part());
+                after.write_plain(sink, frame.part());
             }
         });
     }
@@ -186,7 +186,7 @@ pub fn make_range<T>(lower: Bound<T>, upper: Bound<T>, subtype: &Subtype<'_, T>)
 /// Writes a range field; `write` writes a bound's value, in the style that it is given.
 pub fn write_range<S: Sink, T>(range: &Range<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
     Shell::TUPLE.write(sink, style, |sink, frame| {
-        (!range.is_empty()).write_field(sink, frame.part());
+        (!range.is_empty()).write_plain(sink, frame.part());
         if let Some((lower, upper)) = &range.0 {
             End::Lower.write(lower, sink, frame.part(), &write);
             End::Upper.write(upper, sink, frame.part(), &write);

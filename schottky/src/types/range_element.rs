@@ -90,7 +90,7 @@ macro_rules! range_element {
         impl $crate::types::RangeElement for $type {
             const SEAL: $crate::types::range_element::Seal = $crate::types::range_element::Seal;
 
-            //BLANK
+
             #[inline]
             fn compare_keys(&self, other: &Self) -> core::cmp::Ordering {
                 Ord::cmp(self, other)
@@ -122,7 +122,6 @@ range_element!(SignedElapsed);
 impl RangeElement for f32 {
     const SEAL: Seal = Seal;
 
-    //BLANK
     fn compare_keys(&self, other: &Self) -> Ordering {
         self.to_payload().cmp(&other.to_payload())
     }
@@ -131,7 +130,6 @@ impl RangeElement for f32 {
 impl RangeElement for f64 {
     const SEAL: Seal = Seal;
 
-    //BLANK
     fn compare_keys(&self, other: &Self) -> Ordering {
         self.to_payload().cmp(&other.to_payload())
     }

@@ -11,7 +11,7 @@ use core::net::{Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 macro_rules! socket_record {
     ($type:ty, $write:ident, $read:ident, $($part:ident: $part_type:ty),*) => {
         fn $write<S: Sink>(address: &$type, sink: &mut S, frame: Frame) {
-            $(address.$part().write_field(sink, frame.part());)*
+            $(address.$part().write_plain(sink, frame.part());)*
         }
 
         fn $read<'de, F: Format, M>(reader: &mut Reader<'de, F>, mode: &mut M, frame: Frame) -> Result<$type, Fault> {

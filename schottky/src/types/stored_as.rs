@@ -50,7 +50,7 @@ macro_rules! stored_as {
 
                 #[inline(always)]
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                    self.to_stored().write_field(sink, style);
+                    self.to_stored().write_plain(sink, style);
                 }
             }
 
@@ -106,7 +106,7 @@ macro_rules! stored_as {
             impl RangeElement for $type {
                 const SEAL: Seal = Seal;
 
-                //BLANK
+
                 fn compare_keys(&self, other: &Self) -> Ordering {
                     self.to_stored().compare_keys(&other.to_stored())
                 }

@@ -11,12 +11,14 @@ use super::{
     collator::{Collator, Kind},
     name::ParseCollatorError,
 };
+use crate::{Error, ErrorKind};
 use core::convert::Infallible;
 use icu_collator::{
     CollationKeySink, CollatorBorrowed, CollatorPreferences,
     provider::{Baked, CollationMetadataV1},
 };
 use icu_locale_core::{LanguageIdentifier, Locale};
+use icu_normalizer::properties::CanonicalCombiningClassMap;
 use icu_provider::prelude::*;
 use std::{
     boxed::Box,
@@ -32,6 +34,23 @@ pub(super) const VERSIONS: &str = "icu_collator 2.3.1, icu_collator_data 2.3.0, 
 /// stored fingerprints rest on them.
 const PROBES: &str = "aa|Aa|ch|Ch|cs|dd|dzs|dž|gy|ij|lj|ll|l·l|ng|nj|ny|rr|sz|th|zs|ae|oe|ue|ss|côte|coté|a\u{323}\u{302}|\
     i\u{307}\u{300}|a b|a-b|a_b|a$b|a+b|2|10|007|й|и\u{306}|ґ|ъ|क्ष|ক্ষ|เก|ເກ|かー|カー|かゝ|한글|重庆|长|👍🏽|🇸🇪";
+
+/// Unicode's stream-safe text has 30 at most. Text that fits [`Icu::short_image`] cannot have this many.
+const MAX_MARKS: usize = 128;
+
+/// Refuses a run of marks on which ICU4X would take quadratic time.
+pub(super) fn check_marks(text: &str) -> Result<(), Error> {
+    // These have no combining class themselves, and collate as marks that have one.
+    let stands_for_marks = |c| matches!(c, '\u{f73}' | '\u{f75}' | '\u{f81}' | '\u{ff9e}' | '\u{ff9f}');
+    let (classes, mut run) = (CanonicalCombiningClassMap::new(), 0);
+    for (offset, c) in text.char_indices() {
+        run = if !c.is_ascii() && (classes.get_u8(c) != 0 || stands_for_marks(c)) { run + 1 } else { 0 };
+        if run > MAX_MARKS {
+            return Err(Error::new(ErrorKind::TooManyMarks).at(offset));
+        }
+    }
+    Ok(())
+}
 
 pub(super) struct Icu(CollatorBorrowed<'static>);
 

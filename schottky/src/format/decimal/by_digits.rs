@@ -42,7 +42,11 @@ fn write_in_batches(mut digits: Digits<'_>, sink: &mut impl Sink, mask: u8) {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read<'de>(reader: &mut Reader<'de>, mask: u8, mut take: impl FnMut(usize, u8)) -> Result<(Head, Digits<'de>), Fault> {
+pub fn read<'de>(
+    reader: &mut Reader<'de>,
+    mask: u8,
+    mut take: impl FnMut(usize, u8),
+) -> Result<(Head, Digits<'de>), Fault> {
     use Class::*;
     let start = *reader;
     let class = [NegInfinity, Negative, Zero, Positive, Infinity, NaN].get(usize::from(reader.byte(mask)?)).copied();

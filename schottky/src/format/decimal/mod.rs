@@ -111,10 +111,14 @@ impl Iterator for Digits<'_> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write<'a, S: Sink>(most: usize, sink: &mut S, style: Style, spell: impl FnOnce() -> (Head, Digits<'a>)) {
     sink.tag(style);
-    sink.at_most(OVERHEAD + most, #[inline(always)] |sink| {
-        let (head, digits) = spell();
-        S::Format::write_decimal(head, digits, sink, style.mask());
-    });
+    sink.at_most(
+        OVERHEAD + most,
+        #[inline(always)]
+        |sink| {
+            let (head, digits) = spell();
+            S::Format::write_decimal(head, digits, sink, style.mask());
+        },
+    );
 }
 
 /// Reads a decimal, and hands `take` each digit's place and value on the way.

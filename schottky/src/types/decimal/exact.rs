@@ -19,7 +19,13 @@ impl From<f64> for Decimal {
     fn from(float: f64) -> Self {
         const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
         if !float.is_finite() {
-            return if float.is_nan() { Self::NAN } else if float > 0.0 { Self::INFINITY } else { Self::NEG_INFINITY };
+            return if float.is_nan() {
+                Self::NAN
+            } else if float > 0.0 {
+                Self::INFINITY
+            } else {
+                Self::NEG_INFINITY
+            };
         }
         // Each binary place after the point takes one decimal place. With that many, printing rounds nothing.
         let exponent = ((float.abs().to_bits() >> FRACTION_BITS) as u32).max(1);

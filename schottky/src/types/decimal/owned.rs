@@ -119,7 +119,13 @@ impl Field for Decimal {
     #[inline(always)]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
         let digits = self.digits.as_slice();
-        decimal::write(digits.len(), sink, style, #[inline(always)] || (self.head, Digits::Stored(digits)));
+        decimal::write(
+            digits.len(),
+            sink,
+            style,
+            #[inline(always)]
+            || (self.head, Digits::Stored(digits)),
+        );
     }
 }
 

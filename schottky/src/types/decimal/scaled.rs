@@ -92,10 +92,16 @@ impl Scaled {
     #[inline(always)]
     pub fn write<S: Sink>(self, sink: &mut S, style: Style) {
         let buffer = &mut [[0; 16]; 2];
-        decimal::write(MAX_DIGITS, sink, style, #[inline(always)] || {
-            let (head, digits) = self.spell({ buffer });
-            (head, Digits::Stored(digits))
-        });
+        decimal::write(
+            MAX_DIGITS,
+            sink,
+            style,
+            #[inline(always)]
+            || {
+                let (head, digits) = self.spell({ buffer });
+                (head, Digits::Stored(digits))
+            },
+        );
     }
 
     #[inline(always)]
@@ -103,7 +109,7 @@ impl Scaled {
         /// Any number of this many digits fits 64 bits, where most decimals end.
         const NARROW: usize = 19;
         let start = *reader;
-        
+
         let (mut leading, mut trailing) = (0_u64, 0_u64);
         let (head, digits) = decimal::read(reader, style, |place, digit| match place {
             ..NARROW => leading = leading * 10 + u64::from(digit),
@@ -111,7 +117,8 @@ impl Scaled {
             _ => {}
         })?;
         let len = digits.count_left();
-        let units = match len { ..=NARROW => leading.into(),
+        let units = match len {
+            ..=NARROW => leading.into(),
             _ => u128::from(leading) * 10_u128.pow((len.min(MAX_DIGITS) - NARROW) as u32) + u128::from(trailing),
         };
         Self::new(head, units, len).ok_or_else(|| start.payload_fault(ErrorKind::OutOfDomain, style))

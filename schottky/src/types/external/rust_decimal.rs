@@ -1,7 +1,8 @@
 //! `rust_decimal`: the same keys as our decimals have.
 
 use crate::{
-    field::{prelude::*, sorted::ord_field}, layout::{Domain, Scalar},
+    field::{prelude::*, sorted::ord_field},
+    layout::{Domain, Scalar},
     types::{
         DecimalRef, ValueError,
         decimal::scaled::Scaled,

@@ -8,7 +8,7 @@ use crate::{
         stored_as::stored_as,
     },
 };
-use time::{Date, Duration, UtcDateTime, OffsetDateTime, PrimitiveDateTime, Time, UtcOffset};
+use time::{Date, Duration, OffsetDateTime, PrimitiveDateTime, Time, UtcDateTime, UtcOffset};
 
 /// The Julian day of 2000-01-01.
 const DAY_ZERO: i32 = 2_451_545;

@@ -67,12 +67,12 @@ impl Piece<'_> {
     fn write<S: Sink>(self, sink: &mut S, style: Style) {
         match self {
             Self::Kind(kind @ (Kind::Array | Kind::Object), count) => {
-                (kind as u8).write_field(sink, style);
-                count.write_field(sink, style);
+                (kind as u8).write_plain(sink, style);
+                count.write_plain(sink, style);
             }
-            Self::Kind(kind, _) => (kind as u8).write_field(sink, style),
-            Self::Text(text) => text.write_field(sink, style),
-            Self::Number(number) => number.write_field(sink, style),
+            Self::Kind(kind, _) => (kind as u8).write_plain(sink, style),
+            Self::Text(text) => text.write_plain(sink, style),
+            Self::Number(number) => number.write_plain(sink, style),
         }
     }
 }
@@ -92,7 +92,9 @@ fn walk<'de, F: Format, T: AsRef<str>>(
 ) -> Result<(), Fault> {
     let checked_text = |reader: &mut Reader<'de, F>| {
         let start = *reader;
-        Some(text(reader)?).filter(|text| !text.as_ref().contains('\0')).ok_or_else(|| start.fault(ErrorKind::OutOfDomain))
+        Some(text(reader)?)
+            .filter(|text| !text.as_ref().contains('\0'))
+            .ok_or_else(|| start.fault(ErrorKind::OutOfDomain))
     };
     let start = *reader;
     let (kind, count) = read_kind(reader, mask, depth)?;
@@ -141,7 +143,8 @@ impl Field for Jsonb {
         // At worst, each byte of a string needs an escape.
         sink.at_most(2 * self.payload.len(), |sink| {
             let mut write = |piece: Piece<'_>| piece.write(sink, Style::bare(style.mask()));
-            walk(&mut Reader::new(&self.payload), (0, 0), &plain_text, &mut write).expect("it was checked when it was made");
+            walk(&mut Reader::new(&self.payload), (0, 0), &plain_text, &mut write)
+                .expect("it was checked when it was made");
         });
     }
 }

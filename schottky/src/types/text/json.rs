@@ -165,7 +165,8 @@ impl Printer<'_> {
             Kind::True => return out.write_str("true"),
             Kind::String => return self.print_string(out),
             Kind::Number => {
-                let is_here = self.scales.first().is_some_and(|scale| scale.offset() == self.len - self.reader.remaining());
+                let is_here =
+                    self.scales.first().is_some_and(|scale| scale.offset() == self.len - self.reader.remaining());
                 let scale = if is_here { self.scales.split_off_first().map_or(0, |scale| scale.places()) } else { 0 };
                 let number = DecimalRef::read(&mut self.reader, Style::bare(0)).map_err(|_| fmt::Error)?;
                 return DecimalRef { scale, ..number }.print_text(out);
@@ -190,7 +191,8 @@ impl Printer<'_> {
 
 impl PrintText for Jsonb {
     fn print_text(&self, out: &mut dyn Write) -> fmt::Result {
-        Printer { reader: Reader::new(&self.payload), len: self.payload.len(), scales: &self.scales }.print_value(0, out)
+        Printer { reader: Reader::new(&self.payload), len: self.payload.len(), scales: &self.scales }
+            .print_value(0, out)
     }
 }
 

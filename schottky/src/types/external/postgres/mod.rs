@@ -2,11 +2,11 @@
 
 mod containers;
 
+use crate::format::decimal::Class;
 use crate::types::{
     BitString, Date, Decimal, DecimalRef, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, Time, Timestamp,
     Token, Uuid, ZonedTime, error::Flaw, text::decimal::MAX_PLACES,
 };
-use crate::format::decimal::Class;
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 use bytes::{BufMut, BytesMut};
 use core::{error::Error, fmt::Write, net::IpAddr};

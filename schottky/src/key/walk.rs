@@ -1,0 +1,122 @@
+//! Stepping through a whole key's own fields, by its description.
+
+use super::skip::{Care, read_variant, skip_member};
+use crate::{
+    Error, ErrorKind,
+    error::Fault,
+    format::{Format, Frame, Reader},
+    layout::outline::{Member, Outline, Shape},
+};
+
+/// What a [`Walk`] comes to next.
+pub enum Next<'a, O> {
+    /// An enum's rank, which is its field 0.
+    Rank,
+    /// A field.
+    Member(Member<'a, O>),
+}
+
+/// A place between two of a key's own fields.
+pub struct Walk<'k, O, F: Format> {
+    key: &'k [u8],
+    pub(crate) reader: Reader<'k, F>,
+    /// The record or the enum.
+    outline: O,
+    /// `None` until an enum's rank is passed.
+    variant: Option<usize>,
+    member: usize,
+}
+
+impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
+    /// A walk at the start of `key`, and the type's literal, which comes first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn before(mut outline: O, key: &'k [u8]) -> (Self, &'a [u8]) {
+        let mut reader = Reader::start(key);
+        if let Shape::Recursive(inner) = outline.shape() {
+            // The key itself is one of the values that the limit counts.
+            (outline, reader) = (inner, reader.recursive(|inside| Ok(*inside)).unwrap_or(reader));
+        }
+        let (literal, variant) = match outline.shape() {
+            Shape::Enum { literal } => (literal, None),
+            Shape::Record { literal } => (literal, Some(0)),
+            _ => (&[][..], Some(0)),
+        };
+        (Self { key, reader, outline, variant, member: 0 }, literal)
+    }
+
+    /// A walk that has passed the type's literal.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn start(outline: O, key: &'k [u8]) -> Result<Self, Fault> {
+        let (mut walk, literal) = Self::before(outline, key);
+        Frame::KEY.read_literal(literal, &mut walk.reader).map(|()| walk)
+    }
+
+    /// How many bytes are passed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn offset(&self) -> usize {
+        self.key.len() - self.reader.remaining()
+    }
+
+    /// `None` after the last field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn peek(&self) -> Option<Next<'a, O>> {
+        match self.variant {
+            Some(variant) => self.outline.member(variant, self.member).map(Next::Member),
+            None => Some(Next::Rank),
+        }
+    }
+
+    /// Steps over a field and its literal.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(&mut self, care: Care) -> Result<(), Fault> {
+        match self.peek().ok_or_else(|| self.reader.fault(ErrorKind::NoSuchField))? {
+            Next::Rank => self.variant = Some(read_variant(self.outline, &mut self.reader, Frame::KEY)?),
+            Next::Member(member) => {
+                skip_member(&member, &mut self.reader, Frame::KEY, care)?;
+                self.member += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where the first `fields` fields of a key end.
+#[inline]
+pub fn prefix_len<'a, F: Format>(outline: impl Outline<'a>, key: &[u8], fields: usize) -> Result<usize, Error> {
+    let walk = || {
+        let mut walk = Walk::<_, F>::start(outline, key)?;
+        (0..fields).try_for_each(|_| walk.step(Care::Ends))?;
+        Ok(walk.offset())
+    };
+    walk().map_err(|fault: Fault| match fault.kind {
+        ErrorKind::NoSuchField => fault.into_error(key, F::NAME.is_compact()),
+        _ => locate::<F>(outline, key, fault),
+    })
+}
+
+/// The error for a key that is too short to hold its fields, so that stepping over them must fail.
+#[cold]
+#[inline(never)]
+pub(super) fn too_short<'a, F: Format>(outline: impl Outline<'a>, key: &[u8]) -> Error {
+    let error = prefix_len::<F>(outline, key, usize::MAX).err().filter(|error| error.kind() != ErrorKind::NoSuchField);
+    error.unwrap_or(Error::new(ErrorKind::Truncated).at(key.len()))
+}
+
+/// Names the field in which a fault lies. Doing that afterwards keeps it off the path of a key that is sound.
+#[cold]
+#[inline(never)]
+pub fn locate<'a, F: Format>(outline: impl Outline<'a>, key: &[u8], fault: Fault) -> Error {
+    let error = fault.into_error(key, F::NAME.is_compact());
+    let Ok(mut walk) = Walk::<_, F>::start(outline, key) else { return error };
+    for index in 0.. {
+        let name = match walk.peek() {
+            Some(Next::Rank) => Some(&"(rank)"),
+            Some(Next::Member(member)) => member.name,
+            None => break,
+        };
+        if walk.step(Care::Ends).is_err() || walk.offset() > fault.offset(key) {
+            return error.in_field(index, name);
+        }
+    }
+    error
+}

@@ -1,0 +1,171 @@
+//! What a step holds: a condition on each of a key's leading fields.
+
+use super::condition::Condition;
+use crate::{
+    OrderedKey,
+    field::stem::Side,
+    format::{Content, Format, Frame, Sink, Style},
+    key::{
+        derived::{root, shell},
+        range::Edge,
+    },
+    layout::Slot,
+};
+
+/// Conditions on the leading fields, of which all but the last are whole. The type's own literal is not among them.
+pub trait Chain: Copy {
+    /// Where an edge lies. `heeds_raw` is whether these are the own fields of a key whose format has `raw`.
+    #[inline(always)]
+    fn side(&self, is_last: bool, _heeds_raw: bool) -> Option<Side> {
+        Some(Side::including(is_last))
+    }
+
+    /// Writes the fields, the last as far as this edge needs it.
+    fn write<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame);
+
+    /// The literal that must follow, if the last field is whole.
+    fn next_literal(&self) -> &'static [u8];
+
+    /// Hands over each condition, in order.
+    fn visit(&self, visitor: &mut impl Visitor);
+
+    /// Writes the bytes that an edge lies beside.
+    #[inline(always)]
+    fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame) {
+        self.write(is_last, sink, frame);
+        frame.write_literal(self.next_literal(), sink);
+    }
+}
+
+/// See [`Chain::visit`].
+pub trait Visitor {
+    /// The key is this variant of an enum.
+    fn variant(&mut self, rank: u32);
+
+    /// The field at `slot` meets the condition.
+    fn field(&mut self, slot: &Slot, condition: &impl Condition);
+}
+
+/// No field yet.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub(super) next_literal: &'static [u8],
+}
+
+impl Chain for Start {
+    #[inline(always)]
+    fn write<S: Sink>(&self, _: bool, _: &mut S, _: Frame) {}
+
+    #[inline(always)]
+    fn next_literal(&self) -> &'static [u8] {
+        self.next_literal
+    }
+
+    fn visit(&self, _: &mut impl Visitor) {}
+}
+
+/// An enum's rank.
+#[derive(Clone, Copy)]
+pub struct Rank {
+    pub(super) rank: u32,
+    pub(super) next_literal: &'static [u8],
+}
+
+impl Chain for Rank {
+    #[inline(always)]
+    fn write<S: Sink>(&self, _: bool, sink: &mut S, frame: Frame) {
+        frame.write_rank(self.rank, sink);
+    }
+
+    #[inline(always)]
+    fn next_literal(&self) -> &'static [u8] {
+        self.next_literal
+    }
+
+    fn visit(&self, visitor: &mut impl Visitor) {
+        visitor.variant(self.rank);
+    }
+}
+
+/// The whole fields `P`, and then the condition `C`.
+#[derive(Clone, Copy)]
+pub struct Link<P, C> {
+    pub(super) before: P,
+    pub(super) slot: &'static Slot,
+    pub(super) condition: C,
+}
+
+/// The style of a field, with the tag that it has if it is nullable.
+#[inline(always)]
+pub(crate) fn style_of(slot: &Slot, frame: Frame) -> Style {
+    frame.field(slot.field.order, slot.field.fixed, slot.field.raw).nullable_if(slot.field.element.nullable)
+}
+
+impl<P: Chain, C: Condition> Chain for Link<P, C> {
+    #[inline(always)]
+    fn side(&self, is_last: bool, heeds_raw: bool) -> Option<Side> {
+        self.condition.side(is_last, heeds_raw && self.slot.field.raw)
+    }
+
+    #[inline(always)]
+    fn write<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame) {
+        self.before.write(false, sink, frame);
+        frame.write_literal(self.slot.field.literal, sink);
+        self.condition.write_edge(is_last, sink, style_of(self.slot, frame));
+    }
+
+    #[inline(always)]
+    fn next_literal(&self) -> &'static [u8] {
+        if C::IS_WHOLE { self.slot.next_literal } else { &[] }
+    }
+
+    fn visit(&self, visitor: &mut impl Visitor) {
+        self.before.visit(visitor);
+        visitor.field(self.slot, &self.condition);
+    }
+}
+
+/// The type's literal and the fields, as a key starts with them.
+#[derive(Clone, Copy)]
+pub(super) struct Bare<'c, P> {
+    literal: &'static [u8],
+    chain: &'c P,
+}
+
+impl<'c, P> Bare<'c, P> {
+    #[inline(always)]
+    pub fn of<K: OrderedKey>(chain: &'c P) -> Self {
+        const { root::<K>() };
+        Self { literal: shell::<K>().literal, chain }
+    }
+}
+
+impl<P: Chain> Content for Bare<'_, P> {
+    #[inline(always)]
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        Frame::KEY.write_literal(self.literal, sink);
+        self.chain.write(false, sink, Frame::KEY);
+    }
+}
+
+/// The bytes that one edge of a step's range lies beside.
+#[derive(Clone, Copy)]
+pub(super) struct Beside<'c, P>(Bare<'c, P>, bool);
+
+impl<P: Chain> Content for Beside<'_, P> {
+    #[inline(always)]
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        Frame::KEY.write_literal(self.0.literal, sink);
+        self.0.chain.write_edge(self.1, sink, Frame::KEY);
+    }
+}
+
+/// `None` where no key can match.
+#[inline(always)]
+pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P) -> Option<[Edge<Beside<'_, P>>; 2]> {
+    let edge = |is_last| {
+        let side = chain.side(is_last, K::__Format::SIZES.has_raw)?;
+        Some(Edge { prefix: Beside(Bare::of::<K>(chain), is_last), past: side == Side::Past })
+    };
+    Some([edge(false)?, edge(true)?])
+}
