@@ -20,7 +20,7 @@ pub use crate::{
     },
     key::{derived::*, skip::*, walk::*},
     layout::{nesting::*, outline::*, *},
-    query::{Column, private::*},
+    query::Column,
     step::{Prefix, Span, Step, chain::*, condition::*, generated::*},
     types::private::*,
 };

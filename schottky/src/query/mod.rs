@@ -20,5 +20,3 @@ impl<K, T, C> Clone for Column<K, T, C> {
 }
 
 impl<K, T, C> Copy for Column<K, T, C> {}
-
-pub(crate) mod private {}

@@ -83,7 +83,7 @@ fn a_ranges_max_len_takes_every_nested_byte_for_a_zero() {
 #[test]
 fn depth_counts_each_escaped_level() {
     fn above_a_leaf<T: Field>() -> u32 {
-        T::LAYOUT.depth() - <u16 as Field>::LAYOUT.depth()
+        T::LAYOUT.nesting().escaped - <u16 as Field>::LAYOUT.nesting().escaped
     }
     #[derive(OrderedKey)]
     enum Depths {

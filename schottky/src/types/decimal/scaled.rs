@@ -97,8 +97,8 @@ impl Scaled {
             sink,
             style,
             #[inline(always)]
-            || {
-                let (head, digits) = self.spell({ buffer });
+            move || {
+                let (head, digits) = self.spell(buffer);
                 (head, Digits::Stored(digits))
             },
         );

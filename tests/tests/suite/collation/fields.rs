@@ -3,7 +3,7 @@
 use super::{built, collator, field, key, total_key};
 use proptest::{prelude::*, sample::select};
 use schottky::{
-    __private::{Image, Owned, Reader, Style, read_image},
+    __private::{Reader, Style, check_image, read_image},
     Collator, Decoder, ErrorKind, Order,
 };
 use schottky_tests::{ORDERS, field_bytes, seeded, sql_order};
@@ -48,7 +48,7 @@ proptest! {
         prop_assert_eq!(Decoder::new(&whole).read_collated(collator, order), Ok(text.clone()));
         let mut scratch = vec![0; text.len()];
         prop_assert_eq!(Decoder::new(&whole).read_collated_in(collator, order, &mut scratch), Ok(&*text));
-        let read: Vec<u8> = read_image(collator, &mut Reader::new(&bare), &mut Owned, Style::new(order, 0)).unwrap();
+        let read: Vec<u8> = read_image(collator, &mut Reader::new(&bare), Style::new(order, 0)).unwrap();
         prop_assert_eq!(read, image);
     }
 
@@ -122,7 +122,7 @@ fn a_bare_image_must_have_its_collations_structure() {
         ("icu:und", "2a0001", ErrorKind::TrailingBytes),
     ] {
         assert_eq!(
-            Image::new(collator(name), &hex::decode(image).unwrap()).unwrap_err().kind(),
+            check_image(collator(name), &hex::decode(image).unwrap()).unwrap_err().kind(),
             kind,
             "{name} {image}"
         );

@@ -64,7 +64,7 @@ fn every_uppercase_is_in_the_tables() {
     let expected: Vec<u8> = weights.flat_map(|weight| weight.to_be_bytes().into_iter().skip(1)).collect();
     let general = collator("general1400_as_ci");
     assert!(general.key(&text, &mut vec![0; expected.len()]).unwrap() == expected);
-    assert!(schottky::__private::Image::new(general, &expected).is_ok());
+    assert!(schottky::__private::check_image(general, &expected).is_ok());
 }
 
 /// Checks a field of the Go library against `bytes`, and says whether it was a collated one.

@@ -106,7 +106,13 @@ fn a_domain_is_what_its_type_can_decode() {
         let bytes = [&seconds[..], &(nanos.rem_euclid(1_000_000_000) as u32).to_be_bytes()].concat();
         let instant: Instant = decode(&bytes, Order::AscNullsLast).unwrap();
         assert_eq!(instant.is_in(Domain::Jiff), decode::<jiff::Timestamp>(&bytes, Order::AscNullsLast).is_ok());
-        assert_eq!(instant.is_in(Domain::Time), decode::<time::OffsetDateTime>(&bytes, Order::AscNullsLast).is_ok());
+        // The domain is that of a build with `large-dates`, since any build's keys may be stored.
+        assert_eq!(instant.is_in(Domain::Time), !far.contains(&nanos));
+        let [first, last] = ends_of_time().map(|end| end.unix_timestamp_nanos());
+        assert_eq!(
+            decode::<time::OffsetDateTime>(&bytes, Order::AscNullsLast).is_ok(),
+            (first..=last).contains(&nanos)
+        );
     }
     let edges = ["79228162514264337593543950335", "79228162514264337593543950336", "1e28", "1e29", "1e-28", "1e-29"];
     for text in ranked("numeric").into_iter().filter_map(|line| line.0).chain(edges.map(String::from)) {
