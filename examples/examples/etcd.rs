@@ -11,6 +11,7 @@ use schottky::{OrderedKey, types::Timestamp};
 use schottky_examples::{Report, Row, Search, csv, etcd::Index};
 
 #[derive(OrderedKey)]
+#[key(compact)]
 struct Flight {
     origin: String,
     #[key(desc, nulls_last)]

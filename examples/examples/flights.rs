@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// The whole row is in the key, so the index needs no values.
 #[derive(OrderedKey)]
+#[key(compact)]
 struct Flight {
     origin: String,
     /// The worst first, and the cancelled flights, which have none, last.

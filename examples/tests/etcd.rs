@@ -6,6 +6,8 @@ mod programs;
 mod ranges;
 #[path = "../../tests/tests/stores/sample.rs"]
 mod sample;
+#[path = "../../tests/tests/stores/tables.rs"]
+mod tables;
 
 use etcd_client::{Client, ConnectOptions, DeleteOptions, GetOptions, Txn, TxnOp};
 use programs::{assert_refuses, example, output};
@@ -19,6 +21,7 @@ use std::{
     process::{Child, Command},
     time::Duration,
 };
+use tables::{Cases, classic, compact, compact_extremes};
 use tempfile::TempDir;
 use tokio::sync::{Mutex, MutexGuard};
 
@@ -137,16 +140,22 @@ async fn a_paged_scan_has_every_row_once_and_in_order_while_the_leader_is_killed
 async fn awkward_ranges_read_and_delete_their_own_keys_and_no_others() {
     let cluster = Cluster::start().await;
     let client = &mut cluster.members[0].client().await;
-    for (range, inside) in awkward_ranges() {
-        let Some((key, range_end)) = range.etcd_bounds() else {
-            assert!(inside.is_empty(), "{range:?}");
-            continue;
-        };
-        put(client, &AWKWARD_KEYS).await;
-        assert_eq!(get(client, key, GetOptions::new().with_range(range_end)).await, inside, "{range:?}");
-        client.delete(key, Some(DeleteOptions::new().with_range(range_end))).await.unwrap();
-        let outside: Vec<_> = AWKWARD_KEYS.into_iter().filter(|key| !inside.contains(&key.to_vec())).collect();
-        assert_eq!(all_keys(client).await, outside, "{range:?}");
+    let awkward = Cases { keys: AWKWARD_KEYS.map(Vec::from).into(), ranges: awkward_ranges().collect() };
+    let tables = [awkward, classic::siblings(), compact::siblings(), compact::two_tables()];
+    for Cases { keys, ranges } in tables.into_iter().chain(compact_extremes().map(Cases::without_the_empty_key)) {
+        for (range, inside) in ranges {
+            let Some((key, range_end)) = range.etcd_bounds() else {
+                assert!(inside.is_empty(), "{range:?}");
+                continue;
+            };
+            for batch in Vec::from_iter(keys.iter().map(Vec::as_slice)).chunks(128) {
+                put(client, batch).await;
+            }
+            assert_eq!(get(client, key, GetOptions::new().with_range(range_end)).await, inside, "{range:?}");
+            client.delete(key, Some(DeleteOptions::new().with_range(range_end))).await.unwrap();
+            assert!(all_keys(client).await.iter().eq(keys.iter().filter(|key| !inside.contains(key))), "{range:?}");
+        }
+        client.delete([], Some(DeleteOptions::new().with_all_keys())).await.unwrap();
     }
 }
 

@@ -5,14 +5,21 @@ mod ranges;
 mod recipe;
 #[path = "../../tests/stores/suite.rs"]
 mod suite;
+#[path = "../../tests/stores/tables.rs"]
+mod tables;
 
 use rocksdb::{DB, Options, WriteBatch};
 use schottky::{KeyRange, OrderedKey};
 use std::marker::PhantomData;
-use suite::{Direction, Flight, Store, suite};
+use suite::{Direction, Store, suite};
+use tables::{classic, compact};
 use tempfile::TempDir;
 
-suite!(plain: Rocks<Flight, false>, filtered: Rocks<Flight, true>);
+suite!(
+    plain: Rocks<classic::Flight, false>,
+    filtered_classic: Rocks<classic::Flight, true>,
+    filtered_compact: Rocks<compact::Flight, true>
+);
 
 struct Rocks<K, const FILTERED: bool> {
     db: DB,
@@ -56,6 +63,7 @@ impl<K: OrderedKey, const FILTERED: bool> Store for Rocks<K, FILTERED> {
 }
 
 #[derive(OrderedKey)]
+#[key(compact)]
 struct File {
     tenant: u32,
     #[key(desc)]
@@ -64,7 +72,7 @@ struct File {
 
 fn each_tenant_has_its_own_rows<S: Store>() {
     let rows_of = |tenant| [255, 1, 0].map(|id| File { tenant, id }.to_vec());
-    let tenants = [0, 1, 2, 255, 256, u32::MAX];
+    let tenants = [0, 1, 2, 239, 240, 256, u32::MAX];
     let mut store = S::open();
     store.insert(&tenants.map(rows_of).concat());
     for tenant in tenants {
@@ -74,7 +82,7 @@ fn each_tenant_has_its_own_rows<S: Store>() {
     }
     for direction in [Direction::Forward, Direction::Reverse] {
         assert!(store.scan(&File::prefix().tenant(3).range(), direction, usize::MAX).is_empty());
-        assert_eq!(store.scan(&File::prefix().tenant_in(3..300).range(), direction, usize::MAX).len(), 6);
+        assert_eq!(store.scan(&File::prefix().tenant_in(3..300).range(), direction, usize::MAX).len(), 9);
     }
 }
 

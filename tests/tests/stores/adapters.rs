@@ -86,6 +86,7 @@ pub struct Heed {
 
 impl Store for Heed {
     const MAX_KEY_LEN: usize = 511;
+    const TAKES_THE_EMPTY_KEY: bool = false;
 
     #[expect(unsafe_code, reason = "heed has no safe way to open")]
     fn open() -> Self {
@@ -131,6 +132,7 @@ pub struct Fjall<const FLUSHED: bool> {
 
 impl<const FLUSHED: bool> Store for Fjall<FLUSHED> {
     const MAX_KEY_LEN: usize = 65_535;
+    const TAKES_THE_EMPTY_KEY: bool = false;
 
     fn open() -> Self {
         let directory = TempDir::new().unwrap();

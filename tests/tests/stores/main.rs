@@ -6,5 +6,7 @@ mod limits;
 mod ranges;
 mod sample;
 mod shards;
+mod storekey;
 mod suite;
+mod tables;
 mod typed;

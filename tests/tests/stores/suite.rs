@@ -1,8 +1,10 @@
 //! One suite for every store. What a range should hold comes from plain comparisons, never from the range.
 
-use crate::ranges::{AWKWARD_KEYS, awkward_ranges};
-use schottky::{KeyRange, OrderedKey};
-use std::cmp::Reverse;
+use crate::{
+    ranges::{AWKWARD_KEYS, awkward_ranges},
+    tables::{Cases, classic, compact, compact_extremes},
+};
+use schottky::KeyRange;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -13,63 +15,12 @@ pub enum Direction {
 pub trait Store {
     /// The store's longest key, or a long one if it has no limit to speak of.
     const MAX_KEY_LEN: usize = 70_000;
+    const TAKES_THE_EMPTY_KEY: bool = true;
 
     fn open() -> Self;
     fn insert(&mut self, keys: &[Vec<u8>]);
     fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>>;
     fn delete(&mut self, range: &KeyRange);
-}
-
-#[derive(OrderedKey)]
-#[key(prefix = b"f")]
-pub struct Flight {
-    origin: &'static str,
-    #[key(desc, nulls_last)]
-    delay: Option<i32>,
-    number: u16,
-}
-
-/// Its literal is the very end of the flights' range.
-#[derive(OrderedKey)]
-#[key(prefix = b"g")]
-struct Gate(u8);
-
-/// In the order declared above, and enough to fill several pages of a tree.
-fn flights() -> Vec<Flight> {
-    let origins = ["", "EWR", "JF", "JFK", "JFK\0", "JFKX", "LGA"];
-    let delays = [None, Some(i32::MIN), Some(-1), Some(0), Some(59), Some(60), Some(255), Some(i32::MAX)];
-    let mut flights: Vec<_> = (0..560)
-        .map(|index| Flight { origin: origins[index % 7], delay: delays[index % 8], number: index as u16 })
-        .collect();
-    flights.sort_by_key(|flight| (flight.origin, Reverse(flight.delay), flight.number));
-    flights
-}
-
-fn flights_where(wanted: fn(&Flight) -> bool) -> Vec<Vec<u8>> {
-    flights().iter().filter(|flight| wanted(flight)).map(Flight::to_vec).collect()
-}
-
-fn gates() -> Vec<Vec<u8>> {
-    [0, 1, 255].map(|number| Gate(number).to_vec()).into()
-}
-
-#[expect(clippy::reversed_empty_ranges)]
-fn queries() -> Vec<(KeyRange, Vec<Vec<u8>>)> {
-    let jfk = || Flight::prefix().origin("JFK");
-    vec![
-        (Flight::prefix().range(), flights_where(|_| true)),
-        (jfk().range(), flights_where(|row| row.origin == "JFK")),
-        (jfk().delay(None).range(), flights_where(|row| row.origin == "JFK" && row.delay.is_none())),
-        (jfk().delay_in(60..).range(), flights_where(|row| row.origin == "JFK" && row.delay >= Some(60))),
-        (jfk().delay_in(..).range(), flights_where(|row| row.origin == "JFK" && row.delay.is_some())),
-        (Flight::prefix().origin_starts_with("JFK").range(), flights_where(|row| row.origin.starts_with("JFK"))),
-        (Flight::prefix().origin_in(.."JF").range(), flights_where(|row| row.origin < "JF")),
-        (Flight::prefix().origin("SFO").range(), vec![]),
-        (jfk().delay_in(60..60).range(), vec![]),
-        (jfk().delay_in(60..0).range(), vec![]),
-        (Gate::prefix().range(), gates()),
-        (Gate::prefix()._0(255).range(), vec![Gate(255).to_vec()]),
-    ]
 }
 
 fn paged(store: &impl Store, range: &KeyRange, direction: Direction, size: usize) -> Vec<Vec<u8>> {
@@ -101,7 +52,18 @@ fn check<S: Store>(keys: &[Vec<u8>], page: usize, cases: impl IntoIterator<Item 
 }
 
 pub fn two_tables_in_one_keyspace<S: Store>() {
-    check::<S>(&[flights_where(|_| true), gates()].concat(), 7, queries());
+    for Cases { keys, ranges } in
+        [classic::two_tables(), compact::two_tables(), classic::siblings(), compact::siblings()]
+    {
+        check::<S>(&keys, 7, ranges);
+    }
+}
+
+pub fn keys_that_only_the_compact_format_has<S: Store>() {
+    for cases in compact_extremes() {
+        let Cases { keys, ranges } = if S::TAKES_THE_EMPTY_KEY { cases } else { cases.without_the_empty_key() };
+        check::<S>(&keys, 1, ranges);
+    }
 }
 
 pub fn empty_reversed_and_unbounded_ranges<S: Store>() {
@@ -136,7 +98,7 @@ macro_rules! suite {
         mod $name {
             use super::*;
             suite!($store => two_tables_in_one_keyspace, empty_reversed_and_unbounded_ranges, a_store_with_no_keys,
-                bounds_longer_than_any_key);
+                bounds_longer_than_any_key, keys_that_only_the_compact_format_has);
         }
     )*};
     ($store:ty => $($test:ident),*) => {$(

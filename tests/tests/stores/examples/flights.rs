@@ -76,7 +76,7 @@ fn it_says_how_long_a_key_is() {
     let file = NamedTempFile::new().unwrap();
     let rows = "JFK,61,2013-01-01T10:00:00Z,AA,1\nJFK,61,2013-01-01T10:00:00Z,AAL,1\n";
     let said = flights_in(&file, [HEADER, rows].concat()).output().unwrap().stderr;
-    assert_eq!(str::from_utf8(&said).unwrap(), "Indexed 2 flights. A key took 30.5 bytes on average.\n");
+    assert_eq!(str::from_utf8(&said).unwrap(), "Indexed 2 flights. A key took 18.5 bytes on average.\n");
 }
 
 #[test]
