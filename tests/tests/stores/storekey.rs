@@ -6,7 +6,7 @@ use schottky_tests::seeded;
 use std::fmt::Debug;
 use uuid::Uuid;
 
-#[derive(OrderedKey, storekey::Encode, storekey::Decode, Debug, PartialEq)]
+#[derive(OrderedKey, storekey::Encode, Debug, PartialEq)]
 #[key(compact, fixed)]
 struct Flat {
     u8: u8,
@@ -70,8 +70,7 @@ proptest! {
     fn a_flat_key_with_fixed_integers_is_storekeys(key in flat()) {
         let theirs = storekey::encode_vec(&key).unwrap();
         prop_assert_eq!(&key.to_vec(), &theirs);
-        prop_assert_eq!(&Flat::decode(&theirs).unwrap(), &key);
-        prop_assert_eq!(storekey::decode::<_, Flat>(&theirs[..]).unwrap(), key);
+        prop_assert_eq!(Flat::decode(&theirs).unwrap(), key);
     }
 }
 
