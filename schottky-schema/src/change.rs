@@ -7,7 +7,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChangeKind {
-    /// The version of the key format.
+    /// The key format.
     KeyFormat,
     /// The constant bytes in front of a key or a field.
     Prefix,
@@ -17,11 +17,11 @@ pub enum ChangeKind {
     FieldRemoved,
     /// A field's name is at another position.
     FieldMoved,
-    /// A field or a variant has a new name in its old place. This is safe.
+    /// A field or a variant has a new name in its old place. This is safe if it still means the same, which is assumed.
     Renamed,
     /// Ascending or descending.
     Direction,
-    /// Where NULLs sort. It decides the tag of every value, so it counts for a field that is never NULL too.
+    /// Where NULLs sort. In key format 1 it decides the tag of every value, so it counts for a field that is never NULL too.
     NullPlacement,
     /// The type, for one with other bytes or another meaning.
     Type,
@@ -41,6 +41,12 @@ pub enum ChangeKind {
     CollationData,
     /// A token's producer or its version.
     TokenProducer,
+    /// Whether a field of a compact key can be NULL, which decides whether it has a tag.
+    Nullability,
+    /// Whether a field of a compact key is `fixed`.
+    Fixed,
+    /// Whether the last field of a compact key is `raw`.
+    Raw,
 }
 
 /// One difference between a stored schema and the current one.
@@ -98,7 +104,17 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = if self.path.is_empty() { "the key".into() } else { format!("`{}`", self.path) };
-        let verdict = if self.needs_rebuild() { "rebuild the index" } else { "stored keys stay valid" };
+        let verdict = match self.kind {
+            ChangeKind::Renamed => {
+                let [old, new] = [&self.was, &self.now].map(|words| words.trim_start_matches("named "));
+                format!(
+                    "stored keys stay valid if this is a rename, which is assumed; \
+                     if it is not, what was stored as {old} is now misread as {new}"
+                )
+            }
+            _ if self.needs_rebuild() => "rebuild the index".into(),
+            _ => "stored keys stay valid".into(),
+        };
         f.write_str(&printable(&format!("{subject}: was {}, now {}; {verdict}", self.was, self.now)))
     }
 }

@@ -1,4 +1,4 @@
-//! Why a schema, a value or a key was refused.
+//! Why a schema, a value, a key or a query was refused.
 
 use crate::printable::printable;
 use schottky::types::ValueError;
@@ -18,9 +18,15 @@ pub enum ErrorKind {
     InvalidValue,
     /// The bytes are not a key of the schema.
     InvalidKey,
+    /// The literals of two schemas do not tell their keys apart.
+    Overlap,
+    /// The key has no column of that name.
+    UnknownColumn,
+    /// The text is not a condition that can be answered from a key.
+    InvalidQuery,
 }
 
-/// Why a schema, a value or a key was refused. Its message holds no control characters.
+/// Why a schema, a value, a key or a query was refused. Its message holds no control characters.
 ///
 /// ```
 /// use schottky_schema::{ErrorKind, Schema};
@@ -38,6 +44,8 @@ struct Details {
     path: String,
     offset: Option<usize>,
     cause: String,
+    /// Whether the work is only to be tried again on a larger stack.
+    wants_stack: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -45,7 +53,8 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, path: String::new(), offset: None, cause: printable(&cause.to_string()) }))
+        let cause = printable(&cause.to_string());
+        Self(Box::new(Details { kind, path: String::new(), offset: None, cause, wants_stack: false }))
     }
 
     pub(crate) fn schema(cause: impl fmt::Display) -> Self {
@@ -69,6 +78,20 @@ impl Error {
         self
     }
 
+    pub(crate) fn explained(mut self, more: impl fmt::Display) -> Self {
+        self.0.cause += &more.to_string();
+        self
+    }
+
+    pub(crate) fn wanting_stack(mut self) -> Self {
+        self.0.wants_stack = true;
+        self
+    }
+
+    pub(crate) fn wants_stack(&self) -> bool {
+        self.0.wants_stack
+    }
+
     /// The message without its place.
     pub(crate) fn cause(&self) -> &str {
         &self.0.cause
@@ -77,7 +100,7 @@ impl Error {
     /// Puts `step` in front of the path, as the error leaves a field, a variant or an element.
     #[cold]
     pub(crate) fn within(mut self, step: &str) -> Self {
-        self.0.path = join_path(&printable(step), &self.0.path);
+        self.0.path = join_path(&printable(start_of(step)), &self.0.path);
         self
     }
 
@@ -100,9 +123,17 @@ impl Error {
     }
 }
 
+/// A path is copied for each thing beneath it, so one of more bytes than this is cut short.
+const LONGEST_PATH: usize = 512;
+
+fn start_of(path: &str) -> &str {
+    &path[..(0..=LONGEST_PATH.min(path.len())).rfind(|&end| path.is_char_boundary(end)).unwrap_or(0)]
+}
+
 pub(crate) fn join_path(outer: &str, inner: &str) -> String {
     let dot = if outer.is_empty() || inner.is_empty() || inner.starts_with('[') { "" } else { "." };
-    format!("{outer}{dot}{inner}")
+    let path = format!("{outer}{dot}{}", start_of(inner));
+    if path.len() < LONGEST_PATH { path } else { format!("{}...", start_of(&path)) }
 }
 
 impl fmt::Display for Error {

@@ -1,8 +1,15 @@
 //! The guard that a user puts in a test.
 
-use crate::{Change, Schema, change::lines};
+use crate::{Change, ChangeKind, Schema, change::lines, printable::printable};
 use schottky::OrderedKey;
-use std::{env, fs, io, path::Path};
+use std::{
+    env,
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 const VARIABLE: &str = "SCHOTTKY_SCHEMA";
 
@@ -24,12 +31,17 @@ const VARIABLE: &str = "SCHOTTKY_SCHEMA";
 #[track_caller]
 pub fn assert_schema<K: OrderedKey>(path: impl AsRef<Path>) {
     let path = path.as_ref();
-    if let Err(message) = guard(&Schema::of::<K>(), path) {
-        panic!("key `{}`, schema file {}: {message}", K::TYPE_NAME, path.display());
+    let subject = format!("key `{}`, schema file {}", K::TYPE_NAME, printable(&path.to_string_lossy()));
+    match guard(&Schema::of::<K>(), path) {
+        Ok(renames) if renames.is_empty() => {}
+        // Not `eprintln!`, whose output a test that passes never shows.
+        Ok(renames) => _ = writeln!(io::stderr(), "{subject}: recorded as renames:\n{}", lines(&renames)),
+        Err(message) => panic!("{subject}: {message}"),
     }
 }
 
-fn guard(current: &Schema, path: &Path) -> Result<(), String> {
+/// Gives the changes that it recorded on the assumption that they are renames.
+fn guard(current: &Schema, path: &Path) -> Result<Vec<Change>, String> {
     let setting = env::var_os(VARIABLE).unwrap_or_default();
     let (may_write, is_rebuilt) = match setting.to_str() {
         Some("") => (false, false),
@@ -38,6 +50,7 @@ fn guard(current: &Schema, path: &Path) -> Result<(), String> {
         _ => return Err(format!("{VARIABLE} is {setting:?}; set it to `update` or `rebuilt`, or unset it")),
     };
     let advice = |setting| format!("run this test with {VARIABLE}={setting} and commit the file.");
+    let mut renames = Vec::new();
     let out_of_date = match fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             format!("the file does not exist.\nTo create it, {}", advice("update"))
@@ -46,14 +59,19 @@ fn guard(current: &Schema, path: &Path) -> Result<(), String> {
         Ok(text) => {
             let changes = current.changes_since(&Schema::from_json(&text).map_err(|error| error.to_string())?);
             if changes.is_empty() {
-                return Ok(());
+                return Ok(renames);
             }
             let (listed, is_broken) = (lines(&changes), changes.iter().any(Change::needs_rebuild));
             if is_broken && !is_rebuilt {
                 let remedy = format!("Undo the edit, or see to a rebuild of the index and then {}", advice("rebuilt"));
                 return Err(format!("stored keys are no longer valid.\n{listed}\n{remedy}"));
             }
-            format!("the edit needs no rebuild, but is not recorded.\n{listed}\nTo record it, {}", advice("update"))
+            renames.extend(changes.into_iter().filter(|change| !is_broken && change.kind() == ChangeKind::Renamed));
+            let proviso = if renames.is_empty() { "" } else { " That assumes that each new name is only a rename." };
+            format!(
+                "the edit needs no rebuild, but is not recorded.{proviso}\n{listed}\nTo record it, {}",
+                advice("update")
+            )
         }
     };
     if !may_write {
@@ -61,14 +79,32 @@ fn guard(current: &Schema, path: &Path) -> Result<(), String> {
     }
     let text = current.to_json();
     Schema::from_json(&text).map_err(|error| format!("it could never be read back: {error}"))?;
-    replace(path, &text).map_err(|error| format!("cannot write it: {error}"))
+    replace(path, &text).map_err(|error| format!("cannot write it: {error}"))?;
+    Ok(renames)
 }
 
-/// Writes by renaming, so that a failure leaves the old file whole.
+/// Where `path` leads, whether or not a file is there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    // The file has been read or found missing, so the links have no loop.
+    while let Ok(target) = fs::read_link(&path) {
+        path.pop();
+        path.push(target);
+    }
+    path
+}
+
+/// Writes by renaming, so that a failure leaves the old file whole. Tests may do this side by side.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
+    static DRAFTS: AtomicU64 = AtomicU64::new(0);
+    let path = follow_links(path);
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(".new");
-    fs::write(&draft, text)?;
-    fs::rename(draft, path)
+    let mut draft = path.clone().into_os_string();
+    draft.push(format!(".{}.{}.new", process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(text.as_bytes())?;
+        fs::metadata(&path).map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+    };
+    write().and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
 }

@@ -2,7 +2,7 @@
 //!
 //! Keys have no header, so a careless edit to a struct would misread a whole index without an error. Store a
 //! [`Schema`] beside the index and [`check`](Schema::check) it on opening, or call [`assert_schema`] in a test.
-//! [`Coder`] encodes and decodes from a schema alone.
+//! [`Coder`] encodes and decodes from a schema alone, and [`Keyspace`] tells apart the types of key in one store.
 //!
 //! The feature `icu` adds the `icu:` collations, and `cli` builds the `schottky` command with them.
 //!
@@ -28,12 +28,13 @@ mod coder;
 mod collation;
 mod columns;
 mod compare;
+mod depth;
 mod error;
 mod file;
-mod flat_row;
 mod guard;
+mod inspect;
 mod json;
-mod limits;
+mod keyspace;
 mod model;
 mod names;
 mod printable;
@@ -44,5 +45,7 @@ pub use change::{Change, ChangeKind, Incompatible};
 pub use coder::{Coder, DecodedField, Explanation};
 pub use error::{Error, ErrorKind};
 pub use guard::assert_schema;
+pub use inspect::{SchemaField, SchemaType, SchemaVariant};
+pub use keyspace::Keyspace;
 pub use schema::{Fingerprint, Schema};
 pub use value::Value;

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    model::Type,
+    model::{ListKind, Type},
     printable::excerpt,
 };
 use schottky::__private::{Domain, Scalar};
@@ -29,13 +29,32 @@ names!(Scalar, scalar_name, scalar_named:
     Date "date", Time "time", ZonedTime "zoned_time", Timestamp "timestamp", Duration "duration", Interval "interval",
     Uuid "uuid", Mac48 "mac48", Mac64 "mac64", Lsn "lsn",
     IpAddress "ip_address", IpPrefix "ip_prefix", Network "network",
-    Instant "instant", Elapsed "elapsed",
+    Instant "instant", Elapsed "elapsed", SignedElapsed "signed_elapsed",
     CivilDate "civil_date", CivilTime "civil_time", CivilDateTime "civil_date_time",
 );
 
 names!(Domain, domain_name, domain_named:
     NonZero "nonzero", Ipv4 "ipv4", Ipv6 "ipv6", RustDecimal "rust_decimal", Jiff "jiff", Time "time",
 );
+
+/// The `type` of a schema file.
+pub(crate) fn type_name(ty: &Type) -> &'static str {
+    match ty {
+        Type::Scalar(scalar, _) => scalar_name(*scalar),
+        Type::ByteArray(_) => "bytes",
+        Type::Token { .. } => "token",
+        Type::Collated(_) => "text",
+        Type::List(_, ListKind::Plain | ListKind::Sized(_)) => "list",
+        Type::List(_, ListKind::Set) => "set",
+        Type::List(_, ListKind::Map) => "map",
+        Type::Array(_) => "array",
+        Type::Range(_) => "range",
+        Type::Multirange(_) => "multirange",
+        Type::Record { .. } => "record",
+        Type::Enum { .. } => "enum",
+        Type::Recursive(_) => "recursive",
+    }
+}
 
 pub(crate) fn is_integer(scalar: Scalar) -> bool {
     use Scalar::*;

@@ -2,12 +2,15 @@
 
 use crate::{
     Change, Incompatible, columns, compare,
+    depth::{Limit, walk_within},
     error::{Error, Result},
     file,
-    limits::{admit, admit_text},
-    model::Type,
+    model::{Definition, Type, admit, admit_text, describe},
 };
-use schottky::{__private::KEY_FORMAT, OrderedKey};
+use schottky::{
+    __private::{format_of, root},
+    KeyFormat, OrderedKey,
+};
 use sha2::{Digest, Sha256};
 use std::{fmt, str::FromStr};
 
@@ -38,14 +41,20 @@ use std::{fmt, str::FromStr};
 #[derive(Clone, Debug)]
 pub struct Schema {
     pub(crate) name: Option<String>,
+    /// As a file records it, which may be a format of a later release.
     pub(crate) key_format: u32,
-    /// A record or an enum.
+    /// A record or an enum, or a link to one.
     pub(crate) root: Type,
+    pub(crate) definitions: Vec<Definition>,
+}
+
+pub(crate) fn format_number(format: KeyFormat) -> u32 {
+    if format == KeyFormat::Compact { 2 } else { 1 }
 }
 
 impl Schema {
     /// The most bytes that a schema file or a column list may have.
-    pub const MAX_TEXT_LEN: usize = 1 << 20;
+    pub const MAX_TEXT_LEN: usize = 64 << 20;
 
     /// The schema of a derived key.
     ///
@@ -53,16 +62,17 @@ impl Schema {
     /// If ICU4X was built with other data that lacks one of the key's collations, as encoding the key would.
     #[must_use]
     pub fn of<K: OrderedKey>() -> Self {
-        Self { name: Some(K::TYPE_NAME.into()), key_format: KEY_FORMAT, root: (&K::DESCRIPTION).into() }
+        describe(K::TYPE_NAME, format_of::<K>(), root::<K>())
     }
 
     /// Reads a schema file.
     ///
     /// # Errors
     /// If it is not wholly understood: it is of a newer version, has an unknown, repeated or missing key, names a type
-    /// or a collation that this build lacks, is longer than [`Self::MAX_TEXT_LEN`], or nests types more than 24 deep.
+    /// or a collation that this build lacks, is longer than [`Self::MAX_TEXT_LEN`], or nests deeper than a key can.
     pub fn from_json(text: &str) -> Result<Self> {
-        admit(file::read(admit_text(text)?)?)
+        let text = admit_text(text)?;
+        walk_within(&Limit::TYPES, |depth| admit(file::read(text, depth)?))
     }
 
     /// The schema file: JSON with a line for each field. The same schema always gives the same text.
@@ -77,6 +87,18 @@ impl Schema {
         self.name.as_deref()
     }
 
+    /// The key format, unless the schema came from a file with one that this build does not have.
+    ///
+    /// ```
+    /// let schema: schottky_schema::Schema = "compact, id u64 not null".parse()?;
+    /// assert_eq!(schema.format(), Some(schottky::KeyFormat::Compact));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    #[must_use]
+    pub fn format(&self) -> Option<KeyFormat> {
+        [KeyFormat::Classic, KeyFormat::Compact].into_iter().find(|&format| format_number(format) == self.key_format)
+    }
+
     /// Checks that each key written under `stored` means the same, and sorts the same, under this schema.
     ///
     /// # Errors
@@ -88,21 +110,58 @@ impl Schema {
     }
 
     /// Every difference from `stored`, the safe ones included.
+    ///
+    /// ```
+    /// use schottky_schema::{ChangeKind, Schema};
+    ///
+    /// let (stored, current): (Schema, Schema) = ("enum(Open)".parse()?, "enum(Open, Shut)".parse()?);
+    /// assert_eq!(current.changes_since(&stored)[0].kind(), ChangeKind::VariantAdded);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[must_use]
     pub fn changes_since(&self, stored: &Self) -> Vec<Change> {
         compare::changes(stored, self)
     }
 
-    /// A digest of all that is recorded, except the Rust type's name. Safe edits change it too.
+    /// A digest of all that is recorded, except the names of Rust types. Safe edits change it too.
     #[must_use]
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint(Sha256::digest(file::compact(self)).into())
+        Fingerprint(Sha256::digest(file::for_fingerprint(self)).into())
+    }
+}
+
+impl Schema {
+    pub(crate) fn is_compact(&self) -> bool {
+        self.format() == Some(KeyFormat::Compact)
+    }
+
+    /// `ty`, or the definition that it links to.
+    pub(crate) fn resolve<'s>(&'s self, ty: &'s Type) -> &'s Type {
+        if let Type::Recursive(link) = ty { &self.definitions[link.index].ty } else { ty }
+    }
+
+    /// The record or the enum that the key is.
+    pub(crate) fn key(&self) -> &Type {
+        self.resolve(&self.root)
+    }
+
+    /// The root, and each definition.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &Type> {
+        [&self.root].into_iter().chain(self.definitions.iter().map(|definition| &definition.ty))
+    }
+
+    /// Calls `each` with every type in the schema. An error gains its path.
+    pub(crate) fn visit(&self, each: &mut dyn FnMut(&Type) -> Result<()>) -> Result<()> {
+        self.root.visit(each)?;
+        self.definitions
+            .iter()
+            .try_for_each(|Definition { name, ty }| ty.visit(each).map_err(|error| error.within(name)))
     }
 }
 
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
-        (self.key_format, &self.root) == (other.key_format, &other.root)
+        self.key_format == other.key_format && self.types().eq(other.types())
     }
 }
 
@@ -113,18 +172,19 @@ impl FromStr for Schema {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        admit(Self { name: None, key_format: KEY_FORMAT, root: columns::parse(admit_text(text)?)? })
+        let text = admit_text(text)?;
+        walk_within(&Limit::TYPES, |depth| admit(columns::parse(text, depth)?))
     }
 }
 
-/// A column list. It leaves out the versions of the key format and of collation data, so store [`Schema::to_json`].
+/// A column list. It leaves out the version of collation data, so store [`Schema::to_json`].
 impl fmt::Display for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&columns::print(&self.root))
+        f.pad(&columns::print(self))
     }
 }
 
-/// The SHA-256 of a schema file without its white space and its top-level `name`. It prints as 64 hex digits.
+/// The SHA-256 of a schema file without its white space and the names of its types. It prints as 64 hex digits.
 ///
 /// ```
 /// use schottky_schema::Schema;

@@ -1,13 +1,11 @@
 //! Rows and their values, with no Rust type behind them.
 
 use crate::{
-    error::{Error, Result},
-    flat_row,
-    json::{Members, Text},
-    printable::push_json_string,
+    depth::Limit,
+    error::Result,
+    json::{Bracket, Emit, Printer, Tree, Valid, unquote},
 };
-use serde_json::value::RawValue;
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, slice};
 
 /// A row, or a value in one. It is JSON whose numbers keep all their digits, and it prints as JSON on one line, with
 /// every control character escaped.
@@ -37,97 +35,107 @@ pub enum Value<'a> {
     Object(Vec<(Cow<'a, str>, Value<'a>)>),
 }
 
-/// Each level of a schema is two of JSON at most.
-const MAX_DEPTH: usize = 64;
-
 impl<'a> Value<'a> {
     /// Reads one JSON value.
     ///
     /// # Errors
-    /// If the text is not JSON, or nests more than 64 deep.
+    /// If the text is not JSON, or nests more than 2,048 deep.
     pub fn from_json(text: &'a str) -> Result<Self> {
-        if let Some(row) = flat_row::read(text) {
-            Ok(row)
-        } else if text.trim_ascii_start().starts_with(['[', '{']) {
-            Self::parse(text, 0)
-        } else {
-            Self::parse(serde_json::from_str::<&RawValue>(text).map_err(not_json)?.get(), 0)
+        let (mut tokens, mut tree) = (Valid::row(text)?.tokens(), Tree::default());
+        while let Some(token) = tokens.next() {
+            match token.as_bytes()[0] {
+                b'[' | b'{' if tree.depth() == Limit::JSON.most as usize => return Err(Limit::JSON.passed()),
+                b'[' => _ = tree.open(Bracket::Array),
+                b'{' => _ = tree.open(Bracket::Object),
+                b']' => tree.close(Bracket::Array),
+                b'}' => tree.close(Bracket::Object),
+                b'"' if tokens.after_name() => tree.name(unquote(token)?),
+                b'"' => tree.leaf(Self::Text(unquote(token)?)),
+                b'n' => tree.leaf(Self::Null),
+                b't' | b'f' => tree.leaf(Self::Bool(token == "true")),
+                _ => tree.leaf(Self::Number(token.into())),
+            }
         }
+        Ok(tree.finish())
     }
 
-    /// Only an array or an object may be yet to be checked, or have white space around it.
-    fn parse(json: &'a str, depth: usize) -> Result<Self> {
-        let inner = |value: &'a RawValue| Self::parse(value.get(), depth + 1);
-        Ok(match json.trim_ascii_start().as_bytes() {
-            [b'[' | b'{', ..] if depth == MAX_DEPTH => {
-                return Err(Error::too_large(format_args!("the JSON nests more than {MAX_DEPTH} deep")));
-            }
-            [b'[', ..] => {
-                let items: Vec<&RawValue> = serde_json::from_str(json).map_err(not_json)?;
-                Self::List(items.into_iter().map(inner).collect::<Result<_>>()?)
-            }
-            [b'{', ..] => {
-                let Members(members) = serde_json::from_str(json).map_err(not_json)?;
-                let member = |(name, value): (Cow<'a, str>, _)| match inner(value) {
-                    Err(error) if depth == 0 => Err(error.within(&name)),
-                    value => Ok((name, value?)),
-                };
-                Self::Object(members.into_iter().map(member).collect::<Result<_>>()?)
-            }
-            [b'"', text @ .., _] if !text.contains(&b'\\') => Self::Text(json[1..json.len() - 1].into()),
-            // The syntax was checked with the level outside, which leaves this one way to fail.
-            [b'"', ..] => Self::Text(
-                serde_json::from_str::<Text>(json).map_err(|_| Error::value("a string has half a surrogate pair"))?.0,
-            ),
-            b"null" => Self::Null,
-            b"true" => Self::Bool(true),
-            b"false" => Self::Bool(false),
-            _ => Self::Number(json.into()),
-        })
+    /// The same value, borrowing nothing.
+    ///
+    /// ```
+    /// use schottky_schema::Value;
+    ///
+    /// let row: Value<'static> = Value::from_json(&format!("[{}]", 7))?.into_owned();
+    /// assert_eq!(row.to_string(), "[7]");
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    #[must_use]
+    pub fn into_owned(self) -> Value<'static> {
+        let mut tree = Tree::default();
+        self.walk(|step| match step {
+            Step::Open(bracket) => _ = tree.open(bracket),
+            Step::Close(bracket) => tree.close(bracket),
+            Step::Name(name) => tree.name(name.to_owned().into()),
+            Step::Leaf(Value::Text(text)) => tree.leaf(Value::Text(text.to_string().into())),
+            Step::Leaf(Value::Number(digits)) => tree.leaf(Value::Number(digits.to_string().into())),
+            Step::Leaf(&Value::Bool(truth)) => tree.leaf(Value::Bool(truth)),
+            Step::Leaf(_) => tree.leaf(Value::Null),
+        });
+        tree.finish()
     }
-}
 
-/// A row is one line, whose number its reader knows better.
-fn not_json(error: serde_json::Error) -> Error {
-    let cause = error.to_string().replace(" at line 1 column ", " at column ");
-    Error::value(format_args!(
-        "not JSON: {cause}{}",
-        if error.is_eof() { "; a row must be whole on one line" } else { "" }
-    ))
-}
-
-impl Value<'_> {
-    fn push_json(&self, out: &mut String) {
-        fn push_items<T>([open, close]: [char; 2], items: &[T], out: &mut String, push: impl Fn(&T, &mut String)) {
-            out.push(open);
-            for (index, item) in items.iter().enumerate() {
-                if index > 0 {
-                    out.push(',');
+    /// Goes through the value in the order of its text, with no recursion.
+    fn walk<'v>(&'v self, mut take: impl FnMut(Step<'v>)) {
+        enum Open<'v> {
+            Items(slice::Iter<'v, Value<'v>>),
+            Members(slice::Iter<'v, (Cow<'v, str>, Value<'v>)>),
+        }
+        let (mut open, mut next) = (Vec::new(), Some(self));
+        loop {
+            match next {
+                Some(Value::List(items)) => {
+                    take(Step::Open(Bracket::Array));
+                    open.push(Open::Items(items.iter()));
                 }
-                push(item, out);
+                Some(Value::Object(members)) => {
+                    take(Step::Open(Bracket::Object));
+                    open.push(Open::Members(members.iter()));
+                }
+                Some(leaf) => take(Step::Leaf(leaf)),
+                None => take(Step::Close(match open.pop() {
+                    Some(Open::Items(_)) => Bracket::Array,
+                    _ => Bracket::Object,
+                })),
             }
-            out.push(close);
-        }
-        match self {
-            Self::Null => out.push_str("null"),
-            Self::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
-            Self::Number(digits) => out.push_str(digits),
-            Self::Text(text) => push_json_string(text, out),
-            Self::List(items) => push_items(['[', ']'], items, out, Self::push_json),
-            Self::Object(members) => push_items(['{', '}'], members, out, |(name, value), out| {
-                push_json_string(name, out);
-                out.push(':');
-                value.push_json(out);
-            }),
+            next = match open.last_mut() {
+                Some(Open::Items(items)) => items.next(),
+                Some(Open::Members(members)) => members.next().map(|(name, value)| {
+                    take(Step::Name(name));
+                    value
+                }),
+                None => return,
+            };
         }
     }
+}
+
+enum Step<'v> {
+    Open(Bracket),
+    Name(&'v str),
+    Leaf(&'v Value<'v>),
+    Close(Bracket),
 }
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // One write, since each call into a formatter costs more than the few bytes that it would carry.
         let mut json = String::with_capacity(256);
-        self.push_json(&mut json);
+        let mut printer = Printer::new(&mut json, usize::MAX);
+        self.walk(|step| match step {
+            Step::Open(bracket) => _ = printer.open(bracket),
+            Step::Close(bracket) => printer.close(bracket),
+            Step::Name(name) => printer.name(name.into()),
+            Step::Leaf(leaf) => printer.print_leaf(leaf),
+        });
         f.write_str(&json)
     }
 }

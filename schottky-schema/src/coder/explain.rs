@@ -19,6 +19,7 @@ pub struct Explanation<'k> {
     key: &'k [u8],
     pieces: Vec<Piece>,
     error: Option<Error>,
+    is_partial: bool,
 }
 
 /// A run of bytes, which starts where the one before it ends.
@@ -39,6 +40,10 @@ pub(super) enum Part {
     Escape,
     Terminator,
     Fault,
+    /// Where a prefix stops.
+    End,
+    /// The last byte of a bound.
+    Bound,
     Unread,
     /// Too many pieces to tell apart.
     Rest,
@@ -54,36 +59,100 @@ impl Part {
             Self::Escape => "escape",
             Self::Terminator => "terminator",
             Self::Fault => "error",
+            Self::End => "end",
+            Self::Bound => "bound",
             Self::Unread => "unread",
             Self::Rest => "the rest",
         }
     }
 }
 
+/// What was read of some bytes.
+pub(super) struct Reading {
+    pub pieces: Vec<Piece>,
+    pub error: Option<Error>,
+    /// Whether all that is wrong is that the bytes end too soon.
+    pub ran_out: bool,
+}
+
+fn piece(end: usize, path: &str, part: Part, value: impl fmt::Display) -> Piece {
+    Piece { end, path: path.into(), part, value: value.to_string() }
+}
+
+/// Makes `pieces` end at `offset`. Bytes up to there that had no piece are data of the field at `path`.
+fn end_at(pieces: &mut Vec<Piece>, offset: usize, path: &str) {
+    pieces.retain(|piece| piece.end <= offset);
+    if pieces.last().map_or(0, |last| last.end) < offset {
+        pieces.push(piece(offset, path, Part::Data, ""));
+    }
+}
+
 impl<'k> Explanation<'k> {
-    pub(super) fn new(key: &'k [u8], mut pieces: Vec<Piece>, error: Option<Error>) -> Self {
-        if let Some(error) = &error {
-            let (offset, path) =
-                (error.offset().or(pieces.last().map(|last| last.end)).unwrap_or(0), error.path().unwrap_or_default());
-            let piece =
-                |end, path: &str, part, value: &str| Piece { end, path: path.into(), part, value: value.into() };
-            pieces.retain(|piece| piece.end <= offset);
-            if pieces.last().map_or(0, |last| last.end) < offset {
-                pieces.push(piece(offset, path, Part::Data, ""));
-            }
-            pieces.push(piece(key.len().min(offset + 1), path, Part::Fault, error.cause()));
-            if offset + 1 < key.len() {
-                pieces.push(piece(key.len(), "", Part::Unread, ""));
-            }
+    pub(super) fn new(key: &'k [u8], read: impl Fn(&[u8]) -> Reading) -> Self {
+        let Reading { mut pieces, error, ran_out } = read(key);
+        let Some(fault) = &error else { return Self { key, pieces, error, is_partial: false } };
+        let path = fault.path().unwrap_or_default();
+        if ran_out {
+            end_at(&mut pieces, key.len(), path);
+            pieces.push(piece(key.len(), path, Part::End, "a prefix of keys, which ends here"));
+            return Self { key, pieces, error, is_partial: true };
         }
-        Self { key, pieces, error }
+        if let Some(pieces) = fault.offset().and_then(|_| as_bound(key, read)) {
+            return Self { key, pieces, error, is_partial: true };
+        }
+        let offset = fault.offset().or(pieces.last().map(|last| last.end)).unwrap_or(0);
+        end_at(&mut pieces, offset, path);
+        pieces.push(piece(key.len().min(offset + 1), path, Part::Fault, fault.cause()));
+        if offset + 1 < key.len() {
+            pieces.push(piece(key.len(), "", Part::Unread, ""));
+        }
+        Self { key, pieces, error, is_partial: false }
     }
 
-    /// What is wrong with the key, if anything is.
+    /// Whether the bytes, though they are no whole key, are a prefix of keys or the bound just past one.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, origin text not null, number u16 not null".parse()?)?;
+    /// assert!(coder.explain(b"JFK\0").is_partial());
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    #[must_use]
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    /// Why the bytes are not a whole key, if they are not.
     #[must_use]
     pub fn error(&self) -> Option<&Error> {
         self.error.as_ref()
     }
+}
+
+/// The pieces of the bound past a prefix, which is that prefix with one added to its last byte, if `key` is one.
+fn as_bound(key: &[u8], read: impl Fn(&[u8]) -> Reading) -> Option<Vec<Piece>> {
+    let (last, before) = key.split_last()?;
+    let last = last.checked_sub(1)?;
+    let Reading { mut pieces, error, ran_out } = read(&[before, &[last]].concat());
+    if error.is_some() && !ran_out {
+        return None;
+    }
+    let path = match pieces.iter_mut().find(|piece| piece.end == key.len()) {
+        Some(piece) => {
+            piece.end -= 1;
+            piece.path.clone()
+        }
+        None => error.as_ref().and_then(Error::path).unwrap_or_default().into(),
+    };
+    end_at(&mut pieces, before.len(), &path);
+    let mut start = 0;
+    pieces.retain(|piece| std::mem::replace(&mut start, piece.end) < piece.end || piece.part == Part::Data);
+    pieces.push(piece(
+        key.len(),
+        &path,
+        Part::Bound,
+        format_args!("a bound, which ends here: just past all keys that have {last:02x} here"),
+    ));
+    Some(pieces)
 }
 
 const BYTES_PER_LINE: usize = 8;

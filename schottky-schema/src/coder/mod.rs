@@ -1,26 +1,25 @@
 //! Coding from a schema alone. The layouts are the runtime's; this only chooses among them.
 
-mod bind;
 mod decode;
+mod encode;
 mod explain;
 mod scalar;
 mod trace;
-mod typed;
 
 use crate::{
     Schema, Value,
+    depth::{Limit, walk_within},
     error::{Error, Result},
+    json::{Discard, Printer, Tree, Valid},
     model::Type,
 };
 use decode::Decoding;
+use encode::{Encoding, Source};
 pub use explain::Explanation;
-use schottky::{
-    __private::{KEY_FORMAT, append},
-    Builder, Order,
-};
-use std::ops::Range;
+use explain::Reading;
+use schottky::KeyFormat;
+use std::{ops::Range, sync::Arc};
 use trace::Trace;
-use typed::WholeKey;
 
 const MAX_KEY_LEN: usize = 4 << 20;
 const MAX_ROW_LEN: usize = 16 << 20;
@@ -43,7 +42,8 @@ const LOWER_BOUNDS: &str = "lower_bounds";
 /// ```
 #[derive(Clone, Debug)]
 pub struct Coder {
-    root: Type,
+    schema: Arc<Schema>,
+    pub(crate) format: KeyFormat,
 }
 
 /// One of a key's own fields, from [`Coder::decode_fields`].
@@ -72,25 +72,34 @@ fn admit_len(len: usize) -> Result<()> {
     Ok(())
 }
 
+fn row_too_long() -> Error {
+    Error::too_large(format_args!("the row has more than {MAX_ROW_LEN} bytes of text"))
+}
+
 impl Coder {
     /// The coder for `schema`.
     ///
     /// # Errors
-    /// If the schema's key format or collation data is not this build's, so that its keys would come out differently.
+    /// If the schema's key format or collation data is not one of this build's, so that its keys would come out differently.
     pub fn new(schema: &Schema) -> Result<Self> {
         let differ = |what, recorded, ours| {
             Error::unsupported(format_args!("the schema has {what} `{recorded}`, and this build has `{ours}`"))
         };
-        if schema.key_format != KEY_FORMAT {
-            return Err(differ("key format", schema.key_format.to_string(), KEY_FORMAT.to_string()));
-        }
-        schema.root.visit(0, &mut |ty, _| match ty {
+        let format =
+            schema.format().ok_or_else(|| differ("key format", schema.key_format.to_string(), "1` and `2".into()))?;
+        schema.visit(&mut |ty| match ty {
             Type::Collated(collation) if !collation.has_data_of_this_build() => {
                 Err(differ("collation data", collation.data(), collation.data_of_this_build()))
             }
             _ => Ok(()),
         })?;
-        Ok(Self { root: schema.root.clone() })
+        Ok(Self { schema: Arc::new(schema.clone()), format })
+    }
+
+    /// The schema that it was made for.
+    #[must_use]
+    pub fn schema(&self) -> &Schema {
+        &self.schema
     }
 
     /// The key of a row: an array of its fields, an object of them by name, or a value of the enum that the key is.
@@ -107,18 +116,28 @@ impl Coder {
     /// # Errors
     /// As [`encode`](Self::encode). Then nothing is appended.
     pub fn append_to(&self, row: &Value<'_>, out: &mut Vec<u8>) -> Result<()> {
-        let row = bind::row(&self.root, row)?;
-        let mut short = [0; 512];
-        let mut builder = Builder::new(&mut short);
-        builder.push(&WholeKey(&row), Order::AscNullsLast);
-        match builder.finish() {
-            Ok(key) => out.extend_from_slice(key),
-            Err(error) => {
-                admit_len(error.needed().unwrap_or(usize::MAX))?;
-                append(&row, out);
-            }
-        }
-        Ok(())
+        self.append(Source::Value(row), out)
+    }
+
+    /// The same for a row as JSON text. It is quicker than going through a [`Value`], and takes far less memory.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// let (mut key, mut row) = (Vec::new(), String::new());
+    /// coder.encode_json("[7, true]", &mut key)?;
+    /// coder.decode_json(&key, &mut row)?;
+    /// assert_eq!((&*key, &*row), (&[7, 1][..], r#"{"row":7,"taken":true}"#));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Value::from_json`] and [`encode`](Self::encode). Then nothing is appended.
+    pub fn encode_json(&self, row: &str, out: &mut Vec<u8>) -> Result<()> {
+        self.append(Source::Json(Valid::row(row)?.index()?.root()), out)
+    }
+
+    fn append(&self, row: Source, out: &mut Vec<u8>) -> Result<()> {
+        walk_within(&Limit::JSON, |depth| Encoding::new(&self.schema, self.format).key(row, out, depth))
     }
 
     /// The row that [`encode`](Self::encode) turns into this key.
@@ -126,8 +145,40 @@ impl Coder {
     /// # Errors
     /// If there is none, with the field and the offset of the fault; or if the key passes 4 MiB, or its text 16 MiB.
     pub fn decode(&self, key: &[u8]) -> Result<Value<'_>> {
+        self.tree(key, None)
+    }
+
+    fn tree(&self, key: &[u8], mut ends: Option<&mut Vec<usize>>) -> Result<Value<'_>> {
         admit_len(key.len())?;
-        Decoding::new(key).key(&self.root, key)
+        walk_within(&Limit::JSON, |depth| {
+            let mut tree = Tree::default();
+            let mut decoding = Decoding::new(&self.schema, key, &mut tree, depth);
+            ends.iter_mut().for_each(|ends| ends.clear());
+            decoding.ends = ends.as_deref_mut();
+            decoding.key(self.format).map(|()| tree.finish())
+        })
+    }
+
+    /// Appends that row to `out` as JSON on one line, with no [`Value`] in between.
+    ///
+    /// # Errors
+    /// As [`decode`](Self::decode), or if the JSON would pass 16 MiB. Then nothing is appended.
+    pub fn decode_json(&self, key: &[u8], out: &mut String) -> Result<()> {
+        admit_len(key.len())?;
+        let start = out.len();
+        walk_within(&Limit::JSON, |depth| {
+            let mut printer = Printer::new(out, MAX_ROW_LEN);
+            let decoded = Decoding::new(&self.schema, key, &mut printer, depth).key(self.format);
+            decoded
+                .and(if printer.is_too_long() { Err(row_too_long()) } else { Ok(()) })
+                .inspect_err(|_| out.truncate(start))
+        })
+    }
+
+    /// Whether this is a key of the schema.
+    pub(crate) fn verify(&self, key: &[u8]) -> Result<()> {
+        admit_len(key.len())?;
+        walk_within(&Limit::JSON, |depth| Decoding::new(&self.schema, key, &mut Discard, depth).key(self.format))
     }
 
     /// Each of the key's own fields, with its span. Those of an enum are its rank and then its variant's fields.
@@ -135,19 +186,47 @@ impl Coder {
     /// # Errors
     /// As [`decode`](Self::decode).
     pub fn decode_fields(&self, key: &[u8]) -> Result<Vec<DecodedField<'_>>> {
-        admit_len(key.len())?;
-        let mut decoding = Decoding::new(key);
-        decoding.fields = Some(Vec::new());
-        decoding.key(&self.root, key)?;
-        Ok(decoding.fields.unwrap_or_default())
+        let (mut ends, mut named) = (Vec::new(), Vec::new());
+        let (mut row, mut fields) = (self.tree(key, Some(&mut ends))?, self.schema.key().fields());
+        if let Type::Enum { variants, .. } = self.schema.key() {
+            let name;
+            (name, row) = match row {
+                Value::Text(name) => (name, Value::Null),
+                Value::Object(mut members) => members.remove(0),
+                _ => unreachable!("an enum's value is a name or an object"),
+            };
+            fields = &encode::variant_named(variants, &name)?.fields;
+            named.push(("", Value::Text(name)));
+        }
+        if let Value::Object(members) = row {
+            named.extend(fields.iter().zip(members).map(|(field, (_, value))| (&*field.name, value)));
+        }
+        let field = |((name, value), ends): (_, &[usize])| DecodedField { name, span: ends[0]..ends[1], value };
+        Ok(named.into_iter().zip(ends.windows(2)).map(field).collect())
     }
 
-    /// What each byte of the key is, as far as it can be read.
+    /// What each byte is, of a key, of a prefix of keys or of a range's bound, as far as it can be read.
     #[must_use]
     pub fn explain<'k>(&self, key: &'k [u8]) -> Explanation<'k> {
-        let mut decoding = Decoding::new(key);
-        decoding.trace = Some(Box::new(Trace::new(key)));
-        let error = admit_len(key.len()).and_then(|()| decoding.key(&self.root, key)).err();
-        Explanation::new(key, decoding.trace.map(|trace| trace.pieces).unwrap_or_default(), error)
+        Explanation::new(key, |bytes| self.trace(bytes))
+    }
+
+    fn trace(&self, key: &[u8]) -> Reading {
+        let (mut trace, mut fault) = (Trace::new(key), None);
+        let decoded = walk_within(&Limit::JSON, |depth| {
+            admit_len(key.len())?;
+            trace = Trace::new(key);
+            let out = &mut Discard;
+            let mut decoding = Decoding::new(&self.schema, key, out, depth);
+            decoding.trace = Some(&mut trace);
+            let decoded = decoding.key(self.format);
+            fault = decoding.fault;
+            decoded
+        });
+        let ran_out = fault.is_some_and(|fault| {
+            use schottky::ErrorKind::{MissingTerminator, Truncated};
+            fault.remaining == 0 && matches!(fault.kind, Truncated | MissingTerminator)
+        });
+        Reading { pieces: trace.pieces, error: decoded.err(), ran_out }
     }
 }

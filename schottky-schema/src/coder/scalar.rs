@@ -2,8 +2,8 @@
 
 use schottky::{
     __private::{
-        CivilDate, CivilDateTime, CivilTime, Domain, Fault, Flaw, Instant, Leaf, Owned, ParseText, PrintText, Reader,
-        Scalar, Sink, Style, Subtype, Successor,
+        CivilDate, CivilDateTime, CivilTime, Domain, Fault, Flaw, Format, Instant, Leaf, Owned, ParseText, PrintText,
+        ReadField, Reader, Scalar, SignedElapsed, Sink, Style, Subtype, Successor,
     },
     ErrorKind,
     types::*,
@@ -19,7 +19,7 @@ pub(super) enum Setting {
 
 macro_rules! scalars {
     ($($variant:ident $type:ty,)*) => {
-        pub(super) enum ScalarValue {
+        pub(crate) enum ScalarValue {
             $($variant($type),)*
         }
 
@@ -31,14 +31,14 @@ macro_rules! scalars {
                 }
             }
 
-            fn read_any(scalar: Scalar, reader: &mut Reader<'_>, style: Style) -> Result<Self, Fault> {
+            fn read_any<F: Format>(scalar: Scalar, reader: &mut Reader<'_, F>, style: Style) -> Result<Self, Fault> {
                 match scalar {
-                    $(Scalar::$variant => reader.field(&mut Owned, style).map(Self::$variant),)*
+                    $(Scalar::$variant => <$type as ReadField<_>>::read_field(reader, &mut Owned, style).map(Self::$variant),)*
                 }
             }
 
             pub(super) fn write<S: Sink>(&self, sink: &mut S, style: Style) {
-                match self { $(Self::$variant(value) => sink.field(value, style),)* }
+                match self { $(Self::$variant(value) => <$type as schottky::Field>::write_field(value, sink, style),)* }
             }
 
             pub(super) fn print(&self, out: &mut dyn fmt::Write) -> fmt::Result {
@@ -72,7 +72,7 @@ scalars! {
     Date Date, Time Time, ZonedTime ZonedTime, Timestamp Timestamp, Duration Duration, Interval Interval,
     Uuid Uuid, Mac48 Mac48, Mac64 Mac64, Lsn Lsn,
     IpAddress IpAddr, IpPrefix IpPrefix, Network Network,
-    Instant Instant, Elapsed std::time::Duration,
+    Instant Instant, Elapsed std::time::Duration, SignedElapsed SignedElapsed,
     CivilDate CivilDate, CivilTime CivilTime, CivilDateTime CivilDateTime,
 }
 
@@ -115,16 +115,15 @@ impl ScalarValue {
     }
 
     #[inline]
-    pub(super) fn read(
+    pub(super) fn read<F: Format>(
         (scalar, domain): (Scalar, Option<Domain>),
-        reader: &mut Reader<'_>,
+        reader: &mut Reader<'_, F>,
         style: Style,
     ) -> Result<Self, Fault> {
-        let mut start = *reader;
+        let start = *reader;
         let value = Self::read_any(scalar, reader, style)?;
         if domain.is_some_and(|domain| !value.is_in(domain)) {
-            start.tag(style)?;
-            return Err(start.fault(ErrorKind::OutOfDomain));
+            return Err(start.payload_fault(ErrorKind::OutOfDomain, style));
         }
         Ok(value)
     }

@@ -4,6 +4,7 @@ mod parse;
 mod print;
 mod sql_types;
 mod tokens;
+mod types;
 
 pub(crate) use parse::parse;
 pub(crate) use print::{print, quoted_literal};

@@ -2,19 +2,24 @@
 
 use super::tokens::is_word_char;
 use crate::{
+    Schema,
     collation::Collation,
-    model::{Field, Type, Variant},
-    names::{domain_name, scalar_name},
+    model::{Definition, Field, ListKind, Type, Variant},
+    names::{domain_name, type_name},
     printable::{printable, push_json_string},
 };
 use std::fmt;
 
-pub(crate) fn print(root: &Type) -> String {
-    match root {
-        Type::Record { literal, fields } if !(literal.is_empty() && fields.is_empty()) => items(literal, fields),
-        Type::Record { .. } => "()".into(),
-        _ => root.to_string(),
-    }
+pub(crate) fn print(schema: &Schema) -> String {
+    let key = match &schema.root {
+        Type::Record { literal, fields } if literal.is_empty() && fields.is_empty() => "()".into(),
+        Type::Record { literal, fields } => Items(literal, fields).to_string(),
+        root => root.to_string(),
+    };
+    let definitions = schema.definitions.iter().map(Definition::to_string);
+    let items: Vec<_> =
+        schema.is_compact().then(|| "COMPACT".into()).into_iter().chain([key]).chain(definitions).collect();
+    items.join(", ")
 }
 
 /// Text with a control character is escaped as in JSON, and marked with an `E`.
@@ -40,13 +45,37 @@ pub(crate) fn quoted_literal(literal: &[u8]) -> String {
     }
 }
 
-fn items(literal: &[u8], items: &[impl ToString]) -> String {
-    let prefix = (!literal.is_empty()).then(|| format!("PREFIX {}", quoted_literal(literal)));
-    prefix.into_iter().chain(items.iter().map(ToString::to_string)).collect::<Vec<_>>().join(", ")
+/// A literal, if it is not empty, and fields or variants.
+struct Items<'a, T>(&'a [u8], &'a [T]);
+
+impl<T: fmt::Display> fmt::Display for Items<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut separator = "";
+        if !self.0.is_empty() {
+            write!(f, "PREFIX {}", quoted_literal(self.0))?;
+            separator = ", ";
+        }
+        for item in self.1 {
+            f.write_str(std::mem::replace(&mut separator, ", "))?;
+            item.fmt(f)?;
+        }
+        Ok(())
+    }
 }
 
-fn not_null(nullable: bool) -> &'static str {
-    if nullable { "" } else { " NOT NULL" }
+/// An element, and whether to say so if it is NOT NULL.
+struct Element<'a>(&'a Field, bool);
+
+impl fmt::Display for Element<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.ty.fmt(f)?;
+        f.write_str(word_if(self.0.order.is_descending(), " DESC"))?;
+        f.write_str(word_if(self.1 && !self.0.nullable, " NOT NULL"))
+    }
+}
+
+fn word_if(wanted: bool, word: &str) -> &str {
+    if wanted { word } else { "" }
 }
 
 impl fmt::Display for Collation {
@@ -57,52 +86,65 @@ impl fmt::Display for Collation {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = type_name(self);
         match self {
-            Self::Scalar(scalar, None) => f.write_str(scalar_name(*scalar)),
-            Self::Scalar(scalar, Some(domain)) => write!(f, "{}({})", scalar_name(*scalar), domain_name(*domain)),
-            Self::ByteArray(len) => write!(f, "bytes({len})"),
-            Self::Token { producer: None, version: None } => f.write_str("token"),
+            Self::Scalar(_, None) | Self::Token { producer: None, version: None } => f.write_str(kind),
+            Self::Scalar(_, Some(domain)) => write!(f, "{kind}({})", domain_name(*domain)),
+            Self::ByteArray(len) => write!(f, "{kind}({len})"),
             Self::Token { producer, version } => {
                 let parts = [("PRODUCER", producer), ("VERSION", version)].into_iter();
                 let parts = parts.filter_map(|(word, text)| Some(format!("{word} {}", quoted(text.as_ref()?, "'"))));
-                write!(f, "token({})", parts.collect::<Vec<_>>().join(" "))
+                write!(f, "{kind}({})", parts.collect::<Vec<_>>().join(" "))
             }
-            Self::Collated(collation) => write!(f, "text {collation}"),
-            Self::List { element, len } => {
-                let len = len.map(|len| format!(", {len}")).unwrap_or_default();
-                write!(f, "list({}{}{len})", element.ty, not_null(element.nullable))
+            Self::Collated(collation) => write!(f, "{kind} {collation}"),
+            Self::List(element, ListKind::Plain) => write!(f, "{kind}({})", Element(element, true)),
+            Self::List(element, ListKind::Sized(len)) => write!(f, "{kind}({}, {len})", Element(element, true)),
+            Self::List(entry, ListKind::Map) => {
+                let [key, value] = entry.entry();
+                write!(f, "{kind}({}, {})", Element(key, false), Element(value, true))
             }
-            Self::Array(element) if matches!(**element, Self::Scalar(..)) => write!(f, "{element}[]"),
-            Self::Array(element) => write!(f, "array({element})"),
-            Self::Range(element) => write!(f, "range({element})"),
-            Self::Multirange(element) => write!(f, "multirange({element})"),
-            Self::Record { literal, fields } => write!(f, "record({})", items(literal, fields)),
-            Self::Enum { literal, variants } => write!(f, "enum({})", items(literal, variants)),
+            Self::Array(element) if matches!(element.ty, Self::Scalar(..)) && !element.order.is_descending() => {
+                write!(f, "{}[]", element.ty)
+            }
+            Self::List(element, ListKind::Set)
+            | Self::Array(element)
+            | Self::Range(element)
+            | Self::Multirange(element) => {
+                write!(f, "{kind}({})", Element(element, false))
+            }
+            Self::Record { literal, fields } => write!(f, "{kind}({})", Items(literal, fields)),
+            Self::Enum { literal, variants } => write!(f, "{kind}({})", Items(literal, variants)),
+            Self::Recursive(link) => write!(f, "{kind}({})", name(&link.name)),
         }
     }
 }
 
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", name(&self.name), self.element.ty)?;
+        write!(f, "{} {}", name(&self.name), self.ty)?;
         if !self.literal.is_empty() {
             write!(f, " PREFIX {}", quoted_literal(&self.literal))?;
         }
-        if self.order.is_descending() {
-            f.write_str(" DESC")?;
-        }
-        if self.order.nulls_come_first() {
-            f.write_str(" NULLS FIRST")?;
-        } else if self.element.nullable {
-            f.write_str(" NULLS LAST")?;
-        }
-        f.write_str(not_null(self.element.nullable))
+        let words = [
+            word_if(self.order.is_descending(), " DESC"),
+            if self.order.nulls_come_first() { " NULLS FIRST" } else { word_if(self.nullable, " NULLS LAST") },
+            word_if(!self.nullable, " NOT NULL"),
+            word_if(self.fixed, " FIXED"),
+            word_if(self.raw, " RAW"),
+        ];
+        f.write_str(&words.concat())
     }
 }
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} = {}", name(&self.name), self.rank)?;
-        if self.fields.is_empty() { Ok(()) } else { write!(f, " ({})", items(&[], &self.fields)) }
+        if self.fields.is_empty() { Ok(()) } else { write!(f, " ({})", Items(&[], &self.fields)) }
+    }
+}
+
+impl fmt::Display for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "RECURSIVE {} AS {}", name(&self.name), self.ty)
     }
 }

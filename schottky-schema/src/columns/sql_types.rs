@@ -1,6 +1,12 @@
 //! PostgreSQL's names for types and collations.
 
-use crate::{collation::Collation, error::Result, model::Type, names::scalar_named};
+use crate::{
+    collation::Collation,
+    error::{Error, Result},
+    model::{Field, Type},
+    names::scalar_named,
+    printable::excerpt,
+};
 use schottky::__private::Scalar;
 
 /// Names of more than one word, with their short forms.
@@ -26,14 +32,15 @@ pub(super) fn takes_modifier(name: &str) -> bool {
 pub(super) fn named(name: &str) -> Option<Type> {
     let scalar = |scalar| Type::Scalar(scalar, None);
     let bound = |stem| {
-        Some(Box::new(scalar(match stem {
+        let ty = scalar(match stem {
             "int4" => Scalar::I32,
             "int8" => Scalar::I64,
             "num" => Scalar::Decimal,
             "date" => Scalar::Date,
             "ts" | "tstz" => Scalar::Timestamp,
             _ => return None,
-        })))
+        });
+        Some(Box::new(Field::element(ty, false, false)))
     };
     if let Some(stem) = name.strip_suffix("multirange") {
         return bound(stem).map(Type::Multirange);
@@ -65,14 +72,36 @@ pub(super) fn named(name: &str) -> Option<Type> {
 }
 
 /// Whether this is one of PostgreSQL's names for the order of UTF-8 bytes, which is that of plain text.
-pub(super) fn is_byte_order(collation: &str) -> bool {
+fn is_byte_order(collation: &str) -> bool {
     ["c", "posix", "ucs_basic"].iter().any(|name| collation.eq_ignore_ascii_case(name))
 }
 
 /// The collation with this name, ours or one of those that PostgreSQL makes for ICU, such as `sv-x-icu`.
-pub(super) fn collation(name: &str, deterministic: bool) -> Result<Collation> {
+fn collation(name: &str, deterministic: bool) -> Result<Collation> {
     match name.strip_suffix("-x-icu") {
         Some(tag) if !tag.contains(':') => Collation::named(&format!("icu:{tag}"), deterministic),
         _ => Collation::named(name, deterministic),
     }
+}
+
+/// Gives the collation to text, or to the text in an array or a list.
+pub(super) fn collate(ty: &mut Type, name: &str, deterministic: bool) -> Result<()> {
+    match ty {
+        Type::Array(element) | Type::List(element, _) => return collate(&mut element.ty, name, deterministic),
+        // It asks for the order that the text inside has already.
+        Type::Record { .. } | Type::Scalar(Scalar::Jsonb, _) if deterministic && is_byte_order(name) => {}
+        &mut Type::TEXT if !is_byte_order(name) => {
+            *ty = Type::Collated(collation(name, deterministic)?);
+        }
+        &mut Type::TEXT if !deterministic => {
+            return Err(Error::schema(format_args!("the collation {} cannot be NONDETERMINISTIC", excerpt(name))));
+        }
+        &mut Type::TEXT => {}
+        Type::Collated(padded) if padded.name() == "bin" && (name == "bin" || is_byte_order(name)) => {}
+        Type::Collated(_) => {
+            return Err(Error::schema("this type has a collation already; put COLLATE on `text`, not on `char(n)`"));
+        }
+        _ => return Err(Error::schema(format_args!("COLLATE is for text, not for {}", excerpt(&ty.to_string())))),
+    }
+    Ok(())
 }

@@ -4,6 +4,7 @@ use crate::{
     error::{Error, Result},
     printable::excerpt,
 };
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -17,6 +18,10 @@ pub(super) enum Token<'a> {
 }
 
 impl Token<'_> {
+    pub(super) fn is(&self, keyword: &str) -> bool {
+        matches!(self, Self::Word(word) if word.eq_ignore_ascii_case(keyword))
+    }
+
     fn quoted(text: String, quote: char) -> Self {
         if quote == '"' { Self::Name(text) } else { Self::String(text) }
     }
@@ -26,8 +31,16 @@ pub(super) fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The most tokens that it takes to tell what comes next.
+const LOOKAHEAD: usize = 4;
+
 /// What is left of the list.
-pub(super) struct Tokens<'a>(std::vec::IntoIter<Token<'a>>);
+pub(super) struct Tokens<'a> {
+    ahead: Vec<Token<'a>>,
+    rest: &'a str,
+    /// The names of recursive types, each with its number, which is that of its first mention.
+    pub type_names: HashMap<String, usize>,
+}
 
 /// The text up to the closing quote, and what follows it. A doubled quote stands for itself.
 fn unquote(mut rest: &str, quote: char) -> Result<(String, &str)> {
@@ -42,41 +55,50 @@ fn unquote(mut rest: &str, quote: char) -> Result<(String, &str)> {
     }
 }
 
-impl<'a> Tokens<'a> {
-    pub(super) fn new(mut rest: &'a str) -> Result<Self> {
-        let mut tokens = Vec::new();
-        while let Some(first) = rest.chars().next() {
-            let after = &rest[first.len_utf8()..];
-            rest = match first {
-                '"' | '\'' => {
-                    let (text, after) = unquote(after, first)?;
-                    tokens.push(Token::quoted(text, first));
-                    after
-                }
-                'E' if after.starts_with(['"', '\'']) => {
-                    let quote = char::from(after.as_bytes()[0]);
-                    let (text, after) = unquote(&after[1..], quote)?;
-                    let bad_escape = |_| Error::schema(format_args!("{} is not escaped as in JSON", excerpt(&text)));
-                    tokens
-                        .push(Token::quoted(serde_json::from_str(&format!("\"{text}\"")).map_err(bad_escape)?, quote));
-                    after
-                }
-                _ if is_word_char(first) => {
-                    let (word, after) = rest.split_at(rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()));
-                    tokens.push(Token::Word(word));
-                    after
-                }
-                _ => {
-                    tokens.extend((!first.is_whitespace()).then_some(Token::Mark(first)));
-                    after
-                }
-            };
+/// Takes the first token of `text`.
+fn scan<'a>(text: &mut &'a str) -> Result<Option<Token<'a>>> {
+    let rest = text.trim_start();
+    let Some(first) = rest.chars().next() else { return Ok(None) };
+    let (after, token) = (&rest[first.len_utf8()..], |token, after| (Some(token), after));
+    let found;
+    (found, *text) = match first {
+        '"' | '\'' => unquote(after, first).map(|(text, after)| token(Token::quoted(text, first), after))?,
+        'E' if after.starts_with(['"', '\'']) => {
+            let quote = char::from(after.as_bytes()[0]);
+            let (text, after) = unquote(&after[1..], quote)?;
+            let bad_escape = |_| Error::schema(format_args!("{} is not escaped as in JSON", excerpt(&text)));
+            token(Token::quoted(serde_json::from_str(&format!("\"{text}\"")).map_err(bad_escape)?, quote), after)
         }
-        Ok(Self(tokens.into_iter()))
+        _ if is_word_char(first) => {
+            let (word, after) = rest.split_at(rest.find(|c| !is_word_char(c)).unwrap_or(rest.len()));
+            token(Token::Word(word), after)
+        }
+        _ => token(Token::Mark(first), after),
+    };
+    Ok(found)
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str) -> Result<Self> {
+        // Checked now and scanned again later, since tokens take many times the memory of their text.
+        let mut unchecked = text;
+        while scan(&mut unchecked)?.is_some() {}
+        let mut tokens = Self { ahead: Vec::new(), rest: text, type_names: HashMap::new() };
+        tokens.skip(0);
+        Ok(tokens)
+    }
+
+    fn skip(&mut self, count: usize) {
+        self.ahead.drain(..count);
+        while self.ahead.len() < LOOKAHEAD
+            && let Ok(Some(token)) = scan(&mut self.rest)
+        {
+            self.ahead.push(token);
+        }
     }
 
     pub(super) fn ahead(&self) -> &[Token<'a>] {
-        self.0.as_slice()
+        &self.ahead
     }
 
     pub(super) fn unexpected(&self, expected: &str) -> Error {
@@ -92,17 +114,16 @@ impl<'a> Tokens<'a> {
 
     /// Whether these words come next, in any letter case.
     pub(super) fn sees(&self, phrase: &str) -> bool {
-        let is_at = |(index, word): (usize, &str)| matches!(self.ahead().get(index), Some(Token::Word(next)) if next.eq_ignore_ascii_case(word));
-        phrase.split(' ').enumerate().all(is_at)
+        phrase.split(' ').enumerate().all(|(index, word)| self.ahead().get(index).is_some_and(|next| next.is(word)))
     }
 
     /// Takes these words, if they come next.
     pub(super) fn phrase(&mut self, phrase: &str) -> bool {
-        self.sees(phrase) && self.0.nth(phrase.matches(' ').count()).is_some()
+        self.sees(phrase).then(|| self.skip(phrase.split(' ').count())).is_some()
     }
 
     pub(super) fn mark(&mut self, mark: char) -> bool {
-        self.ahead().first() == Some(&Token::Mark(mark)) && self.0.next().is_some()
+        (self.ahead().first() == Some(&Token::Mark(mark))).then(|| self.skip(1)).is_some()
     }
 
     pub(super) fn expect(&mut self, mark: char) -> Result<()> {
@@ -111,7 +132,7 @@ impl<'a> Tokens<'a> {
 
     fn take<T>(&mut self, expected: &str, accept: impl FnOnce(&Token<'a>) -> Option<T>) -> Result<T> {
         let value = self.ahead().first().and_then(accept).ok_or_else(|| self.unexpected(expected))?;
-        self.0.next();
+        self.skip(1);
         Ok(value)
     }
 
@@ -139,5 +160,41 @@ impl<'a> Tokens<'a> {
     pub(super) fn number(&mut self) -> Result<u32> {
         let expected = "a number from 0 to 4294967295";
         self.take(expected, |token| if let Token::Word(word) = token { word.parse().ok() } else { None })
+    }
+
+    pub(super) fn parenthesized<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.expect('(')?;
+        let value = inside(self)?;
+        self.expect(')')?;
+        Ok(value)
+    }
+
+    /// What is inside the parentheses, if any come next.
+    pub(super) fn argument<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        (self.ahead().first() == Some(&Token::Mark('('))).then(|| self.parenthesized(inside)).transpose()
+    }
+
+    /// A key's columns also end where the definitions of its recursive types start.
+    pub(super) fn at_list_end(&self) -> bool {
+        match self.ahead() {
+            [Token::Mark(','), recursive, _, word] => recursive.is("recursive") && word.is("as"),
+            ahead => matches!(ahead, [] | [Token::Mark(')'), ..]),
+        }
+    }
+
+    pub(super) fn at_item_end(&self) -> bool {
+        self.at_list_end() || self.ahead()[0] == Token::Mark(',')
+    }
+
+    /// Items with commas between them. Each is given those before it.
+    pub(super) fn list<T>(&mut self, item: impl Fn(&mut Self, &[T]) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.at_list_end() {
+            if !items.is_empty() {
+                self.expect(',')?;
+            }
+            items.push(item(self, &items)?);
+        }
+        Ok(items)
     }
 }

@@ -1,10 +1,25 @@
-//! The schema file. Its first version is frozen: a change to what is written changes every stored fingerprint.
+//! The schema file. Its versions are frozen: a change to what is written changes every stored fingerprint.
 
 mod read;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use write::{compact, pretty};
+pub(crate) use write::{for_fingerprint, pretty};
 
-/// The version of the file's own format.
-const VERSION: u32 = 1;
+use crate::{
+    Schema,
+    model::{ListKind, Type},
+};
+use schottky::__private::Scalar;
+
+/// The latest version of the file's own format.
+const LATEST_VERSION: u32 = 2;
+
+/// The first version that can record `schema`. So a release that would misread a file refuses it, and reads any other.
+fn version_of(schema: &Schema) -> u32 {
+    let is_of_version_2 = &mut |ty: &Type| {
+        matches!(ty, Type::Scalar(Scalar::SignedElapsed, _) | Type::List(_, ListKind::Set | ListKind::Map))
+            || ty.element().is_some_and(|element| element.order.is_descending())
+    };
+    if schema.is_compact() || schema.root.any(is_of_version_2) { 2 } else { 1 }
+}

@@ -1,38 +1,58 @@
 //! Reads a schema file, all of it or none: a key that is unknown, repeated or missing is an error.
 
-use super::VERSION;
+use super::{LATEST_VERSION, version_of};
 use crate::{
     Schema,
     collation::Collation,
+    depth::Depth,
     error::{Error, Result},
-    json::Members,
-    limits::Depth,
-    model::{Element, Field, Type, Variant, order},
+    json::{Node, Valid, unquote},
+    model::{Definition, Field, ListKind, Type, Variant, order},
     names::{narrowed, scalar_named, unknown_type},
     printable::excerpt,
 };
 use schottky::__private::Scalar;
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use std::borrow::Cow;
 
 /// An object whose members are taken one by one.
-struct Object<'a>(Members<'a>);
+struct Object<'a>(Vec<(Cow<'a, str>, Node<'a>)>);
 
-/// The type of a member's value, and how a message names it.
-trait Expected<'a>: Deserialize<'a> {
+/// The type of a member's value.
+trait Expected<'a>: Sized {
+    /// How a message names it.
     const WORDS: &'static str;
+
+    fn from_node(node: Node<'a>) -> Option<Self>;
 }
 
 macro_rules! expected {
-    ($($type:ty: $words:literal),*) => {$(impl<'a> Expected<'a> for $type { const WORDS: &'static str = $words; })*};
+    ($($type:ty: $words:literal, |$node:ident| $value:expr;)*) => {$(
+        impl<'a> Expected<'a> for $type {
+            const WORDS: &'static str = $words;
+
+            fn from_node($node: Node<'a>) -> Option<Self> {
+                $value
+            }
+        }
+    )*};
 }
 
-expected!(String: "a string", bool: "true or false", u32: "a whole number from 0 to 4294967295");
-expected!(Members<'a>: "an object", Vec<Members<'a>>: "an array of objects");
+expected! {
+    String: "a string", |node| node.text.starts_with('"').then(|| unquote(node.text).ok())?.map(String::from);
+    bool: "true or false", |node| node.text.parse().ok();
+    u32: "a whole number from 0 to 4294967295", |node| node.text.parse().ok();
+    Object<'a>: "an object", |node| {
+        let mut children = node.text.starts_with('{').then(|| node.children())?;
+        std::iter::from_fn(|| children.member().transpose()).collect::<Result<_>>().ok().map(Object)
+    };
+    Vec<Object<'a>>: "an array of objects", |node| {
+        node.text.starts_with('[').then(|| node.children())?.map(Object::from_node).collect()
+    };
+}
 
 impl<'a> Object<'a> {
-    fn take(&mut self, key: &str) -> Result<Option<&'a RawValue>> {
-        let mut found = self.0.0.extract_if(.., |(other, _)| other == key).map(|(_, value)| value);
+    fn take(&mut self, key: &str) -> Result<Option<Node<'a>>> {
+        let mut found = self.0.extract_if(.., |(other, _)| other == key).map(|(_, value)| value);
         match (found.next(), found.next()) {
             (value, None) => Ok(value),
             _ => Err(Error::schema(format_args!("the key `{key}` appears twice"))),
@@ -41,9 +61,12 @@ impl<'a> Object<'a> {
 
     fn optional<T: Expected<'a>>(&mut self, key: &str) -> Result<Option<T>> {
         let Some(value) = self.take(key)? else { return Ok(None) };
-        serde_json::from_str(value.get())
-            .map(Some)
-            .map_err(|_| Error::schema(format_args!("`{key}` must be {}, not {}", T::WORDS, excerpt(value.get()))))
+        let mismatch = || Error::schema(format_args!("`{key}` must be {}, not {}", T::WORDS, excerpt(value.text)));
+        T::from_node(value).map(Some).ok_or_else(mismatch)
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(other, _)| other == key)
     }
 
     fn required<T: Expected<'a>>(&mut self, key: &str) -> Result<T> {
@@ -68,10 +91,9 @@ impl<'a> Object<'a> {
     }
 
     /// Lets `read` take the members that it knows, and refuses any other.
-    fn read<T>(members: Members<'a>, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let mut object = Self(members);
-        let value = read(&mut object)?;
-        match object.0.0.first() {
+    fn read<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let value = read(&mut self)?;
+        match self.0.first() {
             Some((key, _)) => Err(Error::schema(format_args!("unknown key {}", excerpt(key)))),
             None => Ok(value),
         }
@@ -79,49 +101,71 @@ impl<'a> Object<'a> {
 
     /// Reads each of an array of named objects.
     fn each<T>(&mut self, key: &str, read: impl Fn(&mut Self, String) -> Result<T>) -> Result<Vec<T>> {
-        let read_one = |(index, members)| {
-            let mut object = Self(members);
+        let mut items = Vec::new();
+        for (index, mut object) in self.required::<Vec<Self>>(key)?.into_iter().enumerate() {
             let name: String = object.required("name").map_err(|error| error.within(&format!("{key}[{index}]")))?;
-            Self::read(object.0, |object| read(object, name.clone())).map_err(|error| error.within(&name))
-        };
-        self.required::<Vec<Members>>(key)?.into_iter().enumerate().map(read_one).collect()
+            items.push(object.read(|object| read(object, name.clone())).map_err(|error| error.within(&name))?);
+        }
+        Ok(items)
     }
 
     fn fields(&mut self, depth: Depth) -> Result<Vec<Field>> {
         self.each("fields", |field, name| {
-            let element = field.element(depth)?;
-            let order = order(field.either("direction", "asc", "desc")?, field.either("nulls", "last", "first")?);
-            Ok(Field { name, literal: field.literal("field_prefix")?, order, element })
+            let ty = field.ty(depth)?;
+            field.field(name, ty)
         })
     }
 
-    fn element(&mut self, depth: Depth) -> Result<Element> {
-        Ok(Element { ty: self.ty(depth)?, nullable: self.required("nullable")? })
+    fn field(&mut self, name: String, ty: Type) -> Result<Field> {
+        Ok(Field {
+            name,
+            nullable: self.required("nullable")?,
+            order: order(self.either("direction", "asc", "desc")?, self.either("nulls", "last", "first")?),
+            fixed: self.optional("fixed")?.unwrap_or(false),
+            raw: self.optional("raw")?.unwrap_or(false),
+            literal: self.literal("field_prefix")?,
+            ty,
+        })
     }
 
-    fn inner(&mut self, depth: Depth) -> Result<Box<Type>> {
-        Self::read(self.required("element")?, |element| element.ty(depth.deeper()?)).map(Box::new)
+    /// `nullable` is `None` where the element says which it is.
+    fn element(&mut self, key: &str, nullable: Option<bool>, depth: Depth) -> Result<Box<Field>> {
+        self.required::<Self>(key)?.read(|element| {
+            let ty = element.ty(depth.deeper()?)?;
+            let nullable = nullable.map_or_else(|| element.required("nullable"), Ok)?;
+            let descending = element.has("direction") && element.either("direction", "asc", "desc")?;
+            Ok(Box::new(Field::element(ty, nullable, descending)))
+        })
+    }
+
+    fn variants(&mut self, depth: Depth) -> Result<Vec<Variant>> {
+        self.each("variants", |variant, name| {
+            Ok(Variant { name, rank: variant.required("rank")?, fields: variant.fields(depth)? })
+        })
     }
 
     fn ty(&mut self, depth: Depth) -> Result<Type> {
         match self.required::<String>("type")?.as_str() {
             "record" => Type::new_record(self.literal("prefix")?, self.fields(depth.deeper()?)?),
-            "enum" => {
-                let depth = depth.deeper()?;
-                let variants = self.each("variants", |variant, name| {
-                    Ok(Variant { name, rank: variant.required("rank")?, fields: variant.fields(depth)? })
-                })?;
-                Type::new_enum(self.literal("prefix")?, variants)
-            }
+            "enum" => Type::new_enum(self.literal("prefix")?, self.variants(depth.deeper()?)?),
             "list" => {
-                let element = Self::read(self.required("element")?, |element| element.element(depth.deeper()?))?;
-                Ok(Type::new_list(element, self.length()?))
+                let kind = self.length()?.map_or(ListKind::Plain, ListKind::Sized);
+                self.element("element", None, depth).map(|element| Type::List(element, kind))
             }
-            "array" => self.inner(depth).map(Type::Array),
-            "range" => self.inner(depth).map(Type::Range),
-            "multirange" => self.inner(depth).map(Type::Multirange),
+            "set" => self.element("element", Some(false), depth).map(|element| Type::List(element, ListKind::Set)),
+            "map" => Ok(Type::new_map(*self.element("key", Some(false), depth)?, *self.element("value", None, depth)?)),
+            "array" => self.element("element", Some(true), depth).map(Type::Array),
+            "range" => self.element("element", Some(false), depth).map(Type::Range),
+            "multirange" => self.element("element", Some(false), depth).map(Type::Multirange),
+            name => self.leaf(name),
+        }
+    }
+
+    fn leaf(&mut self, name: &str) -> Result<Type> {
+        match name {
             "token" => Ok(Type::Token { producer: self.optional("producer")?, version: self.optional("version")? }),
-            name => self.scalar(scalar_named(name).ok_or_else(|| unknown_type(name))?),
+            "recursive" => Ok(Type::link(self.required::<u32>("index")? as usize)),
+            _ => self.scalar(scalar_named(name).ok_or_else(|| unknown_type(name))?),
         }
     }
 
@@ -147,22 +191,34 @@ impl<'a> Object<'a> {
     }
 }
 
-pub(crate) fn read(text: &str) -> Result<Schema> {
-    let members =
-        serde_json::from_str(text).map_err(|error| Error::schema(format_args!("not a schema file: {error}")))?;
-    Object::read(members, |file| {
+pub(crate) fn read(text: &str, depth: Depth) -> Result<Schema> {
+    let not_a_file = |cause: &dyn std::fmt::Display| Error::schema(format_args!("not a schema file: {cause}"));
+    let document = Valid::new(text).map_err(|error| not_a_file(&error))?.index()?;
+    Object::from_node(document.root()).ok_or_else(|| not_a_file(&"expected a JSON object"))?.read(|file| {
         // First, since a later version may mean something else by any other key.
         let version: u32 = file.required("schema_version")?;
-        if version != VERSION {
-            let remedy = if version > VERSION { "; upgrade schottky-schema" } else { "" };
-            return Err(Error::unsupported(format_args!(
-                "the file has `schema_version` {version}, and this build reads only version {VERSION}{remedy}"
+        let refuse = |why: &str| Error::unsupported(format_args!("the file has `schema_version` {version}, {why}"));
+        if !(1..=LATEST_VERSION).contains(&version) {
+            let remedy = if version > LATEST_VERSION { "; upgrade schottky-schema" } else { "" };
+            return Err(refuse(&format!("and this build reads only versions 1 to {LATEST_VERSION}{remedy}")));
+        }
+        let (key_format, name, root) = (file.required("key_format")?, file.optional("name")?, file.ty(depth)?);
+        let definitions = match file.has("recursive_types") {
+            true => {
+                file.each("recursive_types", |definition, name| Ok(Definition { name, ty: definition.ty(depth)? }))?
+            }
+            false => Vec::new(),
+        };
+        let schema = Schema { name, key_format, root, definitions };
+        if !matches!(schema.root, Type::Record { .. } | Type::Enum { .. } | Type::Recursive(_)) {
+            return Err(Error::schema(format_args!(
+                "a key's `type` must be `record` or `enum`, not `{}`",
+                schema.root
             )));
         }
-        let (key_format, name) = (file.required("key_format")?, file.optional("name")?);
-        match file.ty(Depth::default())? {
-            root @ (Type::Record { .. } | Type::Enum { .. }) => Ok(Schema { name, key_format, root }),
-            other => Err(Error::schema(format_args!("a key's `type` must be `record` or `enum`, not `{other}`"))),
+        if version > version_of(&schema) {
+            return Err(refuse("and holds only what an earlier version does, so no release wrote it"));
         }
+        Ok(schema)
     })
 }

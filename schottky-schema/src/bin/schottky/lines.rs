@@ -1,13 +1,13 @@
 //! Streams lines in and out, in constant memory.
 
-use crate::Stop;
+use crate::{Input, REFUSED, Stop, report};
 use std::{
     fmt,
     io::{self, BufRead, BufReader, BufWriter, Read, StdoutLock, Write},
 };
 
 /// The most bytes in a line, without its ending.
-pub const MAX_LEN: usize = 16 << 20;
+const MAX_LEN: usize = 16 << 20;
 
 const BUFFER_LEN: usize = 64 << 10;
 
@@ -18,6 +18,10 @@ fn write_failure(error: io::Error) -> Stop {
         io::ErrorKind::BrokenPipe => Stop::ClosedPipe,
         _ => Stop::broken(format_args!("cannot write to standard output: {error}")),
     }
+}
+
+fn read_failure(error: io::Error) -> Stop {
+    Stop::broken(format_args!("cannot read standard input: {error}"))
 }
 
 impl Output {
@@ -38,27 +42,41 @@ impl Output {
     }
 }
 
-/// Calls `handle` for each argument, or if there are none, for each line of standard input that is not blank.
+/// Calls `handle` for each argument, or if there are none, for each line of standard input that is not to be skipped.
+/// Gives the exit status.
 pub fn for_each(
     arguments: &[String],
+    Input { keep_going }: Input,
+    is_skipped: impl Fn(&str) -> bool,
     mut handle: impl FnMut(&str, &mut Output) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    let mut output = Output::new();
+) -> Result<u8, Stop> {
+    let (mut output, mut exit_status) = (Output::new(), 0);
+    let unit = if arguments.is_empty() { "line" } else { "argument" };
+    let mut take =
+        |number: u64, text: Result<&str, Stop>, output: &mut Output| match text.and_then(|text| handle(text, output)) {
+            Err(Stop::Failed { status: REFUSED, message }) if keep_going => {
+                exit_status = REFUSED;
+                report(&format!("{unit} {number}: {message}"));
+                Ok(())
+            }
+            Err(Stop::Failed { status, message }) => {
+                Err(Stop::Failed { status, message: format!("{unit} {number}: {message}") })
+            }
+            other => other,
+        };
     let handled = if arguments.is_empty() {
-        for_each_line(&mut output, handle)
+        for_each_line(&mut output, |number, line, output| match text_of(line) {
+            Ok(text) if is_skipped(text) => Ok(()),
+            text => take(number, text, output),
+        })
     } else {
-        let mut numbered = arguments.iter().zip(1..);
-        numbered.try_for_each(|(text, number)| handle(text, &mut output).map_err(|stop| at("argument", number, stop)))
+        arguments.iter().zip(1..).try_for_each(|(text, number)| take(number, Ok(text), &mut output))
     };
     // What came before a bad line is good, and goes out first.
     let flushed = output.flush();
-    handled.and(flushed)
-}
-
-fn at(unit: &str, number: u64, stop: Stop) -> Stop {
-    match stop {
-        Stop::Failed { status, message } => Stop::Failed { status, message: format!("{unit} {number}: {message}") },
-        Stop::ClosedPipe => stop,
+    match handled.and(flushed) {
+        Ok(()) | Err(Stop::ClosedPipe) => Ok(exit_status),
+        Err(stop) => Err(stop),
     }
 }
 
@@ -74,7 +92,7 @@ fn text_of(line: &[u8]) -> Result<&str, Stop> {
 
 fn for_each_line(
     output: &mut Output,
-    mut handle: impl FnMut(&str, &mut Output) -> Result<(), Stop>,
+    mut handle: impl FnMut(u64, &[u8], &mut Output) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let mut input = BufReader::with_capacity(BUFFER_LEN, io::stdin().lock());
     let mut line = Vec::new();
@@ -87,15 +105,18 @@ fn for_each_line(
         }
         line.clear();
         let read = input.by_ref().take((MAX_LEN + "\r\n".len()) as u64).read_until(b'\n', &mut line);
-        if read.map_err(|error| Stop::broken(format_args!("cannot read standard input: {error}")))? == 0 {
+        if read.map_err(read_failure)? == 0 {
             break;
         }
         ready = match ready {
             0 => input.buffer().iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1),
             _ => ready - line.len(),
         };
-        let handled = text_of(&line).and_then(|text| if text.is_empty() { Ok(()) } else { handle(text, output) });
-        handled.map_err(|stop| at("line", number, stop))?;
+        handle(number, &line, output)?;
+        if line.len() > MAX_LEN && !line.ends_with(b"\n") {
+            input.skip_until(b'\n').map_err(read_failure)?;
+            ready = 0;
+        }
     }
     Ok(())
 }

@@ -1,15 +1,16 @@
 //! The `schottky` command: encodes, decodes and explains keys, and compares schemas.
 
-mod input;
+mod keys;
 mod lines;
+mod schemas;
+mod verbs;
 
-use clap::{Parser, Subcommand};
-use input::{load_schema, parse_hex};
-use lines::Output;
-use schottky_schema::{Coder, Value};
+use clap::{Args, Parser, Subcommand};
+use schemas::load_keyspace;
 use std::{
-    fmt::{Display, Write as _},
-    io::{self, Write as _},
+    env,
+    fmt::Display,
+    io::{self, Write},
     process::ExitCode,
 };
 
@@ -17,11 +18,36 @@ use std::{
 #[derive(Parser)]
 #[command(name = "schottky", version, after_help = EXAMPLE)]
 struct Arguments {
-    /// A schema file's path, or a column list
-    #[arg(short, long, global = true)]
-    schema: Option<String>,
+    #[command(flatten)]
+    schemas: Schemas,
     #[command(subcommand)]
     verb: Verb,
+}
+
+// Not a global option, of which those after the verb would replace those before it.
+#[derive(Args)]
+struct Schemas {
+    /// A schema file's path, or a column list; once for each type of key
+    #[arg(short, long)]
+    schema: Vec<String>,
+}
+
+#[derive(Args, Clone, Copy)]
+struct Input {
+    /// Report a bad line, or a key that fits no schema, and go on; then exit with 1
+    #[arg(short, long)]
+    keep_going: bool,
+}
+
+#[derive(Args)]
+struct Keys {
+    /// In hex, or as ldb, Python or Rust print them [default: the lines of standard input]
+    keys: Vec<String>,
+    /// Read the keys as base64, as in etcdctl's JSON
+    #[arg(long)]
+    base64: bool,
+    #[command(flatten)]
+    input: Input,
 }
 
 const EXAMPLE: &str =
@@ -31,18 +57,26 @@ const EXAMPLE: &str =
 enum Verb {
     /// Turn rows of JSON into keys in hex, one a line
     Encode {
+        #[command(flatten)]
+        schemas: Schemas,
         /// Each an array, or an object by field name [default: the lines of standard input]
         rows: Vec<String>,
+        #[command(flatten)]
+        input: Input,
     },
-    /// Turn keys in hex into rows of JSON, one a line
+    /// Turn keys into rows of JSON, one a line
     Decode {
-        /// In hex [default: the lines of standard input]
-        keys: Vec<String>,
+        #[command(flatten)]
+        schemas: Schemas,
+        #[command(flatten)]
+        keys: Keys,
     },
-    /// Show what each byte of a key is, or where a key is damaged
+    /// Show what each byte of a key, a prefix or a bound is, or where a key is damaged
     Explain {
-        /// In hex [default: the lines of standard input]
-        keys: Vec<String>,
+        #[command(flatten)]
+        schemas: Schemas,
+        #[command(flatten)]
+        keys: Keys,
     },
     /// List the changes between two schemas; exit with 1 if stored keys need a rebuild
     Check {
@@ -74,87 +108,46 @@ impl Stop {
     }
 }
 
-fn coder(schema: Option<&str>) -> Result<Coder, Stop> {
-    let schema = schema.ok_or_else(|| Stop::broken("--schema is needed: a schema file's path, or a column list"))?;
-    Coder::new(&load_schema(schema)?).map_err(Stop::broken)
-}
-
-fn encode(coder: &Coder, rows: &[String]) -> Result<(), Stop> {
-    let (mut key, mut digits) = (Vec::new(), Vec::new());
-    lines::for_each(rows, |row, output| {
-        key.clear();
-        coder.append_to(&Value::from_json(row).map_err(Stop::refused)?, &mut key).map_err(Stop::refused)?;
-        digits.resize(2 * key.len(), 0);
-        const_hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
-        output.line(&digits)
-    })
-}
-
-fn decode(coder: &Coder, keys: &[String]) -> Result<(), Stop> {
-    let (mut key, mut row) = (Vec::new(), String::new());
-    lines::for_each(keys, |digits, output| {
-        parse_hex(digits, &mut key)?;
-        row.clear();
-        write!(row, "{}", coder.decode(&key).map_err(Stop::refused)?).expect("a String takes any text");
-        if row.len() > lines::MAX_LEN {
-            return Err(Stop::refused(format_args!("the row would be longer than {} bytes", lines::MAX_LEN)));
-        }
-        output.line(row.as_bytes())
-    })
-}
-
-fn explain(coder: &Coder, keys: &[String]) -> Result<(), Stop> {
-    let (mut key, mut separator) = (Vec::new(), "");
-    lines::for_each(keys, |digits, output| {
-        parse_hex(digits, &mut key)?;
-        let explanation = coder.explain(&key);
-        output.print(format_args!("{separator}{explanation}"))?;
-        separator = "\n";
-        explanation.error().map_or(Ok(()), |error| Err(Stop::refused(error)))
-    })
-}
-
-fn check(old: &str, new: &str) -> Result<u8, Stop> {
-    let old = load_schema(old)?;
-    let changes = load_schema(new)?.changes_since(&old);
-    let mut output = Output::new();
-    let printed = match changes.as_slice() {
-        [] => output.line(b"no changes; stored keys stay valid"),
-        _ => changes.iter().try_for_each(|change| output.print(format_args!("{change}\n"))),
-    };
-    match printed.and_then(|()| output.flush()) {
-        // The verdict stands whether or not anyone reads the reasons.
-        Ok(()) | Err(Stop::ClosedPipe) => {
-            Ok(if changes.iter().any(|change| change.needs_rebuild()) { REFUSED } else { 0 })
-        }
-        Err(stop) => Err(stop),
+fn run(Arguments { schemas: before, verb }: Arguments) -> Result<u8, Stop> {
+    let keyspace = |after: &Schemas| load_keyspace(&[&before.schema[..], &after.schema].concat());
+    match verb {
+        Verb::Encode { schemas, rows, input } => verbs::encode(&keyspace(&schemas)?, &rows, input),
+        Verb::Decode { schemas, keys } => verbs::decode(&keyspace(&schemas)?, &keys),
+        Verb::Explain { schemas, keys } => verbs::explain(&keyspace(&schemas)?, &keys),
+        Verb::Check { old, new } if before.schema.is_empty() => verbs::check(&old, &new),
+        Verb::Check { .. } => Err(Stop::broken("`check` takes two schemas as arguments, and no --schema")),
     }
 }
 
-fn run(Arguments { schema, verb }: Arguments) -> Result<u8, Stop> {
-    match (verb, schema.as_deref()) {
-        (Verb::Encode { rows }, schema) => encode(&coder(schema)?, &rows).map(|()| 0),
-        (Verb::Decode { keys }, schema) => decode(&coder(schema)?, &keys).map(|()| 0),
-        (Verb::Explain { keys }, schema) => explain(&coder(schema)?, &keys).map(|()| 0),
-        (Verb::Check { old, new }, None) => check(&old, &new),
-        (Verb::Check { .. }, Some(_)) => Err(Stop::broken("`check` takes two schemas as arguments, and no --schema")),
-    }
-}
-
-/// Messages quote paths and arguments, which can hold anything.
-fn complain(message: &str, status: u8) -> ExitCode {
-    let escape = |c: char| if "\n\"'\\".contains(c) { c.to_string() } else { c.escape_debug().to_string() };
+/// Messages quote paths and arguments, which can hold anything. Only the characters in `kept` are sure to stay as they are.
+fn complain(message: &str, kept: &str) {
+    let escape = |c: char| if kept.contains(c) { c.to_string() } else { c.escape_debug().to_string() };
     // There is nowhere left to report a failure of this.
     let _ = writeln!(io::stderr(), "{}", message.trim_end().chars().map(escape).collect::<String>());
-    ExitCode::from(status)
+}
+
+fn report(message: &str) {
+    complain(&format!("schottky: {message}"), "\"'\\");
+}
+
+/// The parser's message has lines of its own, so those of the arguments that it quotes are escaped first.
+fn report_misuse(misuse: &clap::Error) {
+    let on_one_line = env::args_os().map(|argument| argument.to_string_lossy().replace('\n', "\\n"));
+    complain(&Arguments::try_parse_from(on_one_line).err().as_ref().unwrap_or(misuse).to_string(), "\n\"'\\");
 }
 
 fn main() -> ExitCode {
-    match Arguments::try_parse().map(run) {
-        Ok(Ok(status)) => ExitCode::from(status),
-        Ok(Err(Stop::ClosedPipe)) => ExitCode::SUCCESS,
-        Ok(Err(Stop::Failed { status, message })) => complain(&format!("schottky: {message}"), status),
-        Err(misuse) if misuse.use_stderr() => complain(&misuse.to_string(), BROKEN),
+    ExitCode::from(match Arguments::try_parse().map(run) {
+        Ok(Ok(status)) => status,
+        Ok(Err(Stop::ClosedPipe)) => 0,
+        Ok(Err(Stop::Failed { status, message })) => {
+            report(&message);
+            status
+        }
+        Err(misuse) if misuse.use_stderr() => {
+            report_misuse(&misuse);
+            BROKEN
+        }
         Err(help) => help.exit(),
-    }
+    })
 }

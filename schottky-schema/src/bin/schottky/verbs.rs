@@ -1,0 +1,128 @@
+//! What each verb does.
+
+use crate::{
+    Input, Keys, REFUSED, Stop, keys,
+    lines::{self, Output},
+    schemas::load_schema,
+};
+use schottky_schema::{Coder, Explanation, Keyspace, Value};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use std::fmt;
+
+/// With several schemas, a row is an object whose one member is named for its type.
+fn has_several(keyspace: &Keyspace) -> bool {
+    keyspace.coders().len() > 1
+}
+
+fn nth(keyspace: &Keyspace, index: usize) -> (&str, &Coder) {
+    keyspace.coders().nth(index).expect("the keyspace gave the index")
+}
+
+/// Reads an object's first member. Any other is then an error of syntax.
+struct OnlyMember;
+
+impl<'de> Visitor<'de> for OnlyMember {
+    type Value = Option<(String, &'de RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        map.next_entry()
+    }
+}
+
+fn named_row<'k, 'a>(keyspace: &'k Keyspace, line: &'a str) -> Result<(&'k Coder, &'a str), Stop> {
+    let mut json = serde_json::Deserializer::from_str(line);
+    let member = json.deserialize_map(OnlyMember).ok().flatten().filter(|_| json.end().is_ok());
+    let found =
+        member.and_then(|(name, row)| Some((keyspace.coders().find(|(other, _)| *other == name)?.1, row.get())));
+    found.ok_or_else(|| {
+        let names: Vec<_> = keyspace.coders().map(|(name, _)| format!("`{name}`")).collect();
+        Stop::refused(format_args!(
+            "with several schemas a row is JSON of the form {{\"TYPE\": row}}, for one of {}",
+            names.join(", ")
+        ))
+    })
+}
+
+pub fn encode(keyspace: &Keyspace, rows: &[String], input: Input) -> Result<u8, Stop> {
+    let (mut key, mut digits) = (Vec::new(), Vec::new());
+    lines::for_each(rows, input, str::is_empty, |line, output| {
+        let (coder, row) = if has_several(keyspace) { named_row(keyspace, line)? } else { (nth(keyspace, 0).1, line) };
+        key.clear();
+        coder.encode_json(row, &mut key).map_err(Stop::refused)?;
+        digits.resize(2 * key.len(), 0);
+        const_hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
+        output.line(&digits)
+    })
+}
+
+fn for_each_key(
+    keyspace: &Keyspace,
+    given: &Keys,
+    mut handle: impl FnMut(&[u8], &mut Output) -> Result<(), Stop>,
+) -> Result<u8, Stop> {
+    // `encode` writes a blank line for the empty key, so where there is such a key, that is what a blank line is.
+    let skips_blanks = keyspace.position(&[]).is_err();
+    let is_skipped = |line: &str| line.is_empty() && skips_blanks || keys::is_summary(line);
+    let (mut key, notation) =
+        (Vec::new(), if given.base64 { keys::Notation::Base64 } else { keys::Notation::Unambiguous });
+    lines::for_each(&given.keys, given.input, is_skipped, |text, output| {
+        keys::parse(text, notation, &mut key)?;
+        handle(&key, output)
+    })
+}
+
+pub fn decode(keyspace: &Keyspace, given: &Keys) -> Result<u8, Stop> {
+    let mut row = String::new();
+    for_each_key(keyspace, given, |key, output| {
+        let index = if has_several(keyspace) { keyspace.position(key).map_err(Stop::refused)? } else { 0 };
+        let (name, coder) = nth(keyspace, index);
+        row.clear();
+        coder.decode_json(key, &mut row).map_err(Stop::refused)?;
+        if has_several(keyspace) {
+            return output.print(format_args!("{{{}:{row}}}\n", Value::Text(name.into())));
+        }
+        output.line(row.as_bytes())
+    })
+}
+
+/// A whole key fits best, then a prefix or a bound, and then whatever was read furthest.
+fn fit(explanation: &Explanation) -> (bool, bool, Option<usize>) {
+    (explanation.error().is_none(), explanation.is_partial(), explanation.error().and_then(|error| error.offset()))
+}
+
+pub fn explain(keyspace: &Keyspace, given: &Keys) -> Result<u8, Stop> {
+    let mut separator = "";
+    for_each_key(keyspace, given, |key, output| {
+        let explanations = keyspace.coders().map(|(name, coder)| (name, coder.explain(key)));
+        let best = explanations.min_by_key(|(_, explanation)| std::cmp::Reverse(fit(explanation)));
+        let (name, explanation) = best.expect("there is a schema");
+        output.print(format_args!("{}", std::mem::replace(&mut separator, "\n")))?;
+        if has_several(keyspace) {
+            output.print(format_args!("as {}\n", Value::Text(name.into())))?;
+        }
+        output.print(format_args!("{explanation}"))?;
+        explanation.error().filter(|_| !explanation.is_partial()).map_or(Ok(()), |error| Err(Stop::refused(error)))
+    })
+}
+
+pub fn check(old: &str, new: &str) -> Result<u8, Stop> {
+    let old = load_schema(old)?;
+    let changes = load_schema(new)?.changes_since(&old);
+    let mut output = Output::new();
+    let printed = match changes.as_slice() {
+        [] => output.line(b"no changes; stored keys stay valid"),
+        _ => changes.iter().try_for_each(|change| output.print(format_args!("{change}\n"))),
+    };
+    match printed.and_then(|()| output.flush()) {
+        // The verdict stands whether or not anyone reads the reasons.
+        Ok(()) | Err(Stop::ClosedPipe) => {
+            Ok(if changes.iter().any(|change| change.needs_rebuild()) { REFUSED } else { 0 })
+        }
+        Err(stop) => Err(stop),
+    }
+}

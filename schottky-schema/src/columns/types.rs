@@ -1,0 +1,133 @@
+//! Reads a type in a column list.
+
+use super::{
+    parse::Level,
+    sql_types,
+    tokens::{Token, Tokens},
+};
+use crate::{
+    collation::Collation,
+    depth::Depth,
+    error::{Error, Result},
+    model::{Field, ListKind, Type},
+    names::{narrowed, unknown_type},
+};
+use schottky::__private::Scalar;
+
+impl Tokens<'_> {
+    /// The element of an array or a range.
+    fn inner(&mut self, nullable: bool, depth: Depth) -> Result<Box<Field>> {
+        match self.parenthesized(|tokens| tokens.element(nullable, depth))? {
+            (element, false) => Ok(Box::new(element)),
+            _ => Err(Error::schema("the element of an array or a range cannot say NULL or NOT NULL")),
+        }
+    }
+
+    fn list_type(&mut self, depth: Depth) -> Result<Type> {
+        let (element, _) = self.element(true, depth)?;
+        let kind = if self.mark(',') { ListKind::Sized(self.number()? as usize) } else { ListKind::Plain };
+        Ok(Type::List(Box::new(element), kind))
+    }
+
+    fn set_type(&mut self, depth: Depth) -> Result<Type> {
+        Ok(Type::List(Box::new(self.element(false, depth)?.0), ListKind::Set))
+    }
+
+    fn map_type(&mut self, depth: Depth) -> Result<Type> {
+        let (key, _) = self.element(false, depth)?;
+        self.expect(',')?;
+        Ok(Type::new_map(key, self.element(true, depth)?.0))
+    }
+
+    /// Takes the name of a recursive type, and gives its number.
+    pub(super) fn type_number(&mut self) -> Result<(String, usize)> {
+        let (name, next) = (self.name("a recursive type's name")?, self.type_names.len());
+        Ok((name.clone(), *self.type_names.entry(name).or_insert(next)))
+    }
+
+    /// Takes `[]`, `[3][3]` or `ARRAY`, which all mean the same to PostgreSQL.
+    fn array_suffix(&mut self) -> Result<bool> {
+        let mut is_array = self.phrase("array");
+        while self.mark('[') {
+            if !self.mark(']') {
+                self.number()?;
+                self.expect(']')?;
+            }
+            is_array = true;
+        }
+        Ok(is_array)
+    }
+
+    pub(super) fn ty(&mut self, depth: Depth) -> Result<Type> {
+        let ty = self.base_type(depth)?;
+        Ok(if self.array_suffix()? { Type::Array(Box::new(Field::element(ty, true, false))) } else { ty })
+    }
+
+    pub(super) fn base_type(&mut self, depth: Depth) -> Result<Type> {
+        let name = match sql_types::PHRASES.iter().find(|(phrase, _)| self.phrase(phrase)) {
+            Some((_, short)) => (*short).into(),
+            None => self.word("a type")?,
+        };
+        match name.as_str() {
+            "record" => self.parenthesized(|tokens| tokens.record(Level::Nested, depth.deeper()?)),
+            "enum" => self
+                .parenthesized(|tokens| Type::new_enum(tokens.leading_literal()?, tokens.variants(depth.deeper()?)?)),
+            "list" => self.parenthesized(|tokens| tokens.list_type(depth)),
+            "set" => self.parenthesized(|tokens| tokens.set_type(depth)),
+            "map" => self.parenthesized(|tokens| tokens.map_type(depth)),
+            "array" => self.inner(true, depth).map(Type::Array),
+            "range" => self.inner(false, depth).map(Type::Range),
+            "multirange" => self.inner(false, depth).map(Type::Multirange),
+            name => self.leaf_type(name),
+        }
+    }
+
+    fn leaf_type(&mut self, name: &str) -> Result<Type> {
+        match name {
+            "recursive" => self.parenthesized(Self::type_number).map(|(_, number)| Type::link(number)),
+            "token" => {
+                let stated = self.argument(|tokens| {
+                    let mut part = |word| tokens.phrase(word).then(|| tokens.string()).transpose();
+                    Ok((part("producer")?, part("version")?))
+                })?;
+                let (producer, version) = stated.unwrap_or_default();
+                Ok(Type::Token { producer, version })
+            }
+            "bytes" => Ok(self
+                .argument(Self::number)?
+                .map_or(Type::Scalar(Scalar::Bytes, None), |len| Type::ByteArray(len as usize))),
+            "float" => match self.argument(Self::number)? {
+                Some(1..=24) => Ok(Type::Scalar(Scalar::F32, None)),
+                Some(25..=53) | None => Ok(Type::Scalar(Scalar::F64, None)),
+                Some(_) => Err(Error::schema("the precision of `float` must be from 1 to 53")),
+            },
+            name => self.named_type(name),
+        }
+    }
+
+    fn named_type(&mut self, mut name: &str) -> Result<Type> {
+        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+        if sql_types::takes_modifier(name)
+            && matches!(self.ahead(), [Token::Mark('('), Token::Word(next), ..] if is_number(next))
+        {
+            self.parenthesized(|tokens| {
+                tokens.list(|tokens, _| {
+                    tokens.mark('-');
+                    tokens.number()
+                })
+            })?;
+        }
+        if matches!(name, "time" | "timestamp") && !self.phrase("without time zone") && self.phrase("with time zone") {
+            name = if name == "time" { "timetz" } else { "timestamptz" };
+        }
+        if sql_types::is_padded_text(name) {
+            return Collation::named("bin", false).map(Type::Collated);
+        }
+        match sql_types::named(name).ok_or_else(|| unknown_type(name))? {
+            ty @ Type::Scalar(scalar, _) => {
+                self.argument(|tokens| tokens.word("a domain"))?.map_or(Ok(ty), |domain| narrowed(scalar, &domain))
+            }
+            ty => Ok(ty),
+        }
+    }
+}

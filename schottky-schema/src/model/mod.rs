@@ -1,0 +1,265 @@
+//! The owned twin of a key's constant description.
+
+mod admit;
+mod derived;
+mod outline;
+mod settle;
+
+pub(crate) use admit::{admit, admit_text};
+pub(crate) use derived::describe;
+
+use crate::{
+    collation::Collation,
+    error::{Error, Result},
+    printable::excerpt,
+};
+use schottky::{
+    __private::{Domain, Frame, Scalar, Style},
+    Order,
+};
+use std::collections::HashSet;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Scalar(Scalar, Option<Domain>),
+    ByteArray(usize),
+    Token {
+        producer: Option<String>,
+        version: Option<String>,
+    },
+    Collated(Collation),
+    List(Box<Field>, ListKind),
+    Array(Box<Field>),
+    Range(Box<Field>),
+    Multirange(Box<Field>),
+    Record {
+        literal: Vec<u8>,
+        fields: Vec<Field>,
+    },
+    /// The variants are in order of rank.
+    Enum {
+        literal: Vec<u8>,
+        variants: Vec<Variant>,
+    },
+    Recursive(Link),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ListKind {
+    Plain,
+    Sized(usize),
+    Set,
+    /// Its element is the record of a key and a value.
+    Map,
+}
+
+/// A field; or with no name, the element of a list, an array or a range.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Field {
+    pub name: String,
+    pub literal: Vec<u8>,
+    pub order: Order,
+    pub nullable: bool,
+    pub fixed: bool,
+    pub raw: bool,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Variant {
+    pub name: String,
+    pub rank: u32,
+    pub fields: Vec<Field>,
+}
+
+/// A record or an enum that may contain itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// One of a schema's definitions, by its position. The name is only for people.
+#[derive(Clone, Debug, Eq)]
+pub(crate) struct Link {
+    pub index: usize,
+    pub name: String,
+}
+
+impl PartialEq for Link {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+pub(crate) fn order(descending: bool, nulls_first: bool) -> Order {
+    match (descending, nulls_first) {
+        (false, true) => Order::AscNullsFirst,
+        (false, false) => Order::AscNullsLast,
+        (true, true) => Order::DescNullsFirst,
+        (true, false) => Order::DescNullsLast,
+    }
+}
+
+impl ListKind {
+    pub(crate) fn len(self) -> Option<usize> {
+        if let Self::Sized(len) = self { Some(len) } else { None }
+    }
+}
+
+impl Field {
+    pub(crate) fn element(ty: Type, nullable: bool, descending: bool) -> Self {
+        let order = order(descending, false);
+        Self { name: String::new(), literal: Vec::new(), order, nullable, fixed: false, raw: false, ty }
+    }
+
+    #[inline]
+    pub(crate) fn style_in(&self, frame: Frame) -> Style {
+        frame.field(self.order, self.fixed, self.raw).nullable_if(self.nullable)
+    }
+
+    /// Its style as an element, from that which its list gives to each.
+    #[inline]
+    pub(crate) fn as_element(&self, style: Style) -> Style {
+        if self.order.is_descending() { style.reversed() } else { style }.nullable_if(self.nullable)
+    }
+
+    /// The key and the value, where this is the element of a map.
+    pub(crate) fn entry(&self) -> &[Self; 2] {
+        self.ty.fields().try_into().expect("a map's element is a pair")
+    }
+}
+
+impl Type {
+    pub(crate) const TEXT: Self = Self::Scalar(Scalar::Text, None);
+
+    pub(crate) fn new_record(literal: Vec<u8>, fields: Vec<Field>) -> Result<Self> {
+        distinct_names("field", fields.iter().map(|field| &*field.name))?;
+        Ok(Self::Record { literal, fields })
+    }
+
+    pub(crate) fn new_enum(literal: Vec<u8>, mut variants: Vec<Variant>) -> Result<Self> {
+        distinct_names("variant", variants.iter().map(|variant| &*variant.name))?;
+        for Variant { name, fields, .. } in &variants {
+            distinct_names("field", fields.iter().map(|field| &*field.name)).map_err(|error| error.within(name))?;
+        }
+        variants.sort_by_key(|variant| variant.rank);
+        match variants.windows(2).find(|pair| pair[0].rank == pair[1].rank) {
+            Some(pair) => Err(Error::schema(format_args!("two variants have the rank {}", pair[0].rank))),
+            None => Ok(Self::Enum { literal, variants }),
+        }
+    }
+
+    pub(crate) fn new_map(key: Field, value: Field) -> Self {
+        let fields = vec![Field { name: "0".into(), ..key }, Field { name: "1".into(), ..value }];
+        Self::List(Box::new(Field::element(Self::Record { literal: Vec::new(), fields }, false, false)), ListKind::Map)
+    }
+
+    pub(crate) fn link(index: usize) -> Self {
+        Self::Recursive(Link { index, name: String::new() })
+    }
+
+    /// The scalar with this type's bytes and text.
+    pub(crate) fn as_scalar(&self) -> Option<(Scalar, Option<Domain>)> {
+        match *self {
+            Self::Scalar(scalar, domain) => Some((scalar, domain)),
+            Self::Token { .. } => Some((Scalar::Bytes, None)),
+            _ => None,
+        }
+    }
+
+    /// The same where there must be one, as inside a range.
+    pub(crate) fn to_scalar(&self) -> (Scalar, Option<Domain>) {
+        self.as_scalar().expect("the type is a scalar or a token")
+    }
+
+    /// The literal of a record or an enum.
+    pub(crate) fn literal(&self) -> &[u8] {
+        if let Self::Record { literal, .. } | Self::Enum { literal, .. } = self { literal } else { &[] }
+    }
+
+    /// The fields of a record.
+    pub(crate) fn fields(&self) -> &[Field] {
+        if let Self::Record { fields, .. } = self { fields } else { &[] }
+    }
+
+    /// The variants of an enum.
+    pub(crate) fn variants(&self) -> &[Variant] {
+        if let Self::Enum { variants, .. } = self { variants } else { &[] }
+    }
+
+    pub(crate) fn element(&self) -> Option<&Field> {
+        match self {
+            Self::List(element, _) | Self::Array(element) | Self::Range(element) | Self::Multirange(element) => {
+                Some(element)
+            }
+            _ => None,
+        }
+    }
+
+    /// How many arrays and objects may stand around the parts of a value.
+    #[inline]
+    pub(crate) fn json_levels(&self) -> u32 {
+        match self {
+            Self::Enum { .. } | Self::List(_, ListKind::Map) | Self::Array(_) => 2,
+            Self::Record { .. } | Self::List(..) => 1,
+            _ => 0,
+        }
+    }
+
+    /// What the type holds directly, each with the name of its variant if it has one.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&str, &Field)> {
+        let of_variants =
+            self.variants().iter().flat_map(|variant| variant.fields.iter().map(|field| (&*variant.name, field)));
+        self.element().into_iter().chain(self.fields()).map(|field| ("", field)).chain(of_variants)
+    }
+
+    fn parts_mut(&mut self) -> Vec<&mut Field> {
+        match self {
+            Self::List(element, _) | Self::Array(element) | Self::Range(element) | Self::Multirange(element) => {
+                vec![element]
+            }
+            Self::Record { fields, .. } => fields.iter_mut().collect(),
+            Self::Enum { variants, .. } => variants.iter_mut().flat_map(|variant| &mut variant.fields).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Calls `each` with this type and those inside it, short of any definition. An error gains its path.
+    pub(crate) fn visit(&self, each: &mut dyn FnMut(&Self) -> Result<()>) -> Result<()> {
+        each(self)?;
+        for (variant, field) in self.parts() {
+            field.ty.visit(each).map_err(|error| error.within(&field.name).within(variant))?;
+        }
+        Ok(())
+    }
+
+    /// Whether `test` holds for this type or for one inside it, short of any definition.
+    pub(crate) fn any(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
+        let mut unseen = vec![self];
+        while let Some(ty) = unseen.pop() {
+            if test(ty) {
+                return true;
+            }
+            unseen.extend(ty.parts().map(|(_, field)| &field.ty));
+        }
+        false
+    }
+
+    pub(crate) fn holds_recursion(&self) -> bool {
+        self.any(&mut |ty| matches!(ty, Self::Recursive(_)))
+    }
+}
+
+fn distinct_names<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut seen = HashSet::new();
+    for name in names {
+        if name.is_empty() {
+            return Err(Error::schema(format_args!("a {what} has an empty name")));
+        }
+        if !seen.insert(name) {
+            return Err(Error::schema(format_args!("two {what}s are named {}", excerpt(name))));
+        }
+    }
+    Ok(())
+}
