@@ -18,13 +18,25 @@ pub fn names() -> Vec<std::string::String> {
 pub fn all(src: &[u8], space: &mut [u8]) {
     strings::<EscapeZero>(src, space);
     strings::<EscapeLow>(src, space);
-    assert_eq!(super::utf8(src), core::str::from_utf8(src).ok(), "UTF-8, {src:02x?}");
+    text(src);
     let flipped: Vec<u8> = src.iter().map(|byte| !byte).collect();
     for kernel in Backend::available() {
         let dst = dirty_end(space, src.len());
         // SAFETY: `dst` is as long as `src`.
         unsafe { backend::complement(kernel, src, dst.as_mut_ptr()) };
         assert_eq!(dst, flipped, "complement, {kernel:?}");
+    }
+}
+
+/// Runs every check for UTF-8 on `src`.
+pub fn text(src: &[u8]) {
+    let expected = core::str::from_utf8(src).ok();
+    assert_eq!(super::utf8(src), expected, "UTF-8, {src:02x?}");
+    let plain = [0, 1].map(|lead| expected.is_some() && src.iter().all(|&byte| byte > lead));
+    for kernel in Backend::available() {
+        // SAFETY: the check has no contract.
+        let found = unsafe { [backend::text::<EscapeZero>(kernel, src), backend::text::<EscapeLow>(kernel, src)] };
+        assert_eq!(found, plain, "plain UTF-8, {kernel:?}, {src:02x?}");
     }
 }
 

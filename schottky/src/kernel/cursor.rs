@@ -1,7 +1,8 @@
 //! Writing into a buffer that may be uninitialised, behind a safe interface.
 
 use super::{
-    Backend, Escape, EscapeZero, SOURCE_PLAIN, backend, count, count_special, pick::pick_pointer, plain, portable,
+    Backend, Escape, EscapeZero, SOURCE_PLAIN, backend, count, count_special, moves::store, pick::pick_pointer, plain,
+    portable,
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -70,8 +71,8 @@ impl<'a> Cursor<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push<const N: usize>(&mut self, bytes: [u8; N]) {
-        // SAFETY: there is room, and a byte array needs no alignment.
-        unsafe { self.room_for(N).cast::<[u8; N]>().write(bytes) };
+        // SAFETY: there is room.
+        unsafe { store(bytes, self.room_for(N)) };
         self.len += N;
     }
 
@@ -87,9 +88,9 @@ impl<'a> Cursor<'a> {
     pub fn push_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N]) {
         let len = select(wanted, N, 0);
         let mut discarded = MaybeUninit::<[u8; N]>::uninit();
-        let target = pick_pointer(wanted, self.room_for(len).cast(), discarded.as_mut_ptr());
+        let target = pick_pointer(wanted, self.room_for(len), discarded.as_mut_ptr().cast());
         // SAFETY: either target has room for `N` bytes.
-        unsafe { target.write(bytes) };
+        unsafe { store(bytes, target) };
         self.len += len;
     }
 
@@ -105,13 +106,9 @@ impl<'a> Cursor<'a> {
         // SAFETY: a move is aimed at the buffer only if it lies within the `1 + len` bytes there is room for. Together
         // they cover the body, and `head` replaces what they spill before it.
         unsafe {
-            pick_pointer(len >= 4, dst.wrapping_add(1), discarded).cast::<[u8; 4]>().write(first_four.to_be_bytes());
-            pick_pointer(len >= 3, after.wrapping_sub(4), discarded)
-                .cast::<[u8; 4]>()
-                .write((body as u32).to_be_bytes());
-            pick_pointer(len >= 1, after.wrapping_sub(2), discarded)
-                .cast::<[u8; 2]>()
-                .write((body as u16).to_be_bytes());
+            store(first_four.to_be(), pick_pointer(len >= 4, dst.wrapping_add(1), discarded));
+            store((body as u32).to_be(), pick_pointer(len >= 3, after.wrapping_sub(4), discarded));
+            store((body as u16).to_be(), pick_pointer(len >= 1, after.wrapping_sub(2), discarded));
             dst.write(head);
         }
         self.len += 1 + len;

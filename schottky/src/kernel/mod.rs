@@ -27,12 +27,15 @@ mod backend;
 pub mod check;
 mod cursor;
 mod escape;
+mod moves;
 mod pick;
 mod portable;
 #[allow(dead_code, reason = "unused on targets without SIMD")]
 mod shuffle;
 #[cfg(test)]
 mod tests;
+#[allow(dead_code, reason = "unused on targets without SIMD")]
+mod text;
 mod unpack;
 #[allow(dead_code, reason = "unused on targets without SIMD")]
 mod vector;
@@ -49,6 +52,7 @@ macro_rules! operations {
         $define!(plain<E; const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool);
         $define!(escape<E;>(src: &[u8], dst: *mut u8, mask: u8) -> usize);
         $define!(unescape<E; const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> super::Progress);
+        $define!(text<E;>(src: &[u8]) -> bool);
         $define!(complement<;>(src: &[u8], dst: *mut u8) -> ());
         $define!(count<E;>(src: &[u8], mask: u8) -> usize);
         $define!(find<E;>(src: &[u8], mask: u8) -> usize);

@@ -1,8 +1,11 @@
 //! The AArch64 backend. This module is compiled only where the target guarantees NEON.
 
 use super::{
-    Escape, portable,
+    Escape,
+    moves::store,
+    portable,
     shuffle::{PACK, expand},
+    text::Windows,
     vector::{self, Vector},
 };
 use core::arch::aarch64::*;
@@ -64,6 +67,7 @@ fn lanes(compared: uint8x16_t) -> u64 {
 impl Vector for Neon {
     const WIDTH: usize = 16;
     type Narrow = Self;
+    type Text = Self;
 
     #[inline(always)]
     unsafe fn load(src: *const u8) -> Self {
@@ -102,20 +106,76 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    unsafe fn expand_eight<E: Escape>(src: &[u8; 8], specials: u8, dst: *mut u8, mask: u8) {
+    unsafe fn expand_eight<E: Escape>(src: u64, specials: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the loads are of whole arrays, and the caller vouches for 16 bytes at `dst`.
         unsafe {
-            let bytes = vcombine_u8(vld1_u8(src.as_ptr()), vdup_n_u8(E::ADDED));
+            let bytes = vcombine_u8(vcreate_u8(src), vdup_n_u8(E::ADDED));
             Self(vqtbl1q_u8(bytes, vld1q_u8(expand::<E>(specials).as_ptr()))).xor(mask).store(dst);
         }
     }
 
     #[inline(always)]
-    unsafe fn pack_eight(src: &[u8; 8], dropped: u8, dst: *mut u8, mask: u8) {
+    unsafe fn pack_eight(src: u64, dropped: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the loads are of whole arrays, and the caller vouches for eight bytes at `dst`.
         unsafe {
-            let packed = vtbl1_u8(vld1_u8(src.as_ptr()), vld1_u8(PACK[usize::from(dropped)].as_ptr()));
-            vst1_u8(dst, veor_u8(packed, vdup_n_u8(mask)));
+            let packed = vtbl1_u8(vcreate_u8(src), vld1_u8(PACK[usize::from(dropped)].as_ptr()));
+            store(veor_u8(packed, vdup_n_u8(mask)), dst);
         }
+    }
+}
+
+impl Windows for Neon {
+    #[inline(always)]
+    unsafe fn gather(from: impl Fn(usize) -> *const u8) -> Self {
+        // SAFETY: the caller vouches for NEON, and for 16 bytes at each pointer.
+        unsafe { Self::load(from(0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up(self, indexes: Self) -> Self {
+        // SAFETY: the caller vouches for NEON.
+        unsafe { Self(vqtbl1q_u8(self.0, indexes.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn earlier(self) -> [Self; 3] {
+        // SAFETY: the caller vouches for NEON.
+        unsafe {
+            [
+                Self(vextq_u8::<15>(vdupq_n_u8(0), self.0)),
+                Self(vextq_u8::<14>(vdupq_n_u8(0), self.0)),
+                Self(vextq_u8::<13>(vdupq_n_u8(0), self.0)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn nibbles(self) -> [Self; 2] {
+        // SAFETY: the caller vouches for NEON.
+        unsafe { [Self(vshrq_n_u8::<4>(self.0)), self.both(Self(vdupq_n_u8(0xf)))] }
+    }
+
+    #[inline(always)]
+    unsafe fn saturating_sub(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for NEON.
+        unsafe { Self(vqsubq_u8(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn both(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for NEON.
+        unsafe { Self(vandq_u8(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn either(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for NEON.
+        unsafe { Self(vorrq_u8(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn differing(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for NEON.
+        unsafe { Self(veorq_u8(self.0, other.0)) }
     }
 }

@@ -25,6 +25,12 @@ pub unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], ds
     passed
 }
 
+/// Whether `src` is plain, and is UTF-8.
+#[inline(never)]
+pub fn text<E: Escape>(src: &[u8]) -> bool {
+    src.iter().fold(true, |is_plain, &byte| is_plain & (byte > E::LEAD)) && core::str::from_utf8(src).is_ok()
+}
+
 /// Escapes and masks `src`, with no terminator, and returns the length written.
 ///
 /// # Safety

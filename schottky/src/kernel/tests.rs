@@ -113,6 +113,34 @@ fn every_kernel_sees_one_special_byte_at_every_place() {
 }
 
 #[test]
+fn every_kernel_judges_each_kind_of_sequence_as_the_standard_library_does() {
+    const SECONDS: [u8; 12] = [1, 0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc2, 0xdf, 0xe1, 0xf1];
+    const ENDS: [[u8; 3]; 5] = [*b"aaa", *b"\x80aa", *b"\xbf\x80a", *b"a\x80a", [0x80; 3]];
+    for (first, second) in (0..=255).flat_map(|first| SECONDS.map(|second| (first, second))) {
+        for end in ENDS {
+            check::text(&[&[first, second][..], &end].concat());
+            check::text(&[&[b'a'; 30][..], &[first, second], &end].concat());
+        }
+    }
+}
+
+#[test]
+fn every_kernel_sees_a_character_or_a_piece_of_one_at_every_place() {
+    let input = guarded();
+    let pieces = ["é", "語", "𝄞"].map(str::as_bytes).map(|whole| [whole, &whole[1..], &whole[..whole.len() - 1]]);
+    for len in (1..=34).chain([42, 43, 68, 69, 70, 120, 121]) {
+        for piece in pieces.as_flattened().iter().copied().chain([&[0][..], &[1]]) {
+            for at in 0..len {
+                let src = &[&vec![b'a'; at], piece, &vec![b'a'; len]].concat()[..len];
+                let start = if at % 2 == 0 { 0 } else { input.len() - len };
+                input[start..][..len].copy_from_slice(src);
+                check::text(&input[start..][..len]);
+            }
+        }
+    }
+}
+
+#[test]
 fn escaping_in_place_fills_an_exact_buffer() {
     let space = guarded();
     for len in (0..80).chain([511, 512, 513, 1024, 1500]) {

@@ -14,10 +14,17 @@ pub(crate) fn is_plain<E: Escape>(src: &[u8], mask: u8) -> bool {
     unsafe { plain::<E, PLAIN, false>(src, null_mut(), mask) }
 }
 
+/// Text in most scripts shows at once that it is not ASCII, and is then spared that test and its branch on the length.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn starts_as_ascii(src: &[u8], mask: u8) -> bool {
+    src.first().is_none_or(|byte| (byte ^ mask).is_ascii())
+}
+
 /// Whether bytes that failed the ASCII test are plain text all the same.
 #[inline(never)]
 fn is_plain_utf8<E: Escape>(bytes: &[u8]) -> bool {
-    is_plain::<E>(bytes, 0) && str::from_utf8(bytes).is_ok()
+    // SAFETY: the check has no contract.
+    unsafe { backend::text::<E>(Backend::best(), bytes) }
 }
 
 /// Copies `src` xor `mask` to `dst`, which must be valid for as many bytes. True if the copy is plain text.
@@ -27,8 +34,9 @@ unsafe fn copy_text<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
     unsafe fn beyond_ascii<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
         // SAFETY: the same contract, and a `true` from `plain` means that the copy is whole.
         unsafe {
+            // Fresh stores are slow to load again.
             plain::<E, PLAIN, true>(src, dst, mask)
-                && str::from_utf8(core::slice::from_raw_parts(dst, src.len())).is_ok()
+                && is_plain_utf8::<E>(if mask == 0 { src } else { core::slice::from_raw_parts(dst, src.len()) })
         }
     }
     // SAFETY: the same contract.
@@ -40,7 +48,7 @@ unsafe fn copy_text<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
 pub(crate) fn plain_str<E: Escape>(src: &[u8]) -> Option<&str> {
     // SAFETY: nothing is stored, and the bytes are converted only once they are known to be ASCII or UTF-8.
     unsafe {
-        (plain::<E, PLAIN_ASCII, false>(src, null_mut(), 0) || is_plain_utf8::<E>(src))
+        (starts_as_ascii(src, 0) && plain::<E, PLAIN_ASCII, false>(src, null_mut(), 0) || is_plain_utf8::<E>(src))
             .then(|| str::from_utf8_unchecked(src))
     }
 }

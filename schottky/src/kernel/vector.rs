@@ -3,7 +3,8 @@
 //! Every function here has the contract of its namesake in [`portable`], and also needs the CPU to support `V`. They
 //! are inlined, so that they take on the target features of the function that calls them.
 
-use super::{Escape, PLAIN, Progress, SOURCE_PLAIN, portable};
+pub use super::text::text;
+use super::{Escape, PLAIN, Progress, SOURCE_PLAIN, moves::load, portable, text::Windows};
 
 /// A SIMD register of bytes. Sets of lanes are bits in a `u64`, the first lane lowest.
 ///
@@ -16,6 +17,10 @@ pub trait Vector: Copy {
 
     /// The 16-byte vector that finishes what is too short for this one.
     type Narrow: Vector;
+
+    /// Whether the CPU has a byte shuffle, and so supports the vector that checks text.
+    const SHUFFLES: bool = true;
+    type Text: Windows;
 
     /// `src` must be valid for `WIDTH` bytes.
     unsafe fn load(src: *const u8) -> Self;
@@ -42,14 +47,14 @@ pub trait Vector: Copy {
     /// Escapes and masks eight bytes, of which `specials` are special. `dst` must be valid for 16.
     /// A narrow vector implements this and the next, and a wide one inherits them.
     #[inline(always)]
-    unsafe fn expand_eight<E: Escape>(src: &[u8; 8], specials: u8, dst: *mut u8, mask: u8) {
+    unsafe fn expand_eight<E: Escape>(src: u64, specials: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the same contract.
         unsafe { Self::Narrow::expand_eight::<E>(src, specials, dst, mask) }
     }
 
     /// Unmasks eight bytes and stores those not in `dropped`. `dst` must be valid for eight.
     #[inline(always)]
-    unsafe fn pack_eight(src: &[u8; 8], dropped: u8, dst: *mut u8, mask: u8) {
+    unsafe fn pack_eight(src: u64, dropped: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the same contract.
         unsafe { Self::Narrow::pack_eight(src, dropped, dst, mask) }
     }
@@ -72,7 +77,7 @@ pub trait Vector: Copy {
             } else {
                 for group in 0..Self::WIDTH / 8 {
                     let specials = (specials >> (8 * group)) as u8;
-                    Self::expand_eight::<E>(&*src.add(8 * group).cast(), specials, dst, mask);
+                    Self::expand_eight::<E>(load(src.add(8 * group)), specials, dst, mask);
                     dst = dst.add(8 + specials.count_ones() as usize);
                 }
             }
@@ -87,7 +92,7 @@ pub trait Vector: Copy {
             let dropped = (dropped >> (8 * group)) as u8;
             // SAFETY: no group is stored later than where it stands in the block.
             unsafe {
-                Self::pack_eight(&*src.add(8 * group).cast(), dropped, dst, mask);
+                Self::pack_eight(load(src.add(8 * group)), dropped, dst, mask);
                 dst = dst.add(8 - dropped.count_ones() as usize);
             }
         }
@@ -111,7 +116,7 @@ pub unsafe fn escape_end<V: Vector, E: Escape>(mut src: &[u8], dst: *mut u8, mas
     unsafe {
         while src.len() >= 16 {
             let specials = V::load(src.as_ptr()).special::<E>(0) as u8;
-            V::expand_eight::<E>(&*src.as_ptr().cast(), specials, dst.add(written), mask);
+            V::expand_eight::<E>(load(src.as_ptr()), specials, dst.add(written), mask);
             written += 8 + specials.count_ones() as usize;
             src = &src[8..];
         }

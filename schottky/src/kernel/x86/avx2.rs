@@ -1,7 +1,11 @@
 //! 32-byte vectors.
 
 use super::sse::Sse;
-use crate::kernel::vector::Vector;
+use crate::kernel::{
+    moves::{load, store},
+    text::Windows,
+    vector::Vector,
+};
 use core::arch::x86_64::*;
 
 /// `WITH` is what its narrow vector may use.
@@ -11,17 +15,18 @@ pub struct Avx2<const WITH: u8>(__m256i);
 impl<const WITH: u8> Vector for Avx2<WITH> {
     const WIDTH: usize = 32;
     type Narrow = Sse<WITH>;
+    type Text = Self;
 
     #[inline(always)]
     unsafe fn load(src: *const u8) -> Self {
-        // SAFETY: the caller vouches for AVX2 and 32 bytes, and the load needs no alignment.
-        Self(unsafe { _mm256_loadu_si256(src.cast()) })
+        // SAFETY: the caller vouches for 32 bytes.
+        Self(unsafe { load(src) })
     }
 
     #[inline(always)]
     unsafe fn store(self, dst: *mut u8) {
-        // SAFETY: the caller vouches for AVX2 and 32 bytes, and the store needs no alignment.
-        unsafe { _mm256_storeu_si256(dst.cast(), self.0) }
+        // SAFETY: the caller vouches for 32 bytes.
+        unsafe { store(self.0, dst) }
     }
 
     #[inline(always)]
@@ -47,5 +52,64 @@ impl<const WITH: u8> Vector for Avx2<WITH> {
     unsafe fn below(self, limit: i8) -> u64 {
         // SAFETY: the caller vouches for AVX2.
         unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(limit), self.0)) }.cast_unsigned().into()
+    }
+}
+
+impl<const WITH: u8> Windows for Avx2<WITH> {
+    #[inline(always)]
+    unsafe fn gather(from: impl Fn(usize) -> *const u8) -> Self {
+        // SAFETY: the caller vouches for AVX2, and for 16 bytes at each pointer.
+        unsafe { Self(_mm256_set_m128i(load(from(1)), load(from(0)))) }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up(self, indexes: Self) -> Self {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe { Self(_mm256_shuffle_epi8(self.0, indexes.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn earlier(self) -> [Self; 3] {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe {
+            [
+                Self(_mm256_slli_si256::<1>(self.0)),
+                Self(_mm256_slli_si256::<2>(self.0)),
+                Self(_mm256_slli_si256::<3>(self.0)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn nibbles(self) -> [Self; 2] {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe {
+            let low = Self(_mm256_set1_epi8(0xf));
+            [Self(_mm256_srli_epi16::<4>(self.0)).both(low), self.both(low)]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn saturating_sub(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe { Self(_mm256_subs_epu8(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn both(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe { Self(_mm256_and_si256(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn either(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe { Self(_mm256_or_si256(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn differing(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for AVX2.
+        unsafe { Self(_mm256_xor_si256(self.0, other.0)) }
     }
 }

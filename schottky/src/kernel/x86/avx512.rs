@@ -2,8 +2,15 @@
 //!
 //! The AVX-512 CPUs before those lower their clock for vectors this wide, and so keep to 32 bytes.
 
-use super::sse::{MASKED, Sse};
-use crate::kernel::{Escape, vector::Vector};
+use super::{
+    avx2::Avx2,
+    sse::{MASKED, Sse},
+};
+use crate::kernel::{
+    Escape,
+    moves::{load, store},
+    vector::Vector,
+};
 use core::{arch::x86_64::*, marker::PhantomData};
 
 #[derive(Clone, Copy)]
@@ -13,17 +20,18 @@ impl<C: Compress> Vector for Avx512<C> {
     const WIDTH: usize = 64;
     const PACKS_AT_ONCE: bool = true;
     type Narrow = Sse<MASKED>;
+    type Text = Avx2<MASKED>;
 
     #[inline(always)]
     unsafe fn load(src: *const u8) -> Self {
-        // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the load needs no alignment.
-        Self(unsafe { _mm512_loadu_si512(src.cast()) }, PhantomData)
+        // SAFETY: the caller vouches for 64 bytes.
+        Self(unsafe { load(src) }, PhantomData)
     }
 
     #[inline(always)]
     unsafe fn store(self, dst: *mut u8) {
-        // SAFETY: the caller vouches for AVX-512 and 64 bytes, and the store needs no alignment.
-        unsafe { _mm512_storeu_si512(dst.cast(), self.0) }
+        // SAFETY: the caller vouches for 64 bytes.
+        unsafe { store(self.0, dst) }
     }
 
     #[inline(always)]
@@ -60,7 +68,7 @@ impl<C: Compress> Vector for Avx512<C> {
             // so ends at most a block past it.
             unsafe {
                 // Pair every byte with an added one, then keep only those beside a special byte.
-                let widened = _mm512_cvtepu8_epi16(_mm256_loadu_si256(src.add(half).cast()));
+                let widened = _mm512_cvtepu8_epi16(load(src.add(half)));
                 let (bytes, added) = match E::ADDS_BEFORE {
                     true => (_mm512_slli_epi16::<8>(widened), i16::from_le_bytes([E::ADDED, 0])),
                     false => (widened, i16::from_le_bytes([0, E::ADDED])),
@@ -109,13 +117,10 @@ pub struct Modelled;
 impl Compress for Modelled {
     #[inline(always)]
     unsafe fn compress(kept: u64, bytes: __m512i) -> __m512i {
-        let (mut lanes, mut packed) = ([0_u8; 64], [0_u8; 64]);
-        // SAFETY: the caller vouches for AVX-512, and the array is 64 bytes long.
-        unsafe { _mm512_storeu_si512(lanes.as_mut_ptr().cast(), bytes) };
+        let (lanes, mut packed) = (bytemuck::cast::<_, [u8; 64]>(bytes), [0_u8; 64]);
         for (to, from) in (0..64).filter(|lane| kept >> lane & 1 == 1).enumerate() {
             packed[to] = lanes[from];
         }
-        // SAFETY: as above.
-        unsafe { _mm512_loadu_si512(packed.as_ptr().cast()) }
+        bytemuck::cast(packed)
     }
 }

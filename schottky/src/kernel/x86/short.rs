@@ -11,6 +11,7 @@ use super::{
 };
 use crate::kernel::{
     Escape, PLAIN, SOURCE_PLAIN,
+    moves::{load, store},
     vector::{Vector, failing, four_blocks, test_block},
 };
 use core::{
@@ -218,9 +219,9 @@ unsafe fn overlapping<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], 
     // are valid for 16 bytes, or for `len` if that is more.
     unsafe {
         let word = |at: usize| {
-            let word = src.add(at).cast::<i32>().read_unaligned();
+            let word = load::<i32>(src.add(at));
             if STORE {
-                dst.add(at).cast::<i32>().write_unaligned(word ^ i32::from_ne_bytes([mask; 4]));
+                store(word ^ i32::from_ne_bytes([mask; 4]), dst.add(at));
             }
             word
         };

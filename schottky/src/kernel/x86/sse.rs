@@ -1,10 +1,14 @@
 //! 16-byte vectors.
 
 use crate::kernel::{
-    Escape, portable,
+    Escape,
+    moves::{load, store},
+    portable,
     shuffle::{PACK, expand},
+    text::Windows,
     vector::{Vector, escape_end},
 };
+use bytemuck::cast;
 use core::arch::x86_64::*;
 
 pub const SSE2: u8 = 0;
@@ -19,18 +23,20 @@ pub struct Sse<const WITH: u8>(pub __m128i);
 
 impl<const WITH: u8> Vector for Sse<WITH> {
     const WIDTH: usize = 16;
+    const SHUFFLES: bool = WITH != SSE2;
     type Narrow = Self;
+    type Text = Self;
 
     #[inline(always)]
     unsafe fn load(src: *const u8) -> Self {
-        // SAFETY: the caller vouches for 16 bytes, and the load needs no alignment.
-        Self(unsafe { _mm_loadu_si128(src.cast()) })
+        // SAFETY: the caller vouches for 16 bytes.
+        Self(unsafe { load(src) })
     }
 
     #[inline(always)]
     unsafe fn store(self, dst: *mut u8) {
-        // SAFETY: the caller vouches for 16 bytes, and the store needs no alignment.
-        unsafe { _mm_storeu_si128(dst.cast(), self.0) }
+        // SAFETY: the caller vouches for 16 bytes.
+        unsafe { store(self.0, dst) }
     }
 
     #[inline(always)]
@@ -58,35 +64,35 @@ impl<const WITH: u8> Vector for Sse<WITH> {
     }
 
     #[inline(always)]
-    unsafe fn expand_eight<E: Escape>(src: &[u8; 8], specials: u8, dst: *mut u8, mask: u8) {
+    unsafe fn expand_eight<E: Escape>(src: u64, specials: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the caller vouches for 16 bytes at `dst`, the most that eight escape to, and for `WITH`.
         unsafe {
             if WITH == SSE2 {
-                portable::escape::<E>(src, dst, mask);
+                portable::escape::<E>(&src.to_ne_bytes(), dst, mask);
                 return;
             }
             // The upper lanes hold zero, so one xor makes the filler there and masks all.
             let (filler, mask) = (i64::from_ne_bytes([E::ADDED ^ mask; 8]), i64::from_ne_bytes([mask; 8]));
-            let bytes = _mm_xor_si128(_mm_cvtsi64_si128(i64::from_le_bytes(*src)), _mm_set_epi64x(filler, mask));
-            Self(_mm_shuffle_epi8(bytes, Self::load(expand::<E>(specials).as_ptr()).0)).store(dst);
+            let bytes = _mm_xor_si128(_mm_cvtsi64_si128(src.cast_signed()), _mm_set_epi64x(filler, mask));
+            Self(_mm_shuffle_epi8(bytes, cast(*expand::<E>(specials)))).store(dst);
         }
     }
 
     #[inline(always)]
-    unsafe fn pack_eight(src: &[u8; 8], dropped: u8, dst: *mut u8, mask: u8) {
+    unsafe fn pack_eight(src: u64, dropped: u8, dst: *mut u8, mask: u8) {
         // SAFETY: the caller vouches for eight bytes at `dst`, and for `WITH`.
         unsafe {
             if WITH == SSE2 {
                 let mut written = 0;
-                for (lane, byte) in src.iter().enumerate() {
+                for (lane, byte) in src.to_ne_bytes().iter().enumerate() {
                     dst.add(written).write(byte ^ mask);
                     written += usize::from(!dropped >> lane & 1);
                 }
                 return;
             }
             let shuffle = _mm_cvtsi64_si128(i64::from_le_bytes(PACK[usize::from(dropped)]));
-            let packed = Self(_mm_shuffle_epi8(_mm_cvtsi64_si128(i64::from_le_bytes(*src)), shuffle));
-            _mm_storel_epi64(dst.cast(), packed.xor(mask).0);
+            let packed = Self(_mm_shuffle_epi8(_mm_cvtsi64_si128(src.cast_signed()), shuffle));
+            store(cast::<_, [u64; 2]>(packed.xor(mask).0)[0], dst);
         }
     }
 
@@ -103,12 +109,67 @@ impl<const WITH: u8> Vector for Sse<WITH> {
                 let lanes = _bzhi_u32(u32::MAX, group.len() as u32) as u16;
                 let bytes = _mm_mask_loadu_epi8(_mm_set1_epi8(E::ADDED.cast_signed()), lanes, group.as_ptr().cast());
                 let specials = Self(bytes).special::<E>(0) as u8 & lanes as u8;
-                let escaped = Self(_mm_shuffle_epi8(bytes, Self::load(expand::<E>(specials).as_ptr()).0)).xor(mask);
+                let escaped = Self(_mm_shuffle_epi8(bytes, cast(*expand::<E>(specials)))).xor(mask);
                 let len = group.len() + specials.count_ones() as usize;
                 _mm_mask_storeu_epi8(dst.add(written).cast(), _bzhi_u32(u32::MAX, len as u32) as u16, escaped.0);
                 written += len;
             }
         }
         written
+    }
+}
+
+impl<const WITH: u8> Windows for Sse<WITH> {
+    #[inline(always)]
+    unsafe fn gather(from: impl Fn(usize) -> *const u8) -> Self {
+        // SAFETY: the caller vouches for SSSE3, and for 16 bytes at each pointer.
+        unsafe { Self::load(from(0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up(self, indexes: Self) -> Self {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe { Self(_mm_shuffle_epi8(self.0, indexes.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn earlier(self) -> [Self; 3] {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe {
+            [Self(_mm_slli_si128::<1>(self.0)), Self(_mm_slli_si128::<2>(self.0)), Self(_mm_slli_si128::<3>(self.0))]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn nibbles(self) -> [Self; 2] {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe {
+            let low = Self(_mm_set1_epi8(0xf));
+            [Self(_mm_srli_epi16::<4>(self.0)).both(low), self.both(low)]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn saturating_sub(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe { Self(_mm_subs_epu8(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn both(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe { Self(_mm_and_si128(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn either(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe { Self(_mm_or_si128(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn differing(self, other: Self) -> Self {
+        // SAFETY: the caller vouches for SSSE3.
+        unsafe { Self(_mm_xor_si128(self.0, other.0)) }
     }
 }
