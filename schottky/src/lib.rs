@@ -38,6 +38,7 @@
 //! | `jsonb` | `types::Jsonb` |
 //! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
 //! | `postgres-types`, `serde` | those crates' traits for the value types |
+//! | `rayon` | encoding and sorting a `KeyBatch` on all cores |
 //! | `heed`, `redb` | `Key` as a key of that store |
 #![no_std]
 

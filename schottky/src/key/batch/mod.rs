@@ -1,12 +1,19 @@
 //! Many keys in one buffer, for bulk loading.
 
+mod buckets;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod sort;
+
 use crate::OrderedKey;
 use alloc::vec::Vec;
+use buckets::{ThisThread, Workers};
 use core::fmt;
+use sort::{Entry, Keys};
 
 /// Keys, back to back in one buffer, that can be sorted. Ordered stores load sorted keys much faster.
 ///
-/// It allocates nothing per key, and keeps 24 bytes for each beside the key itself.
+/// It allocates nothing per key, and keeps 24 bytes for each beside the key itself. A large sort borrows two more.
 ///
 /// ```
 /// use schottky::{KeyBatch, OrderedKey};
@@ -26,33 +33,6 @@ pub struct KeyBatch {
     /// Where each key ends, in the order of pushing.
     ends: Vec<usize>,
     order: Vec<Entry>,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    /// The part of the key that is being sorted on. Comparing these leaves the keys themselves out of the cache.
-    digit: u64,
-    index: usize,
-}
-
-/// How many bytes of a key a digit holds. Its last byte says how many were left, up to one more than this.
-const DIGIT_LEN: usize = 7;
-
-/// Digits compare as the first bytes of their strings do, and are equal only if both strings end there or neither does.
-#[inline]
-fn digit(rest: &[u8]) -> u64 {
-    match rest.first_chunk() {
-        Some(bytes) => u64::from_be_bytes(*bytes) & !0xff | (DIGIT_LEN as u64 + 1),
-        None => rest
-            .iter()
-            .enumerate()
-            .fold(rest.len() as u64, |digit, (at, &byte)| digit | u64::from(byte) << (56 - 8 * at)),
-    }
-}
-
-#[inline]
-fn key<'a>(bytes: &'a [u8], ends: &[usize], index: usize) -> &'a [u8] {
-    &bytes[index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]]
 }
 
 impl KeyBatch {
@@ -84,37 +64,18 @@ impl KeyBatch {
 
     #[inline]
     fn end_key(&mut self) {
-        self.order.push(Entry { digit: 0, index: self.ends.len() });
+        self.order.push(Entry::unsorted(self.ends.len()));
         self.ends.push(self.bytes.len());
     }
 
     /// Puts the keys in byte order. Equal keys are all kept, in the order in which they were pushed.
     #[inline] // So that only the programs that sort spend time compiling it.
     pub fn sort(&mut self) {
-        /// Up to this many keys are quicker to compare whole.
-        const FEW: usize = 4;
-        let key = |entry: &Entry| key(&self.bytes, &self.ends, entry.index);
-        // Runs of keys that agree on their first `depth` bytes. A stack, since keys can be too long to recurse on.
-        let mut runs = alloc::vec![(0..self.order.len(), 0)];
-        while let Some((run, depth)) = runs.pop() {
-            let mut start = run.start;
-            let run = &mut self.order[run];
-            for entry in run.iter_mut() {
-                entry.digit = digit(&key(entry)[depth..]);
-            }
-            run.sort_unstable_by_key(|entry| entry.digit);
-            let depth = depth + DIGIT_LEN;
-            for ties in run.chunk_by_mut(|a, b| a.digit == b.digit) {
-                if usize::from(ties[0].digit as u8) <= DIGIT_LEN {
-                    ties.sort_unstable_by_key(|entry| entry.index);
-                } else if ties.len() <= FEW {
-                    ties.sort_unstable_by_key(|entry| (&key(entry)[depth..], entry.index));
-                } else {
-                    runs.push((start..start + ties.len(), depth));
-                }
-                start += ties.len();
-            }
-        }
+        self.sort_on::<ThisThread>();
+    }
+
+    fn sort_on<W: Workers>(&mut self) {
+        buckets::sort_all::<W>(Keys { bytes: &self.bytes, ends: &self.ends }, &mut self.order);
     }
 
     /// The keys: sorted after [`sort`](Self::sort), and until then as they were pushed.
@@ -125,7 +86,7 @@ impl KeyBatch {
 
     /// The same keys, each with the number of keys that were pushed before it, by which to find its row.
     pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (usize, &[u8])> + ExactSizeIterator + Clone {
-        self.order.iter().map(|entry| entry.index).zip(self)
+        self.order.iter().map(|entry| entry.index()).zip(self)
     }
 
     /// The key at this place of [`iter`](Self::iter).
@@ -136,7 +97,7 @@ impl KeyBatch {
 
     #[inline]
     fn key(&self, entry: &Entry) -> &[u8] {
-        key(&self.bytes, &self.ends, entry.index)
+        Keys { bytes: &self.bytes, ends: &self.ends }.get(entry.index())
     }
 
     /// How many keys there are.
