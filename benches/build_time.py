@@ -1,19 +1,21 @@
-"""Times a clean debug build of a crate with derives, ours beside serde's."""
+"""Times a clean debug build of a crate with derives, ours beside serde's, and beside any other checkouts that are named."""
 
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 5
+ROUNDS = 3
 RUNTIME = Path(__file__).resolve().parent.parent / "schottky"
 # Cargo builds a path dependency incrementally, which is slower, and one from git or a registry not.
 PROFILE = '[profile.dev.package."*"]\nincremental = false\n'
-CONTENDERS: list[tuple[str, str]] = [
-    (f"schottky = {{ path = '{RUNTIME}' }}", "schottky::OrderedKey"),
-    ('serde = { version = "1", features = ["derive"] }', "serde::Serialize, serde::Deserialize"),
-]
+CONTENDERS: dict[str, tuple[str, str]] = {
+    "schottky": (f"schottky = {{ path = '{RUNTIME}' }}", "schottky::OrderedKey"),
+    "serde": ('serde = { version = "1", features = ["derive"] }', "serde::Serialize, serde::Deserialize"),
+    **{other: (f"schottky = {{ path = '{Path(other).resolve()}/schottky' }}", "schottky::OrderedKey") for other in sys.argv[1:]},
+}
 
 
 def build_seconds(dependency: str, derive: str) -> tuple[float, float]:
@@ -36,11 +38,11 @@ def build_seconds(dependency: str, derive: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    rounds = [[build_seconds(*contender) for contender in CONTENDERS] for _ in range(ROUNDS)]
-    print("| Clean debug build | schottky, s | serde, s |\n|---|--:|--:|")
-    for case, name in enumerate(["1 derive", "100 derives"]):
-        ours, theirs = (statistics.median(times[who][case] for times in rounds) for who in range(2))
-        print(f"| {name} | {ours:.1f} | {theirs:.1f} |")
+    rounds = [{name: build_seconds(*contender) for name, contender in CONTENDERS.items()} for _ in range(ROUNDS)]
+    print("| Clean debug build | 1 derive, s | 100 derives, s |\n|---|--:|--:|")
+    for name in CONTENDERS:
+        one, hundred = (statistics.median(times[name][case] for times in rounds) for case in range(2))
+        print(f"| {name} | {one:.1f} | {hundred:.1f} |")
 
 
 if __name__ == "__main__":

@@ -67,6 +67,17 @@ impl<'a, K: Touch> Round<'a, K> {
         &self.all[self.warm..]
     }
 
+    /// Runs `contender` on copies of the keys, of another type.
+    pub fn converted<C: From<K>>(&mut self, contender: impl FnOnce(&mut Round<C>))
+    where
+        K: Clone,
+    {
+        let all: Vec<_> = self.all.iter().cloned().map(C::from).collect();
+        let mut round = Round { all: &all, warm: self.warm, every_op: self.every_op, samples: Vec::new() };
+        contender(&mut round);
+        self.samples.extend(round.samples);
+    }
+
     fn time<T>(&mut self, op: Op, who: &'static str, items: &[T], touch: impl Fn(&T) -> u8, mut f: impl FnMut(&T)) {
         let (warm, timed) = black_box(items).split_at(self.warm);
         pass(warm, &mut f);
@@ -170,17 +181,22 @@ fn fresh<K>(key: &K, append: &impl Fn(&K, &mut Vec<u8>)) -> Vec<u8> {
     buf
 }
 
-/// `decode!(round, Owned, "who", &encoded, |bytes, scratch| value)`: times it and checks the round trip.
+/// `decode!(round, Owned, "who", &encoded, |bytes, scratch| value)`: times it and checks the round trip. A last argument
+/// names a type that both sides are converted to for the check.
 #[macro_export]
 macro_rules! decode {
-    ($r:expr, $op:ident, $who:expr, $enc:expr, |$b:ident, $s:pat_param| $value:expr) => {
+    ($r:expr, $op:ident, $who:expr, $enc:expr, |$b:ident, $s:pat_param| $value:expr $(, $common:ident)?) => {
         $r.decode(
             $crate::harness::Op::$op,
             $who,
             $enc,
             #[inline(always)]
             |$b, $s| _ = std::hint::black_box(&$value),
-            |$b, $s, key| $crate::workloads::Same::same(&$value, key),
+            |$b, $s, key| {
+                let value = $value;
+                $(let (value, key) = ($common::from(value), &$common::from(key.clone()));)?
+                $crate::workloads::Same::same(&value, key)
+            },
         )
     };
 }
@@ -188,9 +204,4 @@ macro_rules! decode {
 /// Implemented once per contender and key type.
 pub trait Contender<K> {
     fn run(round: &mut Round<K>);
-}
-
-pub fn median(values: &mut [f64]) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }

@@ -1,9 +1,10 @@
 //! Medians, and the Markdown tables of them.
 use crate::{
-    harness::{Op, Sample, median},
-    ours::{BUILDER, DERIVE},
+    harness::{Op, Sample},
+    ours::{BUILDER, COMPACT, FORMAT_1, RAW},
     peers::{BATCH, PER_KEY},
 };
+use schottky_benches::median;
 use std::collections::BTreeMap;
 
 /// One workload's samples, from every round.
@@ -19,7 +20,7 @@ impl Results {
         for sample in self.of(op, who) {
             usages.entry(sample.who).or_default().push(sample.ns);
         }
-        usages.values_mut().map(|times| median(times)).reduce(f64::min)
+        usages.into_values().map(median).reduce(f64::min)
     }
 
     fn of(&self, op: Op, who: &str) -> impl Iterator<Item = &Sample> {
@@ -30,39 +31,37 @@ impl Results {
         peers.iter().filter_map(|&(who, name)| Some((name, self.ns(op, who)?))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn print_row(&self, op: Op) -> Option<()> {
-        let (ours, (peer, theirs)) = (self.ns(op, DERIVE)?, self.fastest(op, &PER_KEY)?);
-        let ratio = |ns: Option<f64>| ns.map_or(String::new(), |ns| format!("{:.2}", ns / ours));
-        let (batch, builder) = (ratio(self.fastest(op, &BATCH).map(|peer| peer.1)), ratio(self.ns(op, BUILDER)));
-        let operation = match op {
-            Op::Encode => "encode",
-            Op::Owned => "decode, owned",
-            Op::NoAlloc => "decode, no allocation",
-            Op::Exact => "encode, exact buffer",
-            Op::ToVec => "to_vec",
-            Op::Range => "range",
-        };
-        let (workload, lead) = (self.workload, ratio(Some(theirs)));
-        println!("| {workload} | {operation} | {ours:.1} | {peer} | {theirs:.1} | {lead} | {batch} | {builder} |");
-        Some(())
+    fn print_row(&self, op: Op, operation: &str) {
+        let Some((peer, theirs)) = self.fastest(op, &PER_KEY) else { return };
+        let time = |ns: Option<f64>| ns.map_or(" |".into(), |ns| format!(" {ns:.*} |", usize::from(ns < 100.0)));
+        let lead = |ns: Option<f64>| ns.map_or(" |".into(), |ns| format!(" **{:.2}** |", theirs / ns));
+        let [first, compact] = [FORMAT_1, COMPACT].map(|who| self.ns(op, who));
+        let (builder, batch) = (self.ns(op, BUILDER), self.fastest(op, &BATCH).map(|peer| peer.1));
+        let cells =
+            [time(Some(theirs)), time(first), lead(first), time(compact), lead(compact), time(builder), time(batch)];
+        println!("| {} | {operation} | {peer} |{}", self.workload, cells.concat());
     }
 }
 
 pub fn print_speed_header() {
     println!(
-        "| Workload | Operation | schottky, ns | Fastest per-key peer | Its ns | Lead | Lead over batch peers | Builder's cost |"
+        "| Workload | Operation | Fastest per-key peer | ns | Format 1 | Lead | Compact | Lead | `Builder` | Batch peer |"
     );
-    println!("|---|---|--:|---|--:|--:|--:|--:|");
+    println!("|---|---|---|{}", "--:|".repeat(7));
 }
 
 pub fn print_speeds(results: &Results) {
-    for op in [Op::Encode, Op::Owned, Op::NoAlloc, Op::Exact, Op::ToVec, Op::Range] {
-        results.print_row(op);
-    }
+    results.print_row(Op::Encode, "encode");
+    results.print_row(Op::Owned, "decode, owned");
+    results.print_row(Op::NoAlloc, "decode");
+    results.print_row(Op::Exact, "encode, exact buffer");
+    results.print_row(Op::ToVec, "to_vec");
+    results.print_row(Op::Range, "range");
 }
 
 pub fn print_sizes(all: &[Results]) {
-    let columns: Vec<_> = [(DERIVE, "schottky")].into_iter().chain(PER_KEY).chain(BATCH).collect();
+    let columns: Vec<_> =
+        [FORMAT_1, COMPACT, RAW].map(|who| (who, who)).into_iter().chain(PER_KEY).chain(BATCH).collect();
     println!("| Bytes per key |{}", columns.iter().map(|column| format!(" {} |", column.1)).collect::<String>());
     println!("|---|{}", "--:|".repeat(columns.len()));
     for results in all {

@@ -4,6 +4,7 @@
 
 use icu_collator::{CollatorBorrowed, CollatorPreferences, options::CollatorOptions};
 use schottky::Collator;
+use schottky_benches::medians;
 use std::{error::Error, hint::black_box, time::Instant};
 
 const ROUNDS: usize = 101;
@@ -31,11 +32,6 @@ fn time(words: &[&str], key: impl Fn(&str, &mut [u8]) -> usize) -> f64 {
     start.elapsed().as_secs_f64() * 1e9 / words.len() as f64
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
-}
-
 fn main() -> Result<(), Box<dyn Error>> {
     let file = std::env::args().nth(1).map(std::fs::read_to_string).transpose()?;
     println!("| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio |");
@@ -48,12 +44,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let theirs = CollatorBorrowed::try_new(preferences, CollatorOptions::default()).map_err(|e| e.to_string())?;
 
         // The two take turns, so that a noisy moment falls on both.
-        let round = |_| {
+        let [built_in, icu] = medians(ROUNDS, || {
             let ours = time(&words, |word, buffer| ours.key(word, buffer).expect("a word fits").len());
-            (ours, time(&words, |word, buffer| theirs.write_sort_key_to(word, buffer).expect("a word fits")))
-        };
-        let (our_times, their_times) = (0..ROUNDS).map(round).unzip();
-        let (built_in, icu) = (median(our_times), median(their_times));
+            [ours, time(&words, |word, buffer| theirs.write_sort_key_to(word, buffer).expect("a word fits"))]
+        });
         let chars = words.iter().map(|word| word.chars().count()).sum::<usize>() as f64 / words.len() as f64;
         println!("| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} |", icu / built_in);
     }

@@ -1,18 +1,22 @@
 //! Seeded keys. A type parameter is a field's storage, owned or borrowed.
 
+pub mod compact;
+mod inspect;
+
+pub use inspect::{Same, Touch};
 use rust_decimal::Decimal;
 use schottky::OrderedKey;
 
-#[derive(OrderedKey, Debug, PartialEq)]
+#[derive(OrderedKey, Clone, Debug, PartialEq)]
 pub struct Fixed(pub u32, #[key(desc)] pub i64, pub u64);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct Mixed<S = String>(pub i64, #[key(desc)] pub S, #[key(desc)] pub u64);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct Path<S = String>(pub u64, pub S);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct Nullable<S = String>(
     #[key(nulls_last)] pub Option<i32>,
     #[key(desc, nulls_last)] pub Option<f64>,
@@ -20,22 +24,22 @@ pub struct Nullable<S = String>(
     pub [u8; 16],
 );
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct Blob<B = Vec<u8>>(pub B);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct BlobDesc<B = Vec<u8>>(#[key(desc)] pub B);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct TwoTexts<S = String>(pub S, pub S, pub u32);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct Nested<S = String>(pub Path<S>, pub u64);
 
-#[derive(OrderedKey, PartialEq)]
+#[derive(OrderedKey, Clone, PartialEq)]
 pub struct Price(pub u32, pub Decimal);
 
-#[derive(OrderedKey)]
+#[derive(OrderedKey, Clone)]
 pub struct Twelve<S = String>(
     pub u32,
     pub S,
@@ -71,7 +75,7 @@ impl Rng {
     pub fn between(&mut self, lo: usize, hi: usize) -> usize {
         lo + (self.u64() % (hi - lo + 1) as u64) as usize
     }
-    fn text(&mut self, lo: usize, hi: usize) -> String {
+    pub fn text(&mut self, lo: usize, hi: usize) -> String {
         let bytes = (0..self.between(lo, hi)).map(|_| self.between(0x20, 0x7E) as u8).collect();
         String::from_utf8(bytes).unwrap()
     }
@@ -87,6 +91,10 @@ pub fn generate<K>(seed: u64, n: usize, one: fn(&mut Rng) -> K) -> Vec<K> {
 
 pub fn fixed(r: &mut Rng) -> Fixed {
     Fixed(r.u64() as u32, r.u64() as i64, r.u64())
+}
+/// Numbers as services have them: one of 10,000 tenants, milliseconds since 1970, and a counter of up to 32 bits.
+pub fn ids(r: &mut Rng) -> Fixed {
+    Fixed(r.between(0, 9_999) as u32, 1_700_000_000_000 + (r.u64() >> 28) as i64, r.u64() >> r.between(32, 63))
 }
 pub fn mixed(r: &mut Rng) -> Mixed {
     Mixed(r.u64() as i64, r.text(4, 24), r.u64())
@@ -146,96 +154,4 @@ pub fn twelve(r: &mut Rng) -> Twelve {
         (x >> 8) as u8,
         r.u64() as i64,
     )
-}
-
-/// Decoded values of any storage compare with the original through this.
-pub trait Same<K> {
-    fn same(&self, key: &K) -> bool;
-}
-impl Same<Fixed> for Fixed {
-    fn same(&self, k: &Fixed) -> bool {
-        self == k
-    }
-}
-impl<S: AsRef<str>> Same<Mixed> for Mixed<S> {
-    fn same(&self, k: &Mixed) -> bool {
-        (self.0, self.1.as_ref(), self.2) == (k.0, &*k.1, k.2)
-    }
-}
-impl<S: AsRef<str>> Same<Path> for Path<S> {
-    fn same(&self, k: &Path) -> bool {
-        (self.0, self.1.as_ref()) == (k.0, &*k.1)
-    }
-}
-impl<S: AsRef<str>> Same<Nullable> for Nullable<S> {
-    fn same(&self, k: &Nullable) -> bool {
-        (self.0, self.1.map(f64::to_bits), self.2.as_ref().map(S::as_ref), self.3)
-            == (k.0, k.1.map(f64::to_bits), k.2.as_deref(), k.3)
-    }
-}
-impl<B: AsRef<[u8]>> Same<Blob> for Blob<B> {
-    fn same(&self, k: &Blob) -> bool {
-        self.0.as_ref() == k.0
-    }
-}
-impl<B: AsRef<[u8]>> Same<BlobDesc> for BlobDesc<B> {
-    fn same(&self, k: &BlobDesc) -> bool {
-        self.0.as_ref() == k.0
-    }
-}
-impl<S: AsRef<str>> Same<TwoTexts> for TwoTexts<S> {
-    fn same(&self, k: &TwoTexts) -> bool {
-        (self.0.as_ref(), self.1.as_ref(), self.2) == (&*k.0, &*k.1, k.2)
-    }
-}
-impl<S: AsRef<str>> Same<Nested> for Nested<S> {
-    fn same(&self, k: &Nested) -> bool {
-        self.0.same(&k.0) && self.1 == k.1
-    }
-}
-impl Same<Price> for Price {
-    fn same(&self, k: &Price) -> bool {
-        self == k
-    }
-}
-impl<S: AsRef<str>> Same<Twelve> for Twelve<S> {
-    fn same(&self, k: &Twelve) -> bool {
-        let texts = [&self.1, &self.5, &self.9].map(S::as_ref) == [&k.1, &k.5, &k.9];
-        texts
-            && (self.0, self.2, self.3, self.4, self.6, self.7, self.8, self.10, self.11)
-                == (k.0, k.2, k.3, k.4, k.6, k.7, k.8, k.10, k.11)
-    }
-}
-
-/// Reads every cache line of a key, to warm the cache without training the branch predictor.
-pub trait Touch {
-    fn touch(&self) -> u8;
-}
-impl Touch for [u8] {
-    fn touch(&self) -> u8 {
-        self.iter().step_by(64).chain(self.last()).fold(0, |a, b| a ^ b)
-    }
-}
-macro_rules! touch {
-    ($($type:ty: |$k:ident| $touched:expr;)*) => {$(
-        impl Touch for $type {
-            fn touch(&self) -> u8 {
-                let $k = self;
-                $touched
-            }
-        }
-    )*};
-}
-touch! {
-    String: |k| k.as_bytes().touch();
-    Fixed: |k| k.0 as u8;
-    Mixed: |k| k.1.touch();
-    Path: |k| k.1.touch();
-    Nullable: |k| k.3.touch() ^ k.2.as_ref().map_or(0, Touch::touch);
-    Blob: |k| k.0.touch();
-    BlobDesc: |k| k.0.touch();
-    TwoTexts: |k| k.0.touch() ^ k.1.touch();
-    Nested: |k| k.0.touch();
-    Price: |k| k.0 as u8;
-    Twelve: |k| k.1.touch() ^ k.5.touch() ^ k.9.touch() ^ k.10;
 }

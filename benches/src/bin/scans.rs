@@ -1,0 +1,173 @@
+//! Queries on the flights, beside a plain filter and SQLite; and a scan of typed keys beside one of raw keys.
+//!
+//! `cargo run --release --bin scans [YEARS...]`
+use redb::{ReadableDatabase, ReadableTable, TableDefinition};
+use schottky::{Key, KeyBatch, KeyRange, OrderedKey, Query, types::Timestamp};
+use schottky_benches::{
+    flights::{Flight, flights, load_redb},
+    medians, timed,
+};
+use std::{collections::BTreeSet, hint::black_box};
+
+const RAW: TableDefinition<&[u8], ()> = TableDefinition::new("raw");
+const TYPED: TableDefinition<Key<Flight>, ()> = TableDefinition::new("typed");
+
+struct Stores {
+    set: BTreeSet<Vec<u8>>,
+    redb: redb::ReadOnlyTable<&'static [u8], ()>,
+    sqlite: rusqlite::Connection,
+    rounds: usize,
+}
+
+fn load_sqlite(flights: &[Flight]) -> rusqlite::Connection {
+    let db = rusqlite::Connection::open_in_memory().unwrap();
+    db.execute_batch("CREATE TABLE f (origin TEXT, delay INT, hour INT, carrier TEXT, number INT); BEGIN").unwrap();
+    let mut insert = db.prepare("INSERT INTO f VALUES (?, ?, ?, ?, ?)").unwrap();
+    for f in flights {
+        insert.execute((&f.origin, f.delay, f.hour.micros(), &f.carrier, f.number)).unwrap();
+    }
+    drop(insert);
+    db.execute_batch("COMMIT; CREATE INDEX i ON f (origin, delay DESC, hour, carrier, number); ANALYZE").unwrap();
+    db
+}
+
+/// How many rows there are, each of which is looked at.
+fn count<T, E: std::fmt::Debug>(rows: impl Iterator<Item = Result<T, E>>) -> usize {
+    rows.map(|row| _ = black_box(&row.unwrap())).count()
+}
+
+fn decoding(mut keep: impl FnMut(&Flight<&str>) -> bool + Clone) -> impl FnMut(&[u8]) -> bool + Clone {
+    move |key| keep(&Flight::decode_in(key, &mut []).unwrap())
+}
+
+impl Stores {
+    /// Times `query`, and the keys of `range` that `keep` keeps, and `sql`. All must find as many rows.
+    fn compare(
+        &self,
+        name: &str,
+        query: &Query<Flight>,
+        range: &KeyRange,
+        keep: impl FnMut(&[u8]) -> bool + Clone,
+        sql: &str,
+    ) {
+        let mut statement = self.sqlite.prepare(sql).unwrap();
+        let rows = count(query.scan(&self.set));
+        let [set, set_filter, redb, redb_filter, sqlite] = medians(self.rounds, || {
+            let (mut in_set, mut in_redb) = (keep.clone(), keep.clone());
+            let set = || self.set.range::<[u8], _>(range.bounds());
+            let redb = || self.redb.range(range.bounds()).unwrap().map(Result::unwrap);
+            let runs = [
+                warmed(|| count(query.scan(&self.set))),
+                warmed(|| set().filter(|key| in_set(key)).count()),
+                warmed(|| count(query.scan(&self.redb))),
+                warmed(|| redb().filter(|(key, _)| in_redb(key.value())).count()),
+                warmed(|| count(statement.query_map((), |_| Ok(())).unwrap())),
+            ];
+            assert!(runs.iter().all(|run| run.1 == rows), "{name}: {runs:?}");
+            runs.map(|run| run.0 / 1e3)
+        });
+        let allocations = allocation_counter::measure(|| _ = count(query.scan(&self.set))).count_total;
+        let store = |ours: f64, plain: f64| {
+            format!("{ours:.0} | **{:.*}**", 2 * usize::from(plain / ours < 10.0), plain / ours)
+        };
+        let (set, redb) = (store(set, set_filter), store(redb, redb_filter));
+        println!("| {} | {name} | {rows} | {set} | {redb} | {sqlite:.0} | {allocations} |", self.set.len());
+    }
+
+    fn compare_all(&self) {
+        let (f, all) = (Query::<Flight>::columns(), Flight::<String>::prefix().range());
+        let select = |condition: &str| format!("SELECT * FROM f INDEXED BY i WHERE {condition}");
+
+        let keep = decoding(|flight| flight.delay >= Some(600));
+        self.compare("`delay >= 600`", &f.delay.within(600..), &all, keep, &select("delay >= 600"));
+
+        let mut last = String::new();
+        let keep = decoding(move |flight| flight.origin != last && (flight.origin.clone_into(&mut last), true).1);
+        self.compare(
+            "distinct on `origin`",
+            &Query::all().distinct_on(f.origin),
+            &all,
+            keep,
+            "SELECT DISTINCT origin FROM f",
+        );
+
+        let keep = decoding(|flight| matches!(flight.carrier, "B6" | "UA"));
+        self.compare(
+            "`carrier in ('B6', 'UA')`",
+            &f.carrier.any_of(["B6", "UA"]),
+            &all,
+            keep,
+            &select("carrier IN ('B6', 'UA')"),
+        );
+
+        let keep = decoding(|flight| flight.number < 800);
+        self.compare("`number < 800`", &f.number.within(..800), &all, keep, &select("number < 800"));
+
+        let (query, step) =
+            (f.origin.is("JFK").and(f.delay.within(0..)), Flight::<String>::prefix().origin("JFK").delay_in(0..));
+        let keep = |key: &[u8]| !black_box(key).is_empty();
+        self.compare(
+            "`origin = 'JFK' and delay >= 0`",
+            &query,
+            &step.range(),
+            keep,
+            &select("origin = 'JFK' AND delay >= 0"),
+        );
+    }
+}
+
+/// Runs `work` once unmeasured, so that no contender inherits another's cache.
+fn warmed(mut work: impl FnMut() -> usize) -> (f64, usize) {
+    work();
+    timed(work)
+}
+
+fn typed_beside_raw(db: &redb::Database) -> String {
+    let read = db.begin_read().unwrap();
+    let (typed, raw) = (read.open_table(TYPED).unwrap(), read.open_table(RAW).unwrap());
+    let [typed, raw] = medians(31, || {
+        let typed =
+            warmed(|| typed.iter().unwrap().map(|row| black_box(row.unwrap().0.value().as_bytes()).len()).sum());
+        let raw = warmed(|| raw.iter().unwrap().map(|row| black_box(row.unwrap().0.value()).len()).sum());
+        assert_eq!(typed.1, raw.1);
+        [typed.0, raw.0]
+    });
+    format!("A scan of redb takes {:.2} times as long with typed keys as with raw ones.", typed / raw)
+}
+
+fn three_lists() -> String {
+    const LEN: u16 = 3000;
+    let origins: Vec<_> = (0..LEN).map(|at| at.wrapping_mul(40_503).to_string()).collect();
+    let build = || {
+        let f = Query::<Flight>::columns();
+        let delays = f.delay.any_of((0..LEN).map(|at| Some(at.wrapping_mul(40_503).into())));
+        let hours = f.hour.any_of((0..LEN).map(|at| Timestamp::from_micros(i64::from(at) * 3_600_000_000).unwrap()));
+        f.origin.any_of(origins.iter().map(String::as_str)).and(delays).and(hours)
+    };
+    let [ns] = medians(11, || [timed(build).0]);
+    let peak = allocation_counter::measure(|| _ = build()).bytes_max;
+    format!("A query of three lists of {LEN} values is built in {:.1} ms, and at most {} kB.", ns / 1e6, peak / 1000)
+}
+
+fn main() {
+    let years: Vec<i64> = std::env::args().skip(1).map(|years| years.parse().expect("a number of years")).collect();
+    println!("| Flights | Query | Rows | `BTreeSet`, µs | Lead | redb, µs | Lead | SQLite, µs | Allocations |");
+    println!("|--:|---|{}", "--:|".repeat(7));
+    let mut typed = String::new();
+    for &years in if years.is_empty() { &[1, 10] } else { &years[..] } {
+        let flights = flights(years);
+        let mut keys: KeyBatch = flights.iter().cloned().collect();
+        keys.sort();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let db = redb::Database::create(file.path()).unwrap();
+        load_redb(&db, RAW, &keys);
+        let (set, redb) =
+            (keys.iter().map(<[u8]>::to_vec).collect(), db.begin_read().unwrap().open_table(RAW).unwrap());
+        Stores { set, redb, sqlite: load_sqlite(&flights), rounds: if years == 1 { 15 } else { 3 } }.compare_all();
+        if years == 1 {
+            load_redb(&db, TYPED, &keys);
+            typed = typed_beside_raw(&db);
+        }
+    }
+    println!("\n{typed}\n{}", three_lists());
+}
