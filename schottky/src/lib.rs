@@ -83,5 +83,7 @@ pub use key::{Builder, Decode, DecodeOwned, Decoder, KeyRange, OrderedKey, field
 #[cfg(feature = "alloc")]
 pub use key::{Key, KeyBatch, KeyBatchIter, ShardError, TypedRange, shard_boundaries, try_to_vec};
 pub use layout::Order;
+#[cfg(feature = "alloc")]
+pub use query::Query;
 #[cfg(feature = "derive")]
 pub use schottky_derive::OrderedKey;

@@ -34,6 +34,9 @@ pub use core::{
 };
 
 #[cfg(feature = "alloc")]
-pub use crate::format::write::{append, try_append};
+pub use crate::{
+    format::write::{append, try_append},
+    query::private::*,
+};
 #[cfg(fuzzing)]
 pub use crate::kernel::check::all as check_kernels;

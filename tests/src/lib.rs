@@ -5,11 +5,48 @@ mod docs;
 pub mod every_type;
 
 use proptest::test_runner::{Config, RngSeed};
-use schottky::{Builder, Field, Order};
+use schottky::{Builder, Decoder, Field, KeyFormat, Order};
 use std::{cmp::Ordering, path::Path};
 
 /// Every order.
 pub const ORDERS: [Order; 4] = [Order::AscNullsFirst, Order::AscNullsLast, Order::DescNullsFirst, Order::DescNullsLast];
+
+/// Every format.
+pub const FORMATS: [KeyFormat; 2] = [KeyFormat::Classic, KeyFormat::Compact];
+
+/// Calls `$suite!` in a module for each format, which has it as `FORMAT`, with the word that chooses it in `#[key(..)]`.
+#[macro_export]
+macro_rules! in_each_format {
+    ($suite:ident) => {
+        $crate::in_each_format!($suite, classic, Classic,);
+        $crate::in_each_format!($suite, compact, Compact, compact);
+    };
+    ($suite:ident, $module:ident, $format:ident, $($word:ident)?) => {
+        mod $module {
+            use super::*;
+
+            #[allow(dead_code)]
+            const FORMAT: ::schottky::KeyFormat = ::schottky::KeyFormat::$format;
+
+            $suite!($($word)?);
+        }
+    };
+}
+
+/// A builder of this format.
+pub fn builder(format: KeyFormat, buffer: &mut [u8]) -> Builder<'_> {
+    if format == KeyFormat::Compact { Builder::compact(buffer) } else { Builder::new(buffer) }
+}
+
+/// A decoder of this format.
+pub fn decoder(format: KeyFormat, key: &[u8]) -> Decoder<'_> {
+    if format == KeyFormat::Compact { Decoder::compact(key) } else { Decoder::new(key) }
+}
+
+/// The bytes of hex digits that may have spaces among them.
+pub fn spaced_hex(text: &str) -> Vec<u8> {
+    hex::decode(text.replace(' ', "")).unwrap()
+}
 
 /// Settings under which a property test runs the same `cases` every time. `SCHOTTKY_SEED` chooses others.
 pub fn seeded(cases: u32) -> Config {
@@ -34,22 +71,39 @@ pub fn unhex(text: &serde_json::Value) -> Vec<u8> {
     hex::decode(text.as_str().unwrap()).unwrap()
 }
 
-/// One field, through the builder. It checks on the way that the size is exact, that a short buffer is refused and left
-/// alone, and that neither a dirty buffer nor a roomy one makes a difference.
-pub fn field_bytes<T: Field + ?Sized>(value: &T, order: Order) -> Vec<u8> {
-    let len = schottky::field_len(value);
+/// What `push` makes. It checks on the way that the size is exact, that a short buffer is refused and left alone, and that
+/// neither a dirty buffer nor a roomy one makes a difference.
+pub fn built(format: KeyFormat, push: &dyn Fn(&mut Builder<'_>)) -> Vec<u8> {
+    let mut key = Vec::new();
+    push(&mut Builder::growing(&mut key, format));
+    let len = key.len();
     let build = |room: usize, dirt: u8| {
         let mut buffer = vec![dirt; room];
-        let mut builder = Builder::new(&mut buffer);
-        builder.push(value, order);
+        let mut builder = builder(format, &mut buffer);
+        push(&mut builder);
         (builder.finish().map(<[u8]>::len).map_err(|error| error.needed()), buffer)
     };
-    assert_eq!(build(len - 1, 0x5a), (Err(Some(len)), vec![0x5a; len - 1]));
-    let (written, exact) = build(len, 0x01);
-    assert_eq!(written, Ok(len));
+    if len > 0 {
+        assert_eq!(build(len - 1, 0x5a), (Err(Some(len)), vec![0x5a; len - 1]));
+    }
+    assert_eq!(build(len, 0x01), (Ok(len), key.clone()));
     let spare = 3 * len + 200;
-    assert_eq!(build(len + spare, 0xfe), (Ok(len), [exact.clone(), vec![0xfe; spare]].concat()));
-    exact
+    assert_eq!(build(len + spare, 0xfe), (Ok(len), [key.clone(), vec![0xfe; spare]].concat()));
+    key
+}
+
+/// One field, [`built`].
+pub fn field_in<T: Field + ?Sized>(format: KeyFormat, value: &T, order: Order) -> Vec<u8> {
+    built(format, &|builder| {
+        builder.push(value, order);
+    })
+}
+
+/// One field of format 1.
+pub fn field_bytes<T: Field + ?Sized>(value: &T, order: Order) -> Vec<u8> {
+    let bytes = field_in(KeyFormat::Classic, value, order);
+    assert_eq!(schottky::field_len(value), bytes.len());
+    bytes
 }
 
 /// How SQL compares two nullable values in `order`, given how `compare` ranks two values.

@@ -10,6 +10,9 @@ pub trait Outline<'a>: Copy {
     /// A field of a record, or of the variant that an enum has at the position `variant`.
     fn member(self, variant: usize, index: usize) -> Option<Member<'a, Self>>;
 
+    /// How many variants an enum has.
+    fn variant_count(self) -> usize;
+
     /// The position of the variant with this rank.
     fn variant_of(self, rank: u32) -> Option<usize>;
 }
@@ -87,6 +90,10 @@ impl Outline<'static> for &'static Layout {
             raw: field.raw,
             outline: &field.element.layout,
         })
+    }
+
+    fn variant_count(self) -> usize {
+        self.variants().len()
     }
 
     #[inline]

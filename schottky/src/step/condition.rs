@@ -21,6 +21,11 @@ pub trait Condition: Copy {
     /// Whether it holds for one value alone, so that its edges are of a whole field.
     const IS_WHOLE: bool = false;
 
+    /// Whether it compares with NULL, so that as in SQL, neither it nor its opposite holds for any row.
+    fn is_unknown(&self) -> bool {
+        false
+    }
+
     /// `None` if it holds for no value.
     fn side(&self, is_last: bool, is_raw: bool) -> Option<Side>;
 
@@ -150,10 +155,13 @@ impl<V: Comparand> Within<V> {
 }
 
 impl<V: Comparand> Condition for Within<V> {
+    fn is_unknown(&self) -> bool {
+        self.side(false, false).and(self.side(true, false)).is_none()
+    }
+
     #[inline(always)]
     fn side(&self, is_last: bool, is_raw: bool) -> Option<Side> {
         match self.edge(is_last) {
-            // As in SQL, a comparison with NULL holds for no row.
             (Some(value), side) => (!value.is_null()).then_some(beside_value(side, is_raw)),
             (None, side) => Some(side),
         }

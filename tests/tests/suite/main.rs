@@ -9,6 +9,7 @@ mod golden;
 mod hygiene;
 mod mistakes;
 mod order;
+mod queries;
 mod ranges;
 mod sizes;
 mod types;

@@ -1,0 +1,165 @@
+//! One condition, as a function of bytes: all strings are cut into segments, each with one answer.
+//!
+//! ```text
+//! delay any_of [0, 60], as compact i32 ASC NULLS LAST
+//!
+//! start     (none)   03      03 80   03 81   03 bc   03 bd   04     05
+//! answer    -        false   true    false   true    false   -      -
+//!                            point           point           NULL
+//! ```
+//!
+//! No field is a prefix of another but a `raw` one, which ends its key. So the bytes from a column's start to the key's
+//! end lie in the same segment as the column alone.
+
+use super::{
+    shape::Cut,
+    stretch::{Point, Stretch, Truth},
+};
+use alloc::vec::Vec;
+use core::{fmt, ops::Range};
+
+/// `None` is SQL's unknown: neither the condition nor its opposite holds.
+pub(super) type Answer = Option<bool>;
+
+#[derive(Clone)]
+struct Segment {
+    /// The first eight bytes of its start, which settle most comparisons.
+    head: u64,
+    start: Range<usize>,
+    answer: Answer,
+    /// Whether it holds one value alone.
+    is_point: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Leaf {
+    /// `None` for a condition on the whole key.
+    pub column: Option<usize>,
+    /// For a variant's field, what the keys of that variant start with.
+    pub variant: Vec<u8>,
+    starts: Vec<u8>,
+    segments: Vec<Segment>,
+    /// For `false` and for `true`.
+    reach: [Reach; 2],
+}
+
+/// Where a leaf gives some answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    Nowhere,
+    Points,
+    Wider,
+}
+
+#[inline]
+fn head_of(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(head) => u64::from_be_bytes(*head),
+        None => bytes.iter().zip((0..8).rev()).fold(0, |head, (&byte, place)| head | u64::from(byte) << (8 * place)),
+    }
+}
+
+/// Makes a leaf from its segments, in order.
+pub(super) struct Draft(Leaf);
+
+impl Draft {
+    /// `answer` is that of the first segment.
+    pub fn new(column: Option<usize>, variant: Vec<u8>, answer: Answer) -> Self {
+        let mut draft = Self(Leaf { column, variant, starts: Vec::new(), segments: Vec::new(), reach: [Reach::Nowhere; 2] });
+        draft.push(&[], answer, false);
+        draft
+    }
+
+    /// Starts a segment. It replaces one that started at the same place.
+    pub fn push(&mut self, start: &[u8], answer: Answer, is_point: bool) {
+        let Leaf { starts, segments, .. } = &mut self.0;
+        if let Some(empty) = segments.pop_if(|last| starts[last.start.clone()] == *start) {
+            starts.truncate(empty.start.start);
+        }
+        segments.push(Segment { head: head_of(start), start: starts.len()..starts.len() + start.len(), answer, is_point });
+        starts.extend_from_slice(start);
+    }
+
+    pub fn finish(mut self) -> Leaf {
+        for segment in &self.0.segments {
+            if let Some(answer) = segment.answer {
+                let reach = &mut self.0.reach[usize::from(answer)];
+                *reach = if segment.is_point { Reach::Points } else { Reach::Wider }.max(*reach);
+            }
+        }
+        self.0
+    }
+}
+
+impl Leaf {
+    pub fn reach(&self, answer: bool) -> Reach {
+        self.reach[usize::from(answer)]
+    }
+
+    #[inline]
+    fn start(&self, segment: &Segment) -> &[u8] {
+        &self.starts[segment.start.clone()]
+    }
+
+    /// The index of the segment that holds `bytes`.
+    #[inline]
+    fn find(&self, bytes: &[u8]) -> usize {
+        let head = head_of(bytes);
+        let is_reached = |segment: &Segment| segment.head < head || segment.head == head && self.start(segment) <= bytes;
+        self.segments[1..].partition_point(is_reached)
+    }
+
+    /// Where the leaf's bytes start, if `cuts` goes that far.
+    #[inline]
+    fn offset(&self, cuts: &[Cut]) -> Option<usize> {
+        self.column.map_or(Some(0), |column| cuts.get(column).map(|cut| cut.start))
+    }
+
+    #[inline]
+    fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
+        let offset = self.offset(cuts).filter(|_| self.variant.is_empty() || position.starts_with(&self.variant))?;
+        Some(&self.segments[self.find(&position[offset..])])
+    }
+
+    /// The answer for a whole key.
+    #[inline]
+    pub fn answer(&self, key: &[u8], cuts: &[Cut]) -> Answer {
+        self.segment(key, cuts)?.answer
+    }
+
+    /// Whether the position has one of the values that the leaf names.
+    pub fn is_at_point(&self, position: &[u8], cuts: &[Cut]) -> bool {
+        self.segment(position, cuts).is_some_and(|segment| segment.is_point)
+    }
+
+    /// Whether the answer is `wanted`, around a position whose known columns are `cuts`.
+    pub fn stretch<'a>(&'a self, wanted: bool, position: &'a [u8], cuts: &[Cut]) -> Stretch<'a> {
+        if self.reach(wanted) == Reach::Nowhere {
+            return Stretch::over(&[], Truth::False);
+        }
+        let variant = Stretch::of_literal(position, 0, &self.variant);
+        let Some(offset) = self.offset(cuts).filter(|_| variant.truth == Truth::True) else {
+            return Stretch { truth: variant.truth.min(Truth::Maybe), ..variant };
+        };
+        let (kept, rest) = position.split_at(offset);
+        let index = self.find(rest);
+        let edge = |segment| Point::before(kept, self.start(segment));
+        Stretch {
+            truth: if self.segments[index].answer == Some(wanted) { Truth::True } else { Truth::False },
+            since: edge(&self.segments[index]),
+            until: self.segments.get(index + 1).map_or(Point::past(kept, &[]), edge),
+        }
+    }
+
+    /// Shows the segments whose answer is `wanted`.
+    pub fn show(&self, wanted: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.column {
+            Some(column) if self.variant.is_empty() => write!(f, "column {column} in ")?,
+            Some(column) => write!(f, "column {column} of {:02x?} in ", self.variant)?,
+            None => f.write_str("key in ")?,
+        }
+        let spans = self.segments.iter().enumerate().filter(|(_, segment)| segment.answer == Some(wanted));
+        let end = |index: usize| self.segments.get(index + 1).map(|next| self.start(next));
+        f.debug_list().entries(spans.map(|(index, segment)| crate::KeyRange::new(self.start(segment), end(index)))).finish()
+    }
+}

@@ -1,0 +1,191 @@
+//! Reading a store for a query: when to step, and when to seek.
+
+use super::{
+    Direction::{self, Backward, Forward},
+    Store,
+    plan::Plan,
+    search::{Finding, Search},
+    stretch::Point,
+};
+use core::{fmt, iter::FusedIterator};
+
+/// The most misses in a row that are looked at one by one, before working out where they end.
+const MOST_PATIENCE: usize = 64;
+
+/// The iterator of [`Query::scan`](super::Query::scan).
+#[must_use = "iterators are lazy"]
+pub struct Scan<K, S: Store<K>> {
+    // This comes first, so that its cursor is dropped before the store.
+    reading: Reading<K, S>,
+    store: S,
+}
+
+struct Reading<K, S: Store<K>> {
+    search: Search,
+    /// There is one cursor at most, so the two ends cannot pass each other.
+    cursor: Option<(S::Cursor, Direction)>,
+    /// A row that was read from the cursor and put back.
+    held: Option<S::Row>,
+    /// Whether the search has moved on ahead of the cursor.
+    lags: bool,
+    /// How many misses to look at before a leap. It grows while leaps are short, and shrinks while they are long.
+    patience: usize,
+}
+
+impl<K, S: Store<K>> Scan<K, S> {
+    pub(super) fn new(plan: Plan, store: S) -> Self {
+        Self { reading: Reading::new(Search::new(plan)), store }
+    }
+}
+
+impl<K, S: Store<K>> Reading<K, S> {
+    fn new(search: Search) -> Self {
+        Self { search, cursor: None, held: None, lags: false, patience: 1 }
+    }
+
+    #[cold]
+    fn end(&mut self) {
+        self.search.finish();
+        (self.cursor, self.held) = (None, None);
+    }
+
+    /// The cursor's next row. There is none after its last, or after an error.
+    #[inline]
+    fn step(&mut self, store: &S) -> Option<Result<S::Row, S::Error>> {
+        if self.held.is_some() {
+            return self.held.take().map(Ok);
+        }
+        let (cursor, direction) = self.cursor.as_mut()?;
+        let row = store.next(cursor, *direction);
+        if !matches!(row, Some(Ok(_))) {
+            self.end();
+        }
+        row
+    }
+
+    /// Brings the cursor to the near end of what is left, facing `direction`.
+    #[inline(never)]
+    fn catch_up(&mut self, store: &S, direction: Direction) -> Result<(), S::Error> {
+        match self.cursor {
+            Some((_, facing)) if facing != direction => {
+                // Only its next row tells how far it has come, since the keys that a scan gives are not copied.
+                if let Some(row) = self.step(store).transpose()? {
+                    let unread: &[u8] = if facing == Forward { &[] } else { &[0] };
+                    S::with_key(&row, |key| self.search.move_to(Point::before(key, unread), facing));
+                }
+            }
+            Some(_) if !self.search.is_done() => {
+                for _ in 0..S::STEPS_PER_SEEK {
+                    let Some(row) = self.step(store).transpose()? else { return Ok(()) };
+                    if !S::with_key(&row, |key| self.search.is_behind(key, direction)) {
+                        (self.held, self.lags, self.patience) = (Some(row), false, MOST_PATIENCE.min(2 * self.patience));
+                        return Ok(());
+                    }
+                }
+                self.patience = self.patience.div_ceil(2);
+            }
+            _ => {}
+        }
+        (self.cursor, self.held, self.lags) = (None, None, false);
+        if !self.search.is_done() {
+            self.cursor = Some((store.open(&self.search.left(), direction).inspect_err(|_| self.end())?, direction));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn next(&mut self, store: &S, direction: Direction) -> Option<Result<S::Row, S::Error>> {
+        let mut misses = 0;
+        loop {
+            if (self.lags || !matches!(self.cursor, Some((_, facing)) if facing == direction))
+                && let Err(error) = self.catch_up(store, direction)
+            {
+                return Some(Err(error));
+            }
+            let row = match self.step(store)? {
+                Ok(row) => row,
+                failed => return Some(failed),
+            };
+            match S::with_key(&row, |key| self.search.look(key)) {
+                Finding::Match(None) => return Some(Ok(row)),
+                Finding::Match(Some(group)) => return Some(self.first_of_group(store, row, group, direction)),
+                Finding::Damage => return Some(Err(S::with_key(&row, |key| self.search.damage(key)).into())),
+                Finding::Miss if misses + 1 < self.patience => misses += 1,
+                Finding::Miss => {
+                    S::with_key(&row, |key| self.search.pass(key, direction));
+                    (self.lags, misses) = (self.search.leap(direction), 0);
+                    if !self.lags {
+                        self.patience = MOST_PATIENCE.min(2 * self.patience);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The least match of the group that `row` is a match in. The rest of the group is then dealt with.
+    #[inline(never)]
+    fn first_of_group(&mut self, store: &S, mut row: S::Row, group: usize, direction: Direction) -> Result<S::Row, S::Error> {
+        if direction == Backward {
+            row = self.least_match(store, row, group).inspect_err(|_| self.end())?;
+        }
+        S::with_key(&row, |key| self.search.pass_group(&key[..group], direction));
+        self.lags = true;
+        Ok(row)
+    }
+
+    /// Goes back through a small group, and comes at a large one from its front.
+    fn least_match(&mut self, store: &S, mut least: S::Row, group: usize) -> Result<S::Row, S::Error> {
+        for _ in 0..2 * S::STEPS_PER_SEEK {
+            let Some(row) = self.step(store).transpose()? else { return Ok(least) };
+            if !S::with_key(&least, |least| S::with_key(&row, |key| key.starts_with(&least[..group]))) {
+                self.held = Some(row);
+                return Ok(least);
+            }
+            if let Finding::Match(_) = S::with_key(&row, |key| self.search.look(key)) {
+                least = row;
+            }
+        }
+        self.cursor = None;
+        let mut front = Self::new(self.search.clone());
+        S::with_key(&least, |key| {
+            front.search.move_to(Point::before(&key[..group], &[]), Forward);
+            front.search.pass(key, Backward);
+        });
+        front.search.leap(Forward);
+        // An error after which the search goes on is a damaged key, and this group has its row without it.
+        while let Some(row) = front.next(store, Forward) {
+            if row.is_ok() || front.cursor.is_none() {
+                return row;
+            }
+        }
+        Ok(least)
+    }
+}
+
+impl<K, S: Store<K>> Iterator for Scan<K, S> {
+    type Item = Result<S::Row, S::Error>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.reading.next(&self.store, Forward)
+    }
+
+    fn last(mut self) -> Option<Self::Item> {
+        self.next_back()
+    }
+}
+
+impl<K, S: Store<K>> DoubleEndedIterator for Scan<K, S> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.reading.next(&self.store, Backward)
+    }
+}
+
+impl<K, S: Store<K>> FusedIterator for Scan<K, S> {}
+
+impl<K, S: Store<K>> fmt::Debug for Scan<K, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scan").finish_non_exhaustive()
+    }
+}

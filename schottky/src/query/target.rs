@@ -1,0 +1,203 @@
+//! Making a query from conditions on one column, whether its type is known when compiling or only later.
+
+use super::{
+    Query,
+    leaf::{Answer, Draft},
+    plan::{Group, Plan},
+    shape::ShapeRef,
+};
+use crate::{
+    KeyFormat, Order, OrderedKey,
+    field::stem::Side,
+    format::{Content, Format, Frame, Sink, Style, in_format, sink},
+    key::{derived::format_of, range::step_past},
+    layout::Slot,
+    step::condition::Condition,
+};
+use alloc::vec::Vec;
+use core::{marker::PhantomData, ops::Range};
+
+/// Where a column stands in its key, and how it is written.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "as in a description")]
+pub struct Place<'a> {
+    pub format: KeyFormat,
+    /// The key type's own.
+    pub literal: &'a [u8],
+    /// That of the variant that it is a field of.
+    pub rank: Option<u32>,
+    /// Its position, where an enum's rank is at 0.
+    pub column: usize,
+    pub order: Order,
+    pub nullable: bool,
+    pub fixed: bool,
+    pub raw: bool,
+}
+
+/// A column, for conditions to be made on.
+pub struct Target<K> {
+    shape: ShapeRef,
+    format: KeyFormat,
+    variant: Vec<u8>,
+    column: usize,
+    style: Style,
+    nullable: bool,
+    key: PhantomData<fn() -> K>,
+}
+
+struct Rank(u32);
+
+impl Content for Rank {
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        Frame::KEY.write_rank(self.0, sink);
+    }
+}
+
+struct EdgeOf<C>(C, bool, Style);
+
+impl<C: Condition> Content for EdgeOf<C> {
+    fn write_to<S: Sink>(&self, sink: &mut S) {
+        self.0.write_edge(self.1, sink, self.2);
+    }
+}
+
+/// Where conditions hold, in any order. All their edges are in one buffer.
+#[derive(Default)]
+struct Intervals {
+    bytes: Vec<u8>,
+    /// A start, and an end if there is one.
+    list: Vec<(Range<usize>, Option<Range<usize>>)>,
+}
+
+impl Intervals {
+    /// The least string that is not below an edge, if there is one.
+    fn edge(&mut self, side: Side, write: impl FnOnce(&mut Vec<u8>)) -> Option<Range<usize>> {
+        let start = self.bytes.len();
+        write(&mut self.bytes);
+        let written = &mut self.bytes[start..];
+        Some(start..start + if side == Side::Past { step_past(written)? } else { written.len() })
+    }
+
+    fn add(&mut self, sides: [Side; 2], write: impl Fn(bool, &mut Vec<u8>)) {
+        let start = self.edge(sides[0], |out| write(false, out));
+        let end = self.edge(sides[1], |out| write(true, out));
+        let is_below = |start: &Range<usize>, end| self.bytes[start.clone()] < self.bytes[end];
+        if let Some(start) = start.filter(|start| end.clone().is_none_or(|end| is_below(start, end))) {
+            self.list.push((start, end));
+        }
+    }
+
+    /// They are single values, or there is only one, so any two are the same or apart.
+    fn sorted(&mut self) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> + Clone {
+        let at = |range: &Range<usize>| &self.bytes[range.clone()];
+        self.list.sort_unstable_by(|a, b| at(&a.0).cmp(at(&b.0)));
+        self.list.dedup_by(|a, b| at(&a.0) == at(&b.0));
+        self.list.iter().map(move |(start, end)| (at(start), end.as_ref().map(at)))
+    }
+}
+
+/// Every key of this shape.
+pub fn all<K>(shape: ShapeRef) -> Query<K> {
+    Query::new(Plan::new(shape, Draft::new(None, Vec::new(), Some(true)).finish()))
+}
+
+impl<K: OrderedKey> Target<K> {
+    pub(super) fn of_slot(&Slot { field, column, rank, .. }: &Slot) -> Self {
+        let (format, literal, nullable) = (format_of::<K>(), K::DESCRIPTION.literal(), field.element.nullable);
+        let place = Place { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw };
+        Self::new(ShapeRef::of::<K>(), place)
+    }
+
+    /// The keys of one variant.
+    pub(super) fn of_variant(rank: u32) -> Query<K> {
+        Self::variants(ShapeRef::of::<K>(), format_of::<K>(), [rank])
+    }
+}
+
+impl<K> Target<K> {
+    /// The column at `place` in keys of this shape.
+    pub fn new(shape: ShapeRef, place: Place<'_>) -> Self {
+        let Place { format, literal, rank, column, order, nullable, fixed, raw } = place;
+        let variant = |rank| in_format!(format, F => sink::to_vec::<F>(&(sink::Literal(literal), Rank(rank))));
+        let style = Frame::KEY.field(order, fixed, raw).nullable_if(nullable);
+        Self { shape, format, variant: rank.map(variant).unwrap_or_default(), column, style, nullable, key: PhantomData }
+    }
+
+    /// The keys of an enum that have one of these ranks.
+    pub fn variants(shape: ShapeRef, format: KeyFormat, ranks: impl IntoIterator<Item = u32>) -> Query<K> {
+        let mut intervals = Intervals::default();
+        for rank in ranks {
+            intervals.add([Side::Before, Side::Past], |_, out| in_format!(format, F => sink::append::<F>(&Rank(rank), out)));
+        }
+        let style = Frame::KEY.rank();
+        Self { shape, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }.holding(intervals, true)
+    }
+
+    /// The column meets the condition.
+    pub fn meeting<C: Condition>(&self, condition: C) -> Query<K> {
+        if condition.is_unknown() { self.unknown() } else { self.any_of([condition]) }
+    }
+
+    /// The column meets one of the conditions, of which any two hold for the same values or for different ones.
+    pub fn any_of<C: Condition>(&self, conditions: impl IntoIterator<Item = C>) -> Query<K> {
+        let mut intervals = Intervals::default();
+        for condition in conditions {
+            let side = |is_last| condition.side(is_last, self.is_raw());
+            if let (Some(first), Some(last)) = (side(false), side(true)) {
+                let edge = |is_last| EdgeOf(condition, is_last, self.style);
+                intervals.add([first, last], |is_last, out| in_format!(self.format, F => sink::append::<F>(&edge(is_last), out)));
+            }
+        }
+        self.holding(intervals, C::IS_WHOLE)
+    }
+
+    /// A comparison with NULL: neither it nor its opposite holds for any key.
+    pub fn unknown(&self) -> Query<K> {
+        self.query(Draft::new(None, Vec::new(), None))
+    }
+
+    /// Every key, but only the first for each value of the columns up to this one.
+    pub(super) fn distinct(self) -> Query<K> {
+        // A `raw` column ends its key, so each key has a value of its own. Nor do the keys that start with it share that.
+        let group = (!self.is_raw()).then_some(Group { variant: self.variant, column: self.column });
+        Query::new(Plan::new(self.shape, Draft::new(None, Vec::new(), Some(true)).finish()).grouped_by(group))
+    }
+
+    fn is_raw(&self) -> bool {
+        in_format!(self.format, F => self.style.is_raw::<F>())
+    }
+
+    fn query(&self, draft: Draft) -> Query<K> {
+        Query::new(Plan::new(self.shape.clone(), draft.finish()))
+    }
+
+    /// The tag of a value and that of NULL, where the column has them.
+    fn tags<F: Format>(&self) -> (Option<u8>, Option<u8>) {
+        (self.style.has_tag::<F>().then(|| self.style.present::<F>()), self.nullable.then(|| self.style.null::<F>()))
+    }
+
+    fn holding(&self, mut intervals: Intervals, are_points: bool) -> Query<K> {
+        let (present, null) = in_format!(self.format, F => self.tags::<F>());
+        let is_empty_list = are_points && intervals.list.is_empty();
+        let intervals = intervals.sorted();
+        let is_null = |start: &[u8]| null.is_some_and(|null| start == [null]);
+        // NULL is unknown to a condition on values, unless it is asked for, or there is no value to compare it with.
+        let of_null: Answer =
+            if intervals.clone().any(|(start, _)| is_null(start)) { Some(true) } else { is_empty_list.then_some(false) };
+        let push_null = |draft: &mut Draft, null: u8| {
+            draft.push(&[null], of_null, true);
+            draft.push(&[null + 1], None, false);
+        };
+
+        let mut draft = Draft::new(Some(self.column), self.variant.clone(), None);
+        null.filter(|_| null < present).inspect(|&null| push_null(&mut draft, null));
+        draft.push(present.as_slice(), Some(false), false);
+        for (start, end) in intervals.filter(|(start, _)| !is_null(start)) {
+            draft.push(start, Some(true), are_points);
+            end.inspect(|end| draft.push(end, Some(false), false));
+        }
+        present.inspect(|present| draft.push(&[present + 1], None, false));
+        null.filter(|_| null > present).inspect(|&null| push_null(&mut draft, null));
+        self.query(draft)
+    }
+}
