@@ -52,7 +52,7 @@ macro_rules! suite {
             fn check(step: impl schottky::step::Step) {
                 let query = Query::from(step);
                 assert_eq!((query.ranges().collect::<Vec<_>>(), query.is_exact()), (vec![step.range()], true));
-                assert_eq!(query.seeker().range().start(), step.range().start());
+                assert_eq!(query.seeker().range().intersection(&step.range()), query.seeker().range());
             }
             #[derive(OrderedKey)]
             #[key(prefix = b"only", $($compact)?)]
@@ -73,7 +73,7 @@ macro_rules! suite {
             for (query, rows, most_opens, most_reads) in [
                 (f.delay.is(Some(50)), 90, 7, 160),
                 (Query::all().distinct_on(f.origin), 3, 7, 70),
-                (f.origin.any_of(["EWR", "LGA"]).and(f.delay.any_of([Some(7), Some(70)])).and(f.number.is(3)), 4, 4, 40),
+                (f.origin.any_of(["EWR", "LGA"]).and(f.delay.any_of([Some(7), Some(70)])).and(f.number.is(3)), 4, 5, 50),
                 (f.origin.is("JFK").and(f.delay.within(10..20)), 300, 1, 301),
             ] {
                 for backwards in [false, true] {

@@ -1,7 +1,7 @@
 //! Random conditions against a filter on the values, for a struct and for an enum.
 
 use super::model::{Case, Table, bounds, case, trees};
-use proptest::{prelude::*, sample::select};
+use proptest::{prelude::*, sample::{Index, select}};
 use schottky::{OrderedKey, Query};
 use schottky_tests::{in_each_format, seeded};
 use std::{cmp::Reverse, ops::RangeBounds};
@@ -26,8 +26,8 @@ fn is_among(value: Option<i16>, list: &[Option<i16>]) -> Option<bool> {
 }
 
 /// Keys with a byte changed, added or taken away.
-fn damaged(keys: &[&Vec<u8>], edits: &[(prop::sample::Index, prop::sample::Index, u8)]) -> Vec<Vec<u8>> {
-    let edit = |&(key, place, how): &(prop::sample::Index, prop::sample::Index, u8)| {
+fn damaged(keys: &[&Vec<u8>], edits: &[(Index, Index, u8)]) -> Vec<Vec<u8>> {
+    let edit = |&(key, place, how): &(Index, Index, u8)| {
         let (before, after) = key.get(keys).split_at(place.index(key.get(keys).len() + 1));
         let byte = [0, 1, 3, 0xff][usize::from(how / 4 % 4)];
         match how % 4 {
@@ -159,7 +159,7 @@ macro_rules! suite {
             }
 
             #[test]
-            fn damage_does_not_depend_on_how_a_scan_steps(case in on_rows(), on_event in on_events(), edits in prop::collection::vec(any::<(_, _, u8)>(), 60)) {
+            fn damage_does_not_depend_on_how_a_scan_steps(case in on_rows(), on_event in on_events(), edits in prop::collection::vec(any::<(Index, Index, u8)>(), 60)) {
                 let (rows, events) = (rows(), events());
                 rows.check_among(&case, &damaged(&rows.keys.iter().collect::<Vec<_>>(), &edits));
                 events.check_among(&on_event, &damaged(&events.keys.iter().collect::<Vec<_>>(), &edits));
