@@ -33,10 +33,10 @@ pub use core::{
     result::Result::{self, Err, Ok},
 };
 
+#[cfg(fuzzing)]
+pub use crate::kernel::check::all as check_kernels;
 #[cfg(feature = "alloc")]
 pub use crate::{
     format::write::{append, try_append},
     query::private::*,
 };
-#[cfg(fuzzing)]
-pub use crate::kernel::check::all as check_kernels;

@@ -55,6 +55,10 @@ impl<'s> Outline<'s> for Outlined<'s> {
         Some(Member { name: None, literal, order, nullable, fixed, raw, outline: self.of(ty) })
     }
 
+    fn variant_count(self) -> usize {
+        self.ty.variants().len()
+    }
+
     fn variant_of(self, rank: u32) -> Option<usize> {
         self.ty.variants().binary_search_by_key(&rank, |variant| variant.rank).ok()
     }

@@ -86,7 +86,10 @@ impl<K, C: ColumnOf<K>> ColumnOf<K> for &C {
 
 /// The codec of a field with `collate`.
 #[cfg(feature = "alloc")]
-#[diagnostic::on_unimplemented(message = "`equivalent` is for a field with `collate`", note = "for any other, use `is`")]
+#[diagnostic::on_unimplemented(
+    message = "`equivalent` is for a field with `collate`",
+    note = "for any other, use `is`"
+)]
 pub trait Collates {}
 
 #[cfg(all(feature = "alloc", feature = "collation"))]

@@ -8,7 +8,10 @@ use schottky::{
     Error, KeyRange,
     query::{Direction, ScanError, Store},
 };
-use std::{cell::Cell, collections::{BTreeSet, btree_set}};
+use std::{
+    cell::Cell,
+    collections::{BTreeSet, btree_set},
+};
 
 /// A store that counts what it is asked, and fails at the read numbered `fails_at`.
 #[derive(Default)]

@@ -34,7 +34,13 @@ pub fn case<K>(text: impl Debug, query: Query<K>, meaning: impl Fn(&K) -> Option
 }
 
 pub fn bounds<T: Copy + Debug + 'static>(values: &'static [T]) -> impl Strategy<Value = (Bound<T>, Bound<T>)> {
-    let bound = || prop_oneof![select(values).prop_map(Bound::Included), select(values).prop_map(Bound::Excluded), Just(Bound::Unbounded)];
+    let bound = || {
+        prop_oneof![
+            select(values).prop_map(Bound::Included),
+            select(values).prop_map(Bound::Excluded),
+            Just(Bound::Unbounded)
+        ]
+    };
     (bound(), bound())
 }
 
@@ -84,7 +90,8 @@ impl<K: OrderedKey> Table<K> {
         let ranges: Vec<_> = query.ranges().collect();
         assert!(ranges.iter().all(|range| !range.is_empty()));
         assert!(ranges.windows(2).all(|pair| pair[0].end().is_some_and(|end| end <= pair[1].start())), "{ranges:?}");
-        let held: Vec<_> = self.rows.iter().map(|row| &row.0).filter(|key| ranges.iter().any(|range| range.contains(key))).collect();
+        let held: Vec<_> =
+            self.rows.iter().map(|row| &row.0).filter(|key| ranges.iter().any(|range| range.contains(key))).collect();
         assert!(wanted.iter().all(|key| held.binary_search(key).is_ok()), "{ranges:?}");
         assert!(!query.is_exact() || held == wanted, "{ranges:?}");
     }
@@ -99,7 +106,8 @@ impl<K: OrderedKey> Table<K> {
 
         let (mut scan, mut left) = (query.scan(&eager), VecDeque::from(wanted.to_vec()));
         for turn in 0..wanted.len() + 3 {
-            let (row, expected) = if turn % 5 < 2 { (scan.next(), left.pop_front()) } else { (scan.next_back(), left.pop_back()) };
+            let (row, expected) =
+                if turn % 5 < 2 { (scan.next(), left.pop_front()) } else { (scan.next_back(), left.pop_back()) };
             assert_eq!(row.map(Result::unwrap), expected);
         }
 
@@ -125,7 +133,11 @@ impl<K: OrderedKey> Table<K> {
 }
 
 /// A scan through a seeker, which reads so many keys at a time.
-fn sought<'s, K>(query: &Query<K>, keys: &'s BTreeSet<Vec<u8>>, batch: usize) -> Vec<Result<&'s Vec<u8>, schottky::Error>> {
+fn sought<'s, K>(
+    query: &Query<K>,
+    keys: &'s BTreeSet<Vec<u8>>,
+    batch: usize,
+) -> Vec<Result<&'s Vec<u8>, schottky::Error>> {
     let (mut seeker, mut items) = (query.seeker(), Vec::new());
     loop {
         let read: Vec<_> = keys.range::<[u8], _>(seeker.range().bounds()).take(batch).collect();

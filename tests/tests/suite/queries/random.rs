@@ -1,7 +1,10 @@
 //! Random conditions against a filter on the values, for a struct and for an enum.
 
 use super::model::{Case, Table, bounds, case, trees};
-use proptest::{prelude::*, sample::{Index, select}};
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+};
 use schottky::{OrderedKey, Query};
 use schottky_tests::{in_each_format, seeded};
 use std::{cmp::Reverse, ops::RangeBounds};
