@@ -1,13 +1,13 @@
 //! Loads flights into an etcd cluster, pages through the query of the `flights` example, and removes them again.
 //!
-//! `cargo run --release --example etcd --features etcd -- [FILE] --endpoints URLS --origin JFK --min-delay 60`
+//! `cargo run --release --example etcd --features etcd -- [FILE] --endpoints URLS --origin JFK,LGA --min-delay 60`
 //!
 //! The batches, the pages and the retries are in `examples/src/etcd.rs`.
 
 use anyhow::Context;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use schottky::{OrderedKey, types::Timestamp};
+use schottky::{OrderedKey, Query, types::Timestamp};
 use schottky_examples::{Report, Row, Search, csv, etcd::Index};
 
 #[derive(OrderedKey)]
@@ -21,7 +21,7 @@ struct Flight {
     flight: u32,
 }
 
-/// Finds the worst departure delays from one airport, in an etcd cluster.
+/// Finds the worst departure delays from an airport, in an etcd cluster.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
@@ -46,12 +46,17 @@ async fn main() -> anyhow::Result<()> {
     loading.finish_and_clear();
 
     let mut report = Report::new(&search);
-    let range = Flight::prefix().origin(&search.origin).dep_delay_in(search.min_delay..).range();
+    let f = Query::<Flight>::columns();
+    let mut query =
+        f.origin.any_of(search.origin.iter().map(String::as_str)).and(f.dep_delay.within(search.min_delay..));
+    if let Some(carrier) = &search.carrier {
+        query = query.and(f.carrier.is(carrier));
+    }
     let add = |key: &[u8]| {
         let Flight { origin, dep_delay, time_hour, carrier, flight } = Flight::decode(key)?;
         report.add(Row { origin, dep_delay, time_hour, carrier, flight })
     };
-    index.scan(&range, add).await?;
+    index.scan(&query, add).await?;
     report.print()?;
 
     let removing = bar("removing");

@@ -4,8 +4,8 @@
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, TableHandle, backends::InMemoryBackend};
-use schottky::{OrderedKey, types::Timestamp};
+use redb::{Database, ReadableDatabase, TableDefinition, TableHandle, backends::InMemoryBackend};
+use schottky::{OrderedKey, Query, types::Timestamp};
 use schottky_examples::{Report, Row, Search, csv, schemas};
 use std::path::{Path, PathBuf};
 
@@ -26,11 +26,16 @@ const FLIGHTS: TableDefinition<&[u8], ()> = TableDefinition::new("flights");
 
 fn find(database: &Database, search: &Search) -> Result<Report> {
     // The compiler checks the fields and their types.
-    let range = Flight::prefix().origin(&search.origin).dep_delay_in(search.min_delay..).range();
+    let f = Query::<Flight>::columns();
+    let mut query =
+        f.origin.any_of(search.origin.iter().map(String::as_str)).and(f.dep_delay.within(search.min_delay..));
+    if let Some(carrier) = &search.carrier {
+        query = query.and(f.carrier.is(carrier));
+    }
 
     let table = database.begin_read()?.open_table(FLIGHTS)?;
     let mut report = Report::new(search);
-    for entry in table.range(range.bounds())? {
+    for entry in query.scan(&table) {
         let Flight { origin, dep_delay, time_hour, carrier, flight } = Flight::decode(entry?.0.value())?;
         report.add(Row { origin, dep_delay, time_hour, carrier, flight })?;
     }

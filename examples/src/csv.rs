@@ -1,6 +1,6 @@
 //! Reads flights from a CSV file.
 
-use crate::{Row, search::airport};
+use crate::{Row, search::code};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use schottky::{KeyBatch, OrderedKey};
@@ -31,10 +31,10 @@ fn read<K: OrderedKey>(input: impl Read, key_of: impl Fn(Row) -> K) -> Result<Ke
         ensure!(row.len() == header.len(), "line {} has {} fields, not {}", line_of(&row), row.len(), header.len());
         let is_cancelled = matches!(row[dep_delay.index].trim(), "" | "NA");
         keys.push(&key_of(Row {
-            origin: origin.parse_with(&row, airport)?,
+            origin: origin.parse_with(&row, code)?,
             dep_delay: if is_cancelled { None } else { Some(dep_delay.parse(&row)?) },
             time_hour: time_hour.parse(&row)?,
-            carrier: carrier.parse(&row)?,
+            carrier: carrier.parse(&row).map(|code: String| code.to_ascii_uppercase())?,
             flight: flight.parse(&row)?,
         }));
         lines.push(line_of(&row));

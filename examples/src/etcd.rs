@@ -1,8 +1,10 @@
 //! An index in an etcd cluster, which carries on while a member is down.
 
-use anyhow::{Context, Result};
-use etcd_client::{Client, ConnectOptions, DeleteOptions, GetOptions, PutOptions, Txn, TxnOp};
-use schottky::{KeyBatch, KeyRange};
+use anyhow::{Context, Result, bail};
+use etcd_client::{
+    Client, ConnectOptions, DeleteOptions, GetOptions, GetResponse, PutOptions, Txn, TxnOp, TxnOpResponse,
+};
+use schottky::{KeyBatch, KeyRange, Query, query::Verdict};
 use std::time::Duration;
 
 /// The default of etcd's `--max-txn-ops`.
@@ -10,6 +12,8 @@ const BATCH_KEYS: usize = 128;
 /// The most keys in one delete, or on one lease. etcd applies nothing else while it removes them.
 const GROUP_KEYS: usize = 2048;
 const PAGE_KEYS: i64 = 500;
+/// How many ranges go in one request. The answer has up to a page for each.
+const REQUEST_RANGES: usize = 16;
 /// When the keys go by themselves, if the program is killed before it removes them.
 const LEASE_SECONDS: i64 = 3600;
 /// With the pause between them, enough to outlast an election.
@@ -61,7 +65,7 @@ impl Index {
     }
 
     /// Writes the keys in batches, and tells `written` the size of each.
-    pub async fn load(&mut self, keys: &KeyBatch, mut written: impl FnMut(usize)) -> Result<()> {
+    pub async fn load(&mut self, keys: impl IntoIterator<Item = &[u8]>, mut written: impl FnMut(usize)) -> Result<()> {
         for group in Vec::from_iter(keys).chunks(GROUP_KEYS) {
             let options = PutOptions::new().with_lease(self.members.grant_lease().await?);
             for batch in group.chunks(BATCH_KEYS) {
@@ -83,22 +87,51 @@ impl Index {
         Ok(())
     }
 
-    /// Gives `visit` each key of the range in order, as they all were when the first page was read.
-    pub async fn scan(&mut self, range: &KeyRange, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let (mut rest, mut revision) = (self.under_prefix(range), None);
-        while let Some((key, range_end)) = rest.etcd_bounds() {
-            // Revision 0 is the latest.
-            let options =
-                GetOptions::new().with_range(range_end).with_limit(PAGE_KEYS).with_revision(revision.unwrap_or(0));
-            let page = self.members.send(async |client| client.get(key, Some(options.clone())).await).await?;
-            revision.get_or_insert(page.header().context("etcd sent a page with no revision")?.revision());
-            page.kvs().iter().try_for_each(|entry| visit(&entry.key()[self.prefix.len()..]))?;
-            match page.kvs().last() {
-                Some(last) if page.more() => rest = rest.after(last.key()),
-                _ => break,
+    /// Gives `visit` each match in order, as the keys were when the first page was read.
+    pub async fn scan<K>(&mut self, query: &Query<K>, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let (mut ranges, mut seeker, mut revision) = (query.ranges(), query.seeker(), None);
+        loop {
+            let batch = Vec::from_iter(ranges.by_ref().take(REQUEST_RANGES));
+            if batch.is_empty() {
+                return Ok(());
+            }
+            for (range, mut page) in batch.iter().zip(self.first_pages(&batch, &mut revision).await?) {
+                loop {
+                    for key in page.kvs().iter().map(|entry| &entry.key()[self.prefix.len()..]) {
+                        match seeker.check(key)? {
+                            Verdict::Match => visit(key)?,
+                            Verdict::GoOnFrom(_) => {}
+                            Verdict::Done => return Ok(()),
+                        }
+                    }
+                    // The seeker may have leapt far past the page's last key.
+                    let rest = range.intersection(&seeker.range());
+                    if !page.more() || rest.is_empty() {
+                        break;
+                    }
+                    page = self.first_pages(&[rest], &mut revision).await?.pop().context("etcd sent no page")?;
+                }
             }
         }
-        Ok(())
+    }
+
+    /// The first page of each range, in one request. The first request of a scan sets its `revision`.
+    async fn first_pages(&mut self, ranges: &[KeyRange], revision: &mut Option<i64>) -> Result<Vec<GetResponse>> {
+        let get = |range| {
+            let range = self.under_prefix(range);
+            let (key, range_end) = range.etcd_bounds().context("a query gave an empty range")?;
+            // Revision 0 is the latest.
+            let options = GetOptions::new().with_range(range_end).with_limit(PAGE_KEYS);
+            Ok(TxnOp::get(key, Some(options.with_revision(revision.unwrap_or(0)))))
+        };
+        let gets = Txn::new().and_then(ranges.iter().map(get).collect::<Result<Vec<_>>>()?);
+        let answer = self.members.send(async |client| client.txn(gets.clone()).await).await?;
+        revision.get_or_insert(answer.header().context("etcd sent an answer with no revision")?.revision());
+        let page = |response| match response {
+            TxnOpResponse::Get(page) => Ok(page),
+            _ => bail!("etcd answered a get with something else"),
+        };
+        answer.op_responses().into_iter().map(page).collect()
     }
 
     /// Deletes the keys of the range.

@@ -4,11 +4,11 @@ use crate::Row;
 use anyhow::{Context, Result};
 use std::{collections::BTreeMap, io::Write, path::PathBuf};
 
-/// An airport's code, in capitals, so that `jfk` is not counted apart from `JFK`.
-pub(crate) fn airport(text: &str) -> Result<String, &'static str> {
+/// An airport's or an airline's code, in capitals, so that `jfk` is not counted apart from `JFK`.
+pub(crate) fn code(text: &str) -> Result<String, &'static str> {
     let code = text.trim();
     let is_code = !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    is_code.then(|| code.to_ascii_uppercase()).ok_or("an airport's code is ASCII letters and digits")
+    is_code.then(|| code.to_ascii_uppercase()).ok_or("a code is ASCII letters and digits")
 }
 
 /// Which flights to look for, and where.
@@ -16,25 +16,29 @@ pub(crate) fn airport(text: &str) -> Result<String, &'static str> {
 pub struct Search {
     /// A CSV file with the columns origin, dep_delay, time_hour, carrier and flight [default: a bundled sample]
     pub file: Option<PathBuf>,
-    /// The airport's code
-    #[arg(long, default_value = "JFK", value_parser = airport)]
-    pub origin: String,
+    /// The airport's code, or several with commas between
+    #[arg(long, default_value = "JFK", value_parser = code, value_delimiter = ',')]
+    pub origin: Vec<String>,
     /// The least delay to count, in minutes; an early departure is negative
     #[arg(long, default_value_t = 60, allow_negative_numbers = true)]
     pub min_delay: i32,
+    /// Count only the flights of this airline
+    #[arg(long, value_parser = code)]
+    pub carrier: Option<String>,
 }
 
 /// For each airport, the first ten flights of a scan and the count of them all.
 pub struct Report {
     airports: BTreeMap<String, (Vec<Row>, usize)>,
-    min_delay: i32,
+    condition: String,
 }
 
 impl Report {
     /// A report with no flights yet.
     pub fn new(search: &Search) -> Self {
-        let airports = [&search.origin].into_iter().map(|origin| (origin.clone(), Default::default())).collect();
-        Self { airports, min_delay: search.min_delay }
+        let airports = search.origin.iter().map(|origin| (origin.clone(), Default::default())).collect();
+        let airline = search.carrier.as_ref().map(|code| format!(", on {code}")).unwrap_or_default();
+        Self { airports, condition: format!("a delay of {} minutes or more{airline}", search.min_delay) }
     }
 
     /// Takes the next flight of the scan.
@@ -49,13 +53,13 @@ impl Report {
 
     /// Prints it.
     pub fn print(self) -> Result<()> {
-        let (mut out, min_delay) = (std::io::stdout(), self.min_delay);
+        let mut out = std::io::stdout();
         for (origin, (first, count)) in self.airports {
             for Row { dep_delay, time_hour, carrier, flight, .. } in first {
                 let delay = dep_delay.map_or("NA".into(), |minutes| minutes.to_string());
                 writeln!(out, "{origin} {delay:>5} min  {time_hour}  {carrier} {flight}")?;
             }
-            writeln!(out, "{count} flights left {origin} with a delay of {min_delay} minutes or more")?;
+            writeln!(out, "{count} flights left {origin} with {}", self.condition)?;
         }
         Ok(())
     }

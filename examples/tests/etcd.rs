@@ -13,7 +13,7 @@ use etcd_client::{Client, ConnectOptions, DeleteOptions, GetOptions, Txn, TxnOp}
 use programs::{assert_refuses, example, output};
 use ranges::{AWKWARD_KEYS, awkward_ranges};
 use sample::{Flight, sample_keys};
-use schottky::{KeyRange, OrderedKey};
+use schottky::{KeyRange, Query};
 use schottky_examples::etcd::Index;
 use std::{
     fs::{self, File},
@@ -21,7 +21,7 @@ use std::{
     process::{Child, Command},
     time::Duration,
 };
-use tables::{Cases, classic, compact, compact_extremes};
+use tables::{Cases, Questions, classic, compact, compact_extremes, raw_questions};
 use tempfile::TempDir;
 use tokio::sync::{Mutex, MutexGuard};
 
@@ -131,7 +131,7 @@ async fn a_paged_scan_has_every_row_once_and_in_order_while_the_leader_is_killed
         }
         Ok(())
     };
-    index.scan(&Flight::prefix().range(), visit).await.unwrap();
+    index.scan(&Query::<Flight>::all(), visit).await.unwrap();
     assert!(cluster.members[0].process.try_wait().unwrap().is_some());
     assert!(seen.len() == 5027 && seen.iter().eq(&keys));
 }
@@ -160,6 +160,28 @@ async fn awkward_ranges_read_and_delete_their_own_keys_and_no_others() {
 }
 
 #[tokio::test]
+async fn queries_give_their_rows_however_many_ranges_and_pages_they_take() {
+    let cluster = Cluster::start().await;
+    check_queries(&cluster, classic::questions()).await;
+    check_queries(&cluster, compact::questions()).await;
+    check_queries(&cluster, raw_questions()).await;
+}
+
+async fn check_queries<K>(cluster: &Cluster, Questions { keys, queries }: Questions<K>) {
+    let mut index = Index::create(&cluster.urls()).await.unwrap();
+    index.load(keys.iter().map(Vec::as_slice), |_| {}).await.unwrap();
+    for (case, (query, expected)) in queries.into_iter().enumerate() {
+        let mut found = Vec::new();
+        let visit = |key: &[u8]| {
+            found.push(key.to_vec());
+            Ok(())
+        };
+        index.scan(&query, visit).await.unwrap();
+        assert!(found == expected, "case {case}");
+    }
+}
+
+#[tokio::test]
 async fn the_example_prints_what_flights_does_and_touches_no_other_keys() {
     let mut cluster = Cluster::start().await;
     let client = &mut cluster.members[0].client().await;
@@ -174,7 +196,9 @@ async fn the_example_prints_what_flights_does_and_touches_no_other_keys() {
     cluster.members.reverse();
     let one_flight = cluster.directory.path().join("one.csv");
     fs::write(&one_flight, "origin,dep_delay,time_hour,carrier,flight\nJFK,61,2013-01-01T10:00:00Z,AA,1\n").unwrap();
-    for arguments in [&["--origin", "LGA", "--min-delay", "-5"][..], &[one_flight.to_str().unwrap()]] {
+    for arguments in
+        [&["--origin", "LGA,EWR", "--min-delay", "-5", "--carrier", "UA"][..], &[one_flight.to_str().unwrap()]]
+    {
         let printed = output(example("etcd").args(arguments).args(["--endpoints", &cluster.urls().join(",")]));
         assert_eq!(printed, output(example("flights").args(arguments)));
     }

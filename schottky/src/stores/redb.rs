@@ -1,6 +1,11 @@
-use crate::Key;
+use super::Holds;
+use crate::{
+    Key, KeyRange,
+    query::{Direction, ScanError, Store},
+};
 use alloc::borrow::Cow;
 use core::cmp::Ordering;
+use redb::{AccessGuard, Range, ReadOnlyTable, ReadableTable, StorageError, Table};
 
 /// The type name that redb records is `schottky::Key` for every `K`, so renaming `K` or making a safe edit to it leaves
 /// a table readable. To notice the other edits, store the schema too.
@@ -53,3 +58,32 @@ impl<K> redb::Key for Key<K> {
         <&[u8]>::min_encoded_key()
     }
 }
+
+impl<K> Holds<K> for &[u8] {}
+
+macro_rules! stores {
+    ($($table:ty),*) => {$(
+        impl<'t, K, T: redb::Key + Holds<K> + 'static, V: redb::Value + 'static> Store<K> for &'t $table {
+            type Row = (AccessGuard<'t, T>, AccessGuard<'t, V>);
+            type Cursor = Range<'t, T, V>;
+            type Error = ScanError<StorageError>;
+
+            fn open(&self, range: &KeyRange, _: Direction) -> Result<Self::Cursor, Self::Error> {
+                let (start, end) = range.bounds();
+                ReadableTable::range(*self, (start.map(T::from_bytes), end.map(T::from_bytes))).map_err(ScanError::Store)
+            }
+
+            #[inline]
+            fn next(&self, cursor: &mut Self::Cursor, direction: Direction) -> Option<Result<Self::Row, Self::Error>> {
+                Some(direction.next_of(cursor)?.map_err(ScanError::Store))
+            }
+
+            #[inline]
+            fn with_key<R>((key, _): &Self::Row, read: impl FnOnce(&[u8]) -> R) -> R {
+                read(T::as_bytes(&key.value()).as_ref())
+            }
+        }
+    )*};
+}
+
+stores!(ReadOnlyTable<T, V>, Table<'_, T, V>);

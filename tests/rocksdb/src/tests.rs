@@ -9,9 +9,9 @@ mod suite;
 mod tables;
 
 use rocksdb::{DB, Options, WriteBatch};
-use schottky::{KeyRange, OrderedKey};
+use schottky::{KeyRange, OrderedKey, Query, query::Direction};
 use std::marker::PhantomData;
-use suite::{Direction, Store, suite};
+use suite::{Found, Read, Store, suite};
 use tables::{classic, compact};
 use tempfile::TempDir;
 
@@ -48,8 +48,8 @@ impl<K: OrderedKey, const FILTERED: bool> Store for Rocks<K, FILTERED> {
     }
 
     fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
-        let entries = recipe::scan::<K>(&self.db, range, direction == Direction::Reverse);
-        entries.take(limit).map(|entry| entry.unwrap().0.into()).collect()
+        let view = recipe::View::<K>::new(&self.db);
+        view.rows(range, direction).take(limit).map(|entry| entry.unwrap().0.into()).collect()
     }
 
     fn delete(&mut self, range: &KeyRange) {
@@ -59,6 +59,10 @@ impl<K: OrderedKey, const FILTERED: bool> Store for Rocks<K, FILTERED> {
             None => self.scan(range, Direction::Forward, usize::MAX).iter().for_each(|key| batch.delete(key)),
         }
         self.db.write(batch).unwrap();
+    }
+
+    fn query<Q>(&self, read: &Read<Q>) -> Found {
+        read.from(&recipe::View::<K>::new(&self.db))
     }
 }
 
@@ -78,9 +82,16 @@ fn each_tenant_has_its_own_rows<S: Store>() {
     for tenant in tenants {
         let range = File::prefix().tenant(tenant).range();
         assert_eq!(store.scan(&range, Direction::Forward, usize::MAX), rows_of(tenant));
-        assert!(store.scan(&range, Direction::Reverse, usize::MAX).iter().rev().eq(&rows_of(tenant)));
+        assert!(store.scan(&range, Direction::Backward, usize::MAX).iter().rev().eq(&rows_of(tenant)));
+
+        let f = Query::<File>::columns();
+        let query = f.tenant.is(tenant).and(!f.id.is(1));
+        let read = |end| store.query(&Read { query: query.clone(), ends: [end; 2], limit: usize::MAX });
+        let [first, _, last] = rows_of(tenant).map(Some);
+        assert_eq!(read(Direction::Forward), [first.clone(), last.clone()]);
+        assert_eq!(read(Direction::Backward), [last, first]);
     }
-    for direction in [Direction::Forward, Direction::Reverse] {
+    for direction in [Direction::Forward, Direction::Backward] {
         assert!(store.scan(&File::prefix().tenant(3).range(), direction, usize::MAX).is_empty());
         assert_eq!(store.scan(&File::prefix().tenant_in(3..300).range(), direction, usize::MAX).len(), 9);
     }

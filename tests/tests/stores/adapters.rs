@@ -1,8 +1,8 @@
 //! Each store behind one trait, used as `docs/stores.md` says.
 
-use crate::suite::{Direction, Store, suite};
+use crate::suite::{Found, Read, Store, suite};
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
-use schottky::{Key, KeyRange, TypedRange};
+use schottky::{Key, KeyRange, TypedRange, query::Direction};
 use std::collections::BTreeSet;
 use tempfile::TempDir;
 
@@ -11,8 +11,13 @@ suite!(btree_map: Map, in_redb: Redb, in_heed: Heed, fjall_in_memory: Fjall<fals
 fn take(keys: impl DoubleEndedIterator<Item = Vec<u8>>, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
     match direction {
         Direction::Forward => keys.take(limit).collect(),
-        Direction::Reverse => keys.rev().take(limit).collect(),
+        Direction::Backward => keys.rev().take(limit).collect(),
     }
+}
+
+fn agreed<const N: usize>(answers: [Found; N]) -> Found {
+    assert!(answers.iter().all(|answer| *answer == answers[0]));
+    answers[0].clone()
 }
 
 /// The suite mixes tables and bare bytes in one keyspace, so its typed keys have no type in particular.
@@ -43,16 +48,22 @@ impl Store for Map {
         let doomed: BTreeSet<_> = self.0.range(typed(range)).map(|(key, ())| key.clone()).collect();
         self.0.retain(|key, ()| !doomed.contains(key));
     }
+
+    fn query<K>(&self, read: &Read<K>) -> Found {
+        agreed([read.from(&self.0), read.from(&BTreeSet::from_iter(self.0.keys().map(Key::as_bytes)))])
+    }
 }
 
 pub struct Redb(pub redb::Database);
 
 const TABLE: TableDefinition<AnyKey, ()> = TableDefinition::new("keys");
+/// The same keys, as plain bytes.
+const RAW_TABLE: TableDefinition<&[u8], ()> = TableDefinition::new("bytes");
 
 impl Redb {
-    fn write(&self, change: impl FnOnce(&mut redb::Table<AnyKey, ()>)) {
+    fn write(&self, change: impl FnOnce(&mut redb::Table<AnyKey, ()>, &mut redb::Table<&[u8], ()>)) {
         let transaction = self.0.begin_write().unwrap();
-        change(&mut transaction.open_table(TABLE).unwrap());
+        change(&mut transaction.open_table(TABLE).unwrap(), &mut transaction.open_table(RAW_TABLE).unwrap());
         transaction.commit().unwrap();
     }
 }
@@ -60,12 +71,17 @@ impl Redb {
 impl Store for Redb {
     fn open() -> Self {
         let store = Self(redb::Builder::new().create_with_backend(redb::backends::InMemoryBackend::new()).unwrap());
-        store.write(|_| {});
+        store.write(|_, _| {});
         store
     }
 
     fn insert(&mut self, keys: &[Vec<u8>]) {
-        self.write(|table| keys.iter().for_each(|key| drop(table.insert(Key::from_bytes(&key[..]), ()).unwrap())));
+        self.write(|table, raw| {
+            for key in keys {
+                table.insert(Key::from_bytes(&key[..]), ()).unwrap();
+                raw.insert(&key[..], ()).unwrap();
+            }
+        });
     }
 
     fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
@@ -74,7 +90,21 @@ impl Store for Redb {
     }
 
     fn delete(&mut self, range: &KeyRange) {
-        self.write(|table| table.retain_in(typed(range).bounds(), |_, ()| false).unwrap());
+        self.write(|table, raw| {
+            table.retain_in(typed(range).bounds(), |_, ()| false).unwrap();
+            raw.retain_in(range.bounds(), |_, ()| false).unwrap();
+        });
+    }
+
+    fn query<K: 'static>(&self, read: &Read<K>) -> Found {
+        let (reading, writing) = (self.0.begin_read().unwrap(), self.0.begin_write().unwrap());
+        let typed = TableDefinition::<Key<K>, ()>::new("keys");
+        agreed([
+            read.from(&reading.open_table(typed).unwrap()),
+            read.from(&reading.open_table(RAW_TABLE).unwrap()),
+            read.from(&writing.open_table(typed).unwrap()),
+            read.from(&writing.open_table(RAW_TABLE).unwrap()),
+        ])
     }
 }
 
@@ -111,7 +141,7 @@ impl Store for Heed {
         let (transaction, range) = (self.env.read_txn().unwrap(), typed(range));
         let entries: Box<dyn Iterator<Item = _>> = match direction {
             Direction::Forward => Box::new(self.table.range(&transaction, &range).unwrap()),
-            Direction::Reverse => Box::new(self.table.rev_range(&transaction, &range).unwrap()),
+            Direction::Backward => Box::new(self.table.rev_range(&transaction, &range).unwrap()),
         };
         entries.take(limit).map(|entry| entry.unwrap().0.into()).collect()
     }
@@ -120,6 +150,12 @@ impl Store for Heed {
         let mut transaction = self.env.write_txn().unwrap();
         self.table.delete_range(&mut transaction, &typed(range)).unwrap();
         transaction.commit().unwrap();
+    }
+
+    fn query<K: 'static>(&self, read: &Read<K>) -> Found {
+        let (typed, raw) = (self.table.remap_key_type::<Key<K>>(), self.table.remap_key_type::<heed::types::Bytes>());
+        let reading = read.from((&typed, &self.env.read_txn().unwrap()));
+        agreed([reading, read.from((&raw, &self.env.write_txn().unwrap()))])
     }
 }
 
@@ -142,7 +178,7 @@ impl<const FLUSHED: bool> Store for Fjall<FLUSHED> {
     }
 
     fn insert(&mut self, keys: &[Vec<u8>]) {
-        keys.iter().for_each(|key| self.keyspace.insert(&key[..], []).unwrap());
+        keys.iter().for_each(|key| self.keyspace.insert(AnyKey::from_bytes(&key[..]), []).unwrap());
         if FLUSHED && self.keyspace.table_count() == 0 {
             self.keyspace.rotate_memtable_and_wait().unwrap();
         }
@@ -157,5 +193,9 @@ impl<const FLUSHED: bool> Store for Fjall<FLUSHED> {
         let mut batch = self.database.batch();
         self.scan(range, Direction::Forward, usize::MAX).into_iter().for_each(|key| batch.remove(&self.keyspace, key));
         batch.commit().unwrap();
+    }
+
+    fn query<K>(&self, read: &Read<K>) -> Found {
+        agreed([read.from(&self.keyspace), read.from((&self.keyspace, &self.database.snapshot()))])
     }
 }

@@ -1,6 +1,6 @@
-//! Tables in each key format, and ranges on them. What a range should hold comes from plain comparisons.
+//! Tables in each key format, with ranges and queries on them. What each should give comes from plain comparisons.
 
-use schottky::{KeyRange, OrderedKey};
+use schottky::{KeyRange, OrderedKey, Query};
 use std::cmp::Reverse;
 
 /// Sorted keys, and ranges with the keys that each must hold.
@@ -11,9 +11,9 @@ pub struct Cases {
 
 impl Cases {
     /// `rows` are in the order that `K` declares.
-    fn of<K: OrderedKey, const N: usize>(rows: &[K], ranges: [(KeyRange, fn(&K) -> bool); N]) -> Self {
-        let keys_where = |wanted: fn(&K) -> bool| rows.iter().filter(|row| wanted(row)).map(K::to_vec).collect();
-        Self { keys: keys_where(|_| true), ranges: ranges.map(|(range, wanted)| (range, keys_where(wanted))).into() }
+    fn of<K: OrderedKey, const N: usize>(rows: &[K], ranges: [(KeyRange, Wanted<K>); N]) -> Self {
+        let ranges = ranges.map(|(range, wanted)| (range, keys_where(rows, wanted))).into();
+        Self { keys: keys_where(rows, |_| true), ranges }
     }
 
     fn beside(mut self, other: Self) -> Self {
@@ -32,11 +32,30 @@ impl Cases {
     }
 }
 
+/// The keys of a store, and queries with the keys that each must give.
+pub struct Questions<K> {
+    pub keys: Vec<Vec<u8>>,
+    pub queries: Vec<(Query<K>, Vec<Vec<u8>>)>,
+}
+
+impl<K: OrderedKey> Questions<K> {
+    fn of<const N: usize>(rows: &[K], queries: [(Query<K>, Wanted<K>); N]) -> Self {
+        let queries = queries.map(|(query, wanted)| (query, keys_where(rows, wanted))).into();
+        Self { keys: keys_where(rows, |_| true), queries }
+    }
+}
+
+type Wanted<K> = fn(&K) -> bool;
+
+fn keys_where<K: OrderedKey>(rows: &[K], wanted: Wanted<K>) -> Vec<Vec<u8>> {
+    rows.iter().filter(|row| wanted(row)).map(K::to_vec).collect()
+}
+
 /// A flight's origin, delay and number.
-pub type Row = (&'static str, Option<i32>, u16);
+type Row = (&'static str, Option<i32>, u16);
 
 /// In the order of their keys, and enough to fill several pages of a tree.
-pub fn rows() -> Vec<Row> {
+fn rows() -> Vec<Row> {
     let origins = ["", "EWR", "JF", "JFK", "JFK\0", "JFKX", "LGA"];
     let delays = [None, Some(i32::MIN), Some(-1), Some(0), Some(59), Some(60), Some(255), Some(i32::MAX)];
     let mut rows: Vec<_> = (0..2800).map(|index| (origins[index % 7], delays[index % 8], index as u16)).collect();
@@ -90,6 +109,41 @@ macro_rules! tables {
                 ]))
             }
 
+            /// The gaps between matches are both shorter and longer than any store steps over.
+            pub fn questions() -> Questions<Flight> {
+                let (f, flights) = (Query::<Flight>::columns(), Vec::from_iter(rows().into_iter().map(Flight::from)));
+                let few = f.origin.any_of(["LGA", "JF", "SFO"]).and(f.delay.any_of([None, Some(0)]));
+                let mut questions = Questions::of(&flights, [
+                    (Query::all(), |_| true),
+                    (Query::from(Flight::prefix().origin("JFK")), |row| row.origin == "JFK"),
+                    (f.origin.any_of([]), |_| false),
+                    (f.delay.is(Some(60)), |row| row.delay == Some(60)),
+                    (!f.delay.within(0..), |row| row.delay.is_some_and(|delay| delay < 0)),
+                    (f.number.within(1000..1100), |row| (1000..1100).contains(&row.number)),
+                    (f.origin.starts_with("JFK").or(f.number.is(1)), |row| row.origin.starts_with("JFK") || row.number == 1),
+                    (few.and(f.number.any_of((0..200).step_by(2))), |row| {
+                        let is_listed = row.number < 200 && row.number % 2 == 0;
+                        ["LGA", "JF"].contains(&&*row.origin) && matches!(row.delay, None | Some(0)) && is_listed
+                    }),
+                    // Each pair of an origin and a delay has one row in any 56 numbers.
+                    (f.number.within(100..).distinct_on(f.delay), |row| (100..156).contains(&row.number)),
+                    (Query::all().distinct_on(f.origin), |row| row.delay == Some(i32::MAX) && row.number < 56),
+                ]);
+                questions.keys.extend([b"e".into(), Gate(0).to_vec()]);
+                questions
+            }
+
+            /// A query passes over the keys of a sibling, even where no range can.
+            pub fn sibling_questions() -> Questions<Record> {
+                let (r, ids) = (Query::<Record>::columns(), || (0..300).map(|n| (n / 100, u64::from(n % 100))));
+                let mut questions = Questions::of(&Vec::from_iter(ids().map(|(table, id)| Record { table, id })), [
+                    (Query::all(), |_| true),
+                    (r.table.within(1..).and(!r.id.is(7)), |row| row.table >= 1 && row.id != 7),
+                ]);
+                questions.keys.extend(ids().map(|(table, id)| Edge { table, id }.to_vec()));
+                questions
+            }
+
             #[derive(OrderedKey)]
             $(#[key($format)])?
             pub struct Record {
@@ -126,7 +180,24 @@ tables!(compact, compact);
 #[key(compact)]
 pub struct Raw(#[key(raw)] pub Vec<u8>);
 
-pub const RAW_KEYS: [&[u8]; 9] = [b"", b"\0", b"\0\0", b"a", b"a\0", b"ab", b"b", b"\xff", b"\xff\xff"];
+const RAW_KEYS: [&[u8]; 9] = [b"", b"\0", b"\0\0", b"a", b"a\0", b"ab", b"b", b"\xff", b"\xff\xff"];
+
+pub fn raw_questions() -> Questions<Raw> {
+    let (bytes, [empty, a, ff]) = (Query::<Raw>::columns()._0, [&b""[..], b"a", b"\xff"]);
+    Questions::of(
+        &RAW_KEYS.map(|bytes| Raw(bytes.into())),
+        [
+            (Query::all(), |_| true),
+            (Query::all().distinct_on(bytes), |_| true),
+            (bytes.is(empty), |row| row.0.is_empty()),
+            (bytes.any_of([empty, a, ff]), |row| [&b""[..], b"a", b"\xff"].contains(&&*row.0)),
+            (!bytes.is(a), |row| row.0 != b"a"),
+            (bytes.starts_with(a).or(bytes.within(ff..)), |row| matches!(row.0[..], [b'a' | 0xff, ..])),
+            // Its bounds are longer than some stores take.
+            (bytes.within(&[b'a'; 70_000][..]..&[0xff; 70_000][..]), |row| *row.0 >= b"ab"[..]),
+        ],
+    )
+}
 
 /// What only compact keys can do: be empty, start with `ff`, start with another key, and have a range that ends at `00`.
 pub fn compact_extremes() -> [Cases; 3] {

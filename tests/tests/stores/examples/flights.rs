@@ -13,13 +13,14 @@ fn flights_in(file: &NamedTempFile, contents: impl AsRef<[u8]>) -> Command {
     command
 }
 
+fn sample_rows() -> impl Iterator<Item = Vec<&'static str>> {
+    include_str!("../../../../examples/data/flights-sample.csv").lines().map(|line| line.split(',').collect())
+}
+
 #[test]
 fn the_sample_agrees_with_a_plain_filter() {
-    let rows = include_str!("../../../../examples/data/flights-sample.csv")
-        .lines()
-        .map(|line| line.split(',').collect::<Vec<_>>());
     for (origin, min_delay) in [("JFK", 60), ("LGA", -5), ("EWR", i32::MIN), ("JF", 0)] {
-        let delays = rows.clone().filter(|row| row[12] == origin).filter_map(|row| row[5].parse().ok());
+        let delays = sample_rows().filter(|row| row[12] == origin).filter_map(|row| row[5].parse().ok());
         let mut delays: Vec<i32> = delays.filter(|&delay| delay >= min_delay).collect();
         delays.sort_by(|a, b| b.cmp(a));
 
@@ -29,6 +30,17 @@ fn the_sample_agrees_with_a_plain_filter() {
         let worst: Vec<i32> = lines.map(|line| line.split_whitespace().nth(1).unwrap().parse().unwrap()).collect();
         assert_eq!(worst, delays[..delays.len().min(10)]);
     }
+}
+
+#[test]
+fn several_airports_and_one_airline_agree_with_a_plain_filter() {
+    let count = |origin| {
+        let is_late = |row: &Vec<&str>| row[5].parse().is_ok_and(|delay: i32| delay >= 10);
+        sample_rows().filter(|row| row[12] == origin && row[9] == "UA" && is_late(row)).count()
+    };
+    let printed = output(example("flights").args(["--origin", "lga,EWR,LGA", "--min-delay", "10", "--carrier", "ua"]));
+    let counts = printed.lines().filter_map(|line| Some(line.split_once(" with a delay")?.0));
+    assert!(counts.eq(["EWR", "LGA"].map(|origin| format!("{} flights left {origin}", count(origin)))), "{printed}");
 }
 
 #[test]

@@ -2,5 +2,6 @@
 
 mod documents;
 mod flights;
+mod orders;
 mod programs;
 mod service;

@@ -1,24 +1,14 @@
-//! The life of a service whose key changes: it stores its schema beside its index, refuses to open after a breaking
-//! edit, and rebuilds in one transaction, so that a kill at any moment leaves the old index or the new one.
-//!
-//! One program plays both releases:
-//!
-//! ```sh
-//! cargo run --example service -- scores.redb v1 add 20
-//! cargo run --example service -- scores.redb v2 list      # refused
-//! cargo run --example service -- scores.redb v2 rebuild
-//! cargo run --example service -- scores.redb v2 list
-//! ```
+//! An index whose key changes. It has its schema beside it, refuses to open after a breaking edit, and is rebuilt in one
+//! transaction, so that a kill at any moment leaves the old index or the new one.
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Parser, Subcommand, ValueEnum};
-use redb::{Database, ReadableTable, ReadableTableMetadata, TableDefinition, WriteTransaction};
+use clap::Subcommand;
+use redb::{ReadableTable, ReadableTableMetadata, TableDefinition, WriteTransaction};
 use schottky::{DecodeOwned, Key, OrderedKey};
 use schottky_examples::schemas::{check, guard, record};
 use std::{
     fmt::Debug,
     io::{Write, stdout},
-    path::PathBuf,
 };
 
 /// The key of the first release.
@@ -80,25 +70,8 @@ fn rebuild(transaction: &WriteTransaction) -> Result<()> {
     record::<Score>(transaction, INDEX)
 }
 
-/// Keeps scores in a redb file, as either of two releases of one service.
-#[derive(Parser)]
-struct Arguments {
-    /// The database, which `add` creates
-    file: PathBuf,
-    /// The release to act as
-    release: Release,
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Release {
-    V1,
-    V2,
-}
-
 #[derive(Clone, Copy, Subcommand)]
-enum Command {
+pub enum Command {
     /// Add this many made-up scores
     Add { count: usize },
     /// Print the scores in the index's order
@@ -107,16 +80,13 @@ enum Command {
     Rebuild,
 }
 
-fn main() -> Result<()> {
-    let Arguments { file, release, command } = Arguments::parse();
-    let database = if let Command::Add { .. } = command { Database::create(&file) } else { Database::open(&file) };
-    let database = database.with_context(|| format!("cannot open {}", file.display()))?;
-    // The check, the keys and the schema share one transaction. Until it commits, the file means what it did.
-    let transaction = database.begin_write()?;
-    match (release, command) {
-        (Release::V1, _) => serve(&transaction, command, |points, player| OldScore { points, player })?,
-        (Release::V2, Command::Rebuild) if check::<Score>(&transaction, INDEX).is_err() => rebuild(&transaction)?,
-        (Release::V2, _) => serve(&transaction, command, |points, player| Score { points, player })?,
+pub fn first_release(transaction: &WriteTransaction, command: Command) -> Result<()> {
+    serve(transaction, command, |points, player| OldScore { points, player })
+}
+
+pub fn second_release(transaction: &WriteTransaction, command: Command) -> Result<()> {
+    match command {
+        Command::Rebuild if check::<Score>(transaction, INDEX).is_err() => rebuild(transaction),
+        _ => serve(transaction, command, |points, player| Score { points, player }),
     }
-    Ok(transaction.commit()?)
 }

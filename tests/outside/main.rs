@@ -1,0 +1,56 @@
+//! A new user's first program, which `.ci/package` builds outside the checkout: a compact key, a paged query on redb,
+//! and a schema guard. The library goes by another name, which the derive must allow.
+
+use keys::{Key, OrderedKey, Query};
+use redb::{Database, ReadableDatabase, TableDefinition};
+use schottky_schema::Schema;
+
+#[derive(OrderedKey, Debug)]
+#[key(crate = keys, compact)]
+struct Visit {
+    #[key(collate = "uca1400_ai_ci")]
+    name: String,
+    #[key(desc)]
+    day: u32,
+}
+
+/// An edit that would misread the stored keys.
+#[derive(OrderedKey)]
+#[key(crate = keys, compact)]
+struct Edited {
+    #[key(collate = "uca1400_ai_ci")]
+    name: String,
+    day: u32,
+}
+
+const VISITS: TableDefinition<Key<Visit>, ()> = TableDefinition::new("visits");
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let database = Database::create("visits.redb")?;
+    let transaction = database.begin_write()?;
+    for (name, day) in ["Zoe", "adam", "Bo"].into_iter().flat_map(|name| (0..9).map(move |day| (name, day))) {
+        transaction.open_table(VISITS)?.insert(Key::from(&Visit { name: name.into(), day }), ())?;
+    }
+    transaction.commit()?;
+
+    let visits = database.begin_read()?.open_table(VISITS)?;
+    let columns = Query::<Visit>::columns();
+    let mut query = columns.name.any_of(["Zoe", "adam"]).and(columns.day.within(6..));
+    let mut pages = Vec::new();
+    loop {
+        let page = query.scan(&visits).take(4).map(|entry| entry.map(|(key, _)| key.value()));
+        let page = page.collect::<Result<Vec<_>, _>>()?;
+        let Some(last) = page.last() else { break };
+        query = query.after(last);
+        let rows = page.iter().map(|key| key.decode().map(|Visit { name, day }| format!("{name} {day}")));
+        pages.push(rows.collect::<Result<Vec<_>, _>>()?.join(", "));
+    }
+    assert_eq!(pages, ["adam 8, adam 7, adam 6, Zoe 8", "Zoe 7, Zoe 6"]);
+
+    // With SCHOTTKY_SCHEMA=update, this writes the file.
+    schottky_schema::assert_schema::<Visit>("visit.json");
+    let stored = Schema::from_json(&std::fs::read_to_string("visit.json")?)?;
+    assert!(Schema::of::<Edited>().check(&stored).unwrap_err().to_string().contains("`day`: was DESC, now ASC"));
+    println!("{stored}");
+    Ok(())
+}
