@@ -141,7 +141,7 @@ async fn awkward_ranges_read_and_delete_their_own_keys_and_no_others() {
     let cluster = Cluster::start().await;
     let client = &mut cluster.members[0].client().await;
     let awkward = Cases { keys: AWKWARD_KEYS.map(Vec::from).into(), ranges: awkward_ranges().collect() };
-    let tables = [awkward, classic::siblings(), compact::siblings(), compact::two_tables()];
+    let tables = [awkward, classic::siblings(), compact::siblings(), classic::two_tables(), compact::two_tables()];
     for Cases { keys, ranges } in tables.into_iter().chain(compact_extremes().map(Cases::without_the_empty_key)) {
         for (range, inside) in ranges {
             let Some((key, range_end)) = range.etcd_bounds() else {
@@ -164,6 +164,8 @@ async fn queries_give_their_rows_however_many_ranges_and_pages_they_take() {
     let cluster = Cluster::start().await;
     check_queries(&cluster, classic::questions()).await;
     check_queries(&cluster, compact::questions()).await;
+    check_queries(&cluster, classic::sibling_questions()).await;
+    check_queries(&cluster, compact::sibling_questions()).await;
     check_queries(&cluster, raw_questions()).await;
 }
 
