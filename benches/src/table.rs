@@ -2,7 +2,7 @@
 use crate::{
     harness::{Op, Sample},
     ours::{BUILDER, COMPACT, FORMAT_1, RAW},
-    peers::{BATCH, PER_KEY},
+    peers::{BATCH, PER_KEY, SHORTENS_INTEGERS},
 };
 use schottky_benches::median;
 use std::collections::BTreeMap;
@@ -31,8 +31,8 @@ impl Results {
         peers.iter().filter_map(|&(who, name)| Some((name, self.ns(op, who)?))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn print_row(&self, op: Op, operation: &str) {
-        let Some((peer, theirs)) = self.fastest(op, &PER_KEY) else { return };
+    fn print_row(&self, op: Op, operation: &str, peers: &[(&str, &'static str)]) {
+        let Some((peer, theirs)) = self.fastest(op, peers) else { return };
         let time = |ns: Option<f64>| ns.map_or(" |".into(), |ns| format!(" {ns:.*} |", usize::from(ns < 100.0)));
         let lead = |ns: Option<f64>| ns.map_or(" |".into(), |ns| format!(" **{:.2}** |", theirs / ns));
         let [first, compact] = [FORMAT_1, COMPACT].map(|who| self.ns(op, who));
@@ -51,12 +51,19 @@ pub fn print_speed_header() {
 }
 
 pub fn print_speeds(results: &Results) {
-    results.print_row(Op::Encode, "encode");
-    results.print_row(Op::Owned, "decode, owned");
-    results.print_row(Op::NoAlloc, "decode");
-    results.print_row(Op::Exact, "encode, exact buffer");
-    results.print_row(Op::ToVec, "to_vec");
-    results.print_row(Op::Range, "range");
+    for (op, operation) in [
+        (Op::Encode, "encode"),
+        (Op::Owned, "decode, owned"),
+        (Op::NoAlloc, "decode"),
+        (Op::Exact, "encode, exact buffer"),
+        (Op::ToVec, "to_vec"),
+        (Op::Range, "range"),
+    ] {
+        results.print_row(op, operation, &PER_KEY);
+        if results.workload == "ids" {
+            results.print_row(op, &format!("{operation}, as short"), &[SHORTENS_INTEGERS]);
+        }
+    }
 }
 
 pub fn print_sizes(all: &[Results]) {

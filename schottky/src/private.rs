@@ -37,6 +37,6 @@ pub use core::{
 pub use crate::kernel::check::all as check_kernels;
 #[cfg(feature = "alloc")]
 pub use crate::{
-    format::write::{append, try_append},
+    format::entry::{append, try_append},
     query::private::*,
 };

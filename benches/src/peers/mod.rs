@@ -14,7 +14,8 @@ use crate::{harness::*, workloads::*};
 
 /// Each peer's name in samples, and its crate.
 pub const PER_KEY: [(&str, &str); 4] =
-    [("storekey", "storekey"), ("memcmp", "memcomparable"), ("fdb", "foundationdb-tuple"), ("ordcode", "ordcode")];
+    [("storekey", "storekey"), ("memcmp", "memcomparable"), SHORTENS_INTEGERS, ("ordcode", "ordcode")];
+pub const SHORTENS_INTEGERS: (&str, &str) = ("fdb", "foundationdb-tuple");
 pub const BATCH: [(&str, &str); 2] = [("arrow", "arrow-row"), ("polars", "polars-row")];
 
 pub struct Peers;

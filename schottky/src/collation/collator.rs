@@ -175,9 +175,9 @@ impl Collator {
                     &mut key,
                 );
             }
-            return sink::encode::<Classic>(&sink::Literal(&key), buf);
+            return sink::encode::<Classic, _>(&sink::Literal(&key), buf);
         }
-        sink::encode::<Classic>(&SortKey { collator: *self, text, tie_break }, buf)
+        sink::encode::<Classic, _>(&SortKey { collator: *self, text, tie_break }, buf)
     }
 }
 

@@ -56,8 +56,9 @@ pub(crate) fn read_option<T: Fixed<N>, F: Format, const N: usize>(
     if let Some(dummy) = dummy::<T, F, N>(style)
         && let Some((present, rest)) = reader.presence(style)
         && let Some(stored) = rest.first_chunk()
-        && let payload = *kernel::pick(present, stored, &masked(dummy.to_payload(), style.mask()))
-        && let Ok(value) = T::from_payload(masked(payload, style.mask()))
+        // What follows a NULL nearly always passes for a value too, unless that is a `bool`.
+        && let payload = masked(*stored, style.mask())
+        && let Ok(value) = T::from_payload(if N == 1 { select(present, payload, dummy.to_payload()) } else { payload })
     {
         reader.rest = &rest[select(present, N, 0)..];
         return Ok(select(present, Some(value), None));

@@ -3,7 +3,7 @@
 use super::{
     Format, KeyFormat, Reader, Sink,
     address::Address,
-    decimal::{self, Digits, Head},
+    decimal::{self, Digits, Head, Small},
     levels::Levels,
     size::Sizes,
 };
@@ -61,6 +61,16 @@ impl Format for Classic {
 
     fn skip_integer(integer: Integer, reader: &mut Reader<'_>, _: u8) -> Result<(), Fault> {
         reader.skip(integer.width)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
+        sink.put(rank.to_be_bytes(), mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_rank(reader: &mut Reader<'_>, mask: u8) -> Result<u32, Fault> {
+        reader.array(mask).map(u32::from_be_bytes)
     }
 
     type Escape = EscapeZero;
@@ -135,6 +145,16 @@ impl Format for Classic {
         take: impl FnMut(usize, u8),
     ) -> Result<(Head, Digits<'de>), Fault> {
         decimal::by_digits::read(reader, mask, take)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_small_decimal<S: Sink>(_: Small, _: &mut S, _: u8) -> bool {
+        false
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_small_decimal(_: &mut Reader<'_>, _: u8) -> Option<Small> {
+        None
     }
 
     /// The bytes that the prefix reaches into, as a string; the length; the whole address.

@@ -4,7 +4,7 @@
 use super::{
     Format, KeyFormat, Reader, Sink,
     address::Address,
-    decimal::{self, Digits, Head},
+    decimal::{self, Digits, Head, Small},
     levels::Levels,
     size::Sizes,
     varint,
@@ -90,6 +90,16 @@ impl Format for Compact {
         varint::skip(integer, reader, mask)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
+        varint::write_rank(rank, sink, mask);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_rank(reader: &mut Reader<'_, Self>, mask: u8) -> Result<u32, Fault> {
+        varint::read_rank(reader, mask)
+    }
+
     type Escape = EscapeLow;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -159,6 +169,16 @@ impl Format for Compact {
         take: impl FnMut(usize, u8),
     ) -> Result<(Head, Digits<'de>), Fault> {
         decimal::by_pairs::read(reader, mask, take)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_small_decimal<S: Sink>(decimal: Small, sink: &mut S, mask: u8) -> bool {
+        decimal::in_word::write(decimal, sink, mask)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_small_decimal(reader: &mut Reader<'_, Self>, mask: u8) -> Option<Small> {
+        decimal::in_word::read(reader, mask)
     }
 
     /// The whole network; the length; the address from the first byte that has a host bit.

@@ -1,7 +1,7 @@
 //! How records, enums and lists are framed. The derive, the steps, skipping and the schema's coder all come through here.
 
 use super::{Format, Frame, Reader, Sink, Style};
-use crate::{ErrorKind, error::Fault, layout::Integer};
+use crate::{ErrorKind, error::Fault};
 // A closure can have an attribute only as an argument.
 use core::convert::identity;
 
@@ -117,8 +117,9 @@ impl Frame {
 
     /// Writes an enum's rank.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write_rank(self, rank: u32, sink: &mut impl Sink) {
-        sink.scalar(rank.to_be_bytes(), &[Integer::U32], self.rank());
+    pub fn write_rank<S: Sink>(self, rank: u32, sink: &mut S) {
+        sink.tag(self.rank());
+        S::Format::write_rank(rank, sink, self.mask());
     }
 
     /// Reads an enum's rank, and gives with it the fault to report if no variant has it.
@@ -126,7 +127,7 @@ impl Frame {
     pub fn read_rank<F: Format>(self, reader: &mut Reader<'_, F>) -> Result<(u32, Fault), Fault> {
         reader.tag(self.rank())?;
         let unknown = Fault { kind: ErrorKind::UnknownRank, remaining: reader.remaining() };
-        Ok((u32::from_be_bytes(reader.scalar(&[Integer::U32], Style::bare(self.mask()))?), unknown))
+        Ok((F::read_rank(reader, self.mask())?, unknown))
     }
 }
 

@@ -216,6 +216,11 @@ impl From<Unfit> for Error {
 /// The exact length, unless the content is too deep.
 #[inline]
 pub fn try_exact_len<F: Format>(content: &impl Content) -> Option<usize> {
+    count::<F>(content)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn count<F: Format>(content: &impl Content) -> Option<usize> {
     let mut count = Count::<F>::new(false);
     content.write_to(&mut count);
     (!count.recursion.too_deep).then_some(count.len)
@@ -238,18 +243,29 @@ pub(crate) fn too_deep() -> ! {
 /// Whether `content` can be written to `room` bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn fit<F: Format>(content: &impl Content, room: usize) -> Result<(), Unfit> {
-    #[cold]
-    #[inline(never)]
-    fn counted<F: Format>(content: &impl Content) -> usize {
-        exact_len::<F>(content)
-    }
     let mut bound = Bound::<F>::new();
     content.write_to(&mut bound);
     let needed = match bound {
         Bound { recursion: Recursion { too_deep: true, .. }, .. } => return Err(Unfit::TooDeep),
         Bound { len, .. } if len <= room => return Ok(()),
         Bound { len, loose: false, .. } => len,
-        Bound { loose: true, .. } => counted::<F>(content),
+        Bound { loose: true, .. } => content.lend(counted::<F>),
     };
     if needed <= room { Ok(()) } else { Err(Unfit::TooLong(needed)) }
+}
+
+/// A capacity that holds `content`, for a vector that is not kept long. It is exact only where the bound is wasteful.
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn ample_len<F: Format>(content: &impl Content) -> usize {
+    const MODEST: usize = 256;
+    let mut bound = Bound::<F>::new();
+    content.write_to(&mut bound);
+    if bound.len <= MODEST && !bound.recursion.too_deep { bound.len } else { content.lend(counted::<F>) }
+}
+
+#[cold]
+#[inline(never)]
+fn counted<F: Format>(content: &impl Content) -> usize {
+    exact_len::<F>(content)
 }

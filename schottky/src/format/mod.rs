@@ -7,6 +7,8 @@ pub(crate) mod address;
 mod classic;
 mod compact;
 pub(crate) mod decimal;
+mod draft;
+pub(crate) mod entry;
 pub(crate) mod frame;
 mod levels;
 mod measure;
@@ -18,7 +20,7 @@ mod strings;
 pub(crate) mod style;
 mod varint;
 mod words;
-pub(crate) mod write;
+mod write;
 
 pub use classic::Classic;
 pub use compact::Compact;
@@ -29,7 +31,7 @@ pub use style::{Frame, Style};
 use crate::{error::Fault, kernel::Escape, layout::Integer};
 use address::Address;
 use core::fmt;
-use decimal::{Digits, Head};
+use decimal::{Digits, Head, Small};
 use levels::Levels;
 use size::Sizes;
 
@@ -98,6 +100,10 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
     fn read_integer(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Self>, mask: u8)
     -> Result<(), Fault>;
 
+    // The ranks of variants: integers that are nearly always small.
+    fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8);
+    fn read_rank(reader: &mut Reader<'_, Self>, mask: u8) -> Result<u32, Fault>;
+
     // Strings. `close_string` is given the place at which unescaping stopped, and says why if it is no terminator.
     type Escape: Escape;
     fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8);
@@ -125,6 +131,10 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
         mask: u8,
         take: impl FnMut(usize, u8),
     ) -> Result<(Head, Digits<'de>), Fault>;
+
+    // A shorter way for the usual decimals, which a format may decline, touching nothing.
+    fn write_small_decimal<S: Sink>(decimal: Small, sink: &mut S, mask: u8) -> bool;
+    fn read_small_decimal(reader: &mut Reader<'_, Self>, mask: u8) -> Option<Small>;
 
     // IP addresses, after their family, which gives their `width`.
     fn write_address<S: Sink>(address: Address, sink: &mut S, mask: u8);

@@ -2,7 +2,7 @@
 
 pub use super::measure::{Unfit, try_exact_len};
 use super::{Format, Style};
-pub(crate) use super::{measure::*, write::*};
+pub(crate) use super::{entry::*, measure::*};
 use crate::{kernel::Escape, layout::Integer};
 use core::hint::select_unpredictable as select;
 
@@ -54,7 +54,7 @@ pub trait Sink: Sized {
         content(self);
     }
 
-    /// A value of a recursive type. The sinks that measure stop at the limit, and nothing is written unmeasured.
+    /// A value of a recursive type. Measuring and drafting stop at the limit, and nothing else is written unmeasured.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
         content(self);
@@ -137,15 +137,36 @@ pub trait Content {
     /// Whether it is at least eight bytes long and made only of fixed-width parts of up to eight.
     const IN_WORDS: bool = false;
 
+    /// Whether it is made only of scalars, and varies in length.
+    const IS_NUMBERS: bool = false;
+
+    /// How many bytes it is sure to end with, after every part of varying length.
+    const TAIL: usize = 0;
+
+    /// Whether it holds a recursive type.
+    const RECURS: bool = false;
+
     /// Must write the same bytes each time.
     fn write_to<S: Sink>(&self, sink: &mut S);
+
+    /// Lends the content to `work`, which is out of line. Content that holds constants lends a copy, since the optimiser
+    /// loses sight of them, on the quick path too, once their address is given away.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        work(self)
+    }
 }
 
-impl<A: Content, B: Content> Content for (A, B) {
+impl<A: Content + Copy, B: Content + Copy> Content for (A, B) {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         self.0.write_to(sink);
         self.1.write_to(sink);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        work(&{ *self })
     }
 }
 

@@ -134,6 +134,18 @@ impl Sizes {
         matches!(key, Layout::Record { .. }) && fields.is_empty()
     }
 
+    /// Whether this is a record of scalars that are never NULL, some of which are shortened.
+    #[must_use]
+    pub const fn has_only_numbers(&self, key: &Layout) -> bool {
+        let mut fields = key.fields();
+        while let [field, rest @ ..] = fields
+            && let (false, Some(..=8)) = (field.element.nullable, field.element.layout.width())
+        {
+            fields = rest;
+        }
+        fields.is_empty() && self.last_varying_field(key).is_some()
+    }
+
     /// The index of a record's last field of varying length, and the length of all that follows it. A decoder finds
     /// that field's end from the key's length, which is quicker than looking for it.
     #[must_use]

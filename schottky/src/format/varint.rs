@@ -9,7 +9,7 @@
 //!
 //! Widths come at random, so up to 64 bits nothing here branches on one.
 
-use super::{Compact, Reader, Sink};
+use super::{Compact, Reader, Sink, reader::cold};
 use crate::{ErrorKind, error::Fault, kernel, layout::Integer};
 use core::hint::select_unpredictable as select;
 
@@ -38,7 +38,12 @@ pub(super) const fn len_of(rank: u32) -> usize {
 pub(super) fn last_word(key: &[u8]) -> u64 {
     match key.last_chunk() {
         Some(word) => u64::from_be_bytes(*word),
-        None => key.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        None => match (key.first_chunk(), key.last_chunk()) {
+            (Some(first), Some(last)) => {
+                u64::from(u32::from_be_bytes(*first)) << (8 * (key.len() - 4)) | u64::from(u32::from_be_bytes(*last))
+            }
+            _ => key.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        },
     }
 }
 
@@ -53,11 +58,14 @@ macro_rules! in_words {
                 <$word>::from_be_bytes(bytes).wrapping_sub(<$word>::from(integer.signed) << (8 * integer.width - 1));
             let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
             let magnitude = number ^ negative;
-            let len = (magnitude | 1).ilog2() as u8 / 8 + 1;
+            // Without LZCNT, counting from this end is several times as quick on AMD's CPUs.
+            let spare = (magnitude.swap_bytes() | 1 << (<$word>::BITS - 8)).trailing_zeros() as usize / 8;
+            let len = (size_of::<$word>() - spare);
             let is_short = magnitude < least_long(integer).into();
-            let head = select(is_short, zero(integer).wrapping_add(magnitude as u8), LONG + len);
+            let head =
+                select(is_short, usize::from(zero(integer)).wrapping_add(magnitude as usize), usize::from(LONG) + len);
             let flip = negative ^ <$word>::from_ne_bytes([mask; size_of::<$word>()]);
-            $put(sink, head ^ flip as u8, magnitude ^ flip, usize::from(select(is_short, 0, len)), integer.width);
+            $put(sink, head as u8 ^ flip as u8, magnitude ^ flip, select(is_short, 0, len), integer.width);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -67,11 +75,21 @@ macro_rules! in_words {
             reader: &mut Reader<'_, Compact>,
             mask: u8,
         ) -> Result<(), Fault> {
+            /// The least magnitude of each length, unsigned and signed.
+            const LEAST: [[$word; size_of::<$word>() + 1]; 2] = {
+                let (mut least, mut len) = ([[0; size_of::<$word>() + 1]; 2], 2);
+                (least[0][1], least[1][1]) = (least_long(Integer::U32) as $word, least_long(Integer::I32) as $word);
+                while len <= size_of::<$word>() {
+                    (least[0][len], least[1][len]) = (1 << (8 * len - 8), 1 << (8 * len - 8));
+                    len += 1;
+                }
+                least
+            };
             let start = *reader;
             let head = reader.byte(mask)?;
             let negative = <$word>::from(integer.signed && head < zero(integer)).wrapping_neg();
-            let head = head ^ negative as u8;
-            let len = usize::from(head.saturating_sub(LONG));
+            let head = usize::from(head ^ negative as u8);
+            let len = head.saturating_sub(LONG.into());
             if len > integer.width {
                 return Err(start.fault(ErrorKind::OutOfDomain));
             }
@@ -79,10 +97,10 @@ macro_rules! in_words {
             // With `len` 0 the shift wraps, and what it gives is not used.
             let long = ($take(reader) ^ flip).wrapping_shr((8 * (size_of::<$word>() - len)) as u32);
             reader.skip(len)?;
-            let least = <$word>::wrapping_shl(1, (8 * len as u32).wrapping_sub(8)).max(least_long(integer).into());
-            let magnitude = select(len == 0, (head - zero(integer)).into(), long);
+            let magnitude = select(len == 0, (head - usize::from(zero(integer))) as $word, long);
             let sign_bit = <$word>::from(integer.signed) << (8 * integer.width - 1);
-            let (is_padded, overflows) = ((len != 0) & (long < least), magnitude & sign_bit != 0);
+            let (is_padded, overflows) =
+                (magnitude < LEAST[usize::from(integer.signed)][len], magnitude & sign_bit != 0);
             if is_padded | overflows {
                 return Err(start.fault(if overflows { ErrorKind::OutOfDomain } else { ErrorKind::NotCanonical }));
             }
@@ -99,11 +117,9 @@ in_words!(u128, write_wide, put_wide, read_wide, next_wide);
 
 /// The next eight bytes. Those past the key's end may be anything.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
-    let is_roomy = reader.rest.len() >= 8;
-    let ahead =
-        kernel::pick_slice(is_roomy, reader.rest, &[0; 8]).first_chunk().map_or(0, |word| u64::from_be_bytes(*word));
-    select(is_roomy, ahead, reader.place.last_word.wrapping_shl((8 * reader.rest.len() as u32).wrapping_neg()))
+pub(super) fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
+    let near_end = reader.place.last_word.wrapping_shl((8 * reader.rest.len() as u32).wrapping_neg());
+    kernel::first_word_or(reader.rest, near_end)
 }
 
 #[inline]
@@ -148,4 +164,23 @@ pub(super) fn skip(integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8)
     let head = reader.byte(mask)?;
     let len = usize::from(select(head < zero(integer), !head, head).saturating_sub(LONG));
     if len > integer.width { Err(start.fault(ErrorKind::OutOfDomain)) } else { reader.skip(len) }
+}
+
+/// A rank is a constant where it is written, and is branched on once it is read, so a branch costs it nothing.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
+    match u8::try_from(rank) {
+        Ok(short @ ..=LONG) => sink.put([short], mask),
+        _ => write(&rank.to_be_bytes(), Integer::U32, sink, mask),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn read_rank(reader: &mut Reader<'_, Compact>, mask: u8) -> Result<u32, Fault> {
+    if reader.rest.first().is_some_and(|head| head ^ mask <= LONG) {
+        return reader.byte(mask).map(u32::from);
+    }
+    cold();
+    let mut rank = [0; 4];
+    read(&mut rank, Integer::U32, reader, mask).map(|()| u32::from_be_bytes(rank))
 }

@@ -7,15 +7,15 @@ use super::{Content, Format, Sink, style::masked};
 use crate::kernel::{Cursor, Escape};
 use core::marker::PhantomData;
 
-struct Words<'c, 'b, F> {
+struct Words<'b, F> {
     format: PhantomData<F>,
-    cursor: &'c mut Cursor<'b>,
+    cursor: Cursor<'b>,
     /// Bytes that are not yet stored, the first one lowest.
     word: u64,
     held: usize,
 }
 
-impl<F> Words<'_, '_, F> {
+impl<F> Words<'_, F> {
     /// From one to eight bytes. They are never split, as those shifts cost more than the store that they save.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(&mut self, bytes: &[u8]) {
@@ -41,7 +41,7 @@ impl<F> Words<'_, '_, F> {
     }
 }
 
-impl<F: Format> Sink for Words<'_, '_, F> {
+impl<F: Format> Sink for Words<'_, F> {
     type Format = F;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -69,8 +69,9 @@ impl<F: Format> Sink for Words<'_, '_, F> {
 
 /// Writes content for which [`Content::IN_WORDS`] holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write<F: Format>(content: &impl Content, cursor: &mut Cursor<'_>) {
+pub(super) fn write<'b, F: Format>(content: &impl Content, cursor: Cursor<'b>) -> Cursor<'b> {
     let mut words = Words::<F> { format: PhantomData, cursor, word: 0, held: 0 };
     content.write_to(&mut words);
     words.store(false);
+    words.cursor
 }

@@ -1,14 +1,16 @@
 //! Writing into a buffer that may be uninitialised, behind a safe interface.
 
 use super::{
-    Backend, Escape, EscapeZero, SOURCE_PLAIN, backend, count, count_special, moves::store, pick::pick_pointer, plain,
-    portable,
+    Backend, Escape, EscapeZero, SOURCE_PLAIN, backend, count, count_special,
+    moves::{load, store},
+    pick::pick_pointer,
+    plain, portable,
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 use core::{hint::select_unpredictable as select, marker::PhantomData, mem::MaybeUninit, slice};
 
-/// Appends to a buffer, and never touches a byte past the last one appended.
+/// Appends to a buffer, and unless a method says so, never touches a byte past the last one appended.
 ///
 /// Callers measure first, so running out of room is a bug in a layout. Every write checks all the same, and panics,
 /// since a user's `via` conversion could give a longer value the second time.
@@ -22,7 +24,7 @@ pub(crate) struct Cursor<'a> {
 
 #[cold]
 #[inline(never)]
-fn overflow() -> ! {
+pub(crate) fn overflow() -> ! {
     panic!("a key grew between being measured and being written; a `via` conversion must give the same value each time")
 }
 
@@ -32,23 +34,35 @@ impl<'a> Cursor<'a> {
         Self { start: buffer.as_mut_ptr(), len: 0, capacity: buffer.len(), buffer: PhantomData }
     }
 
-    /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn uninit(buffer: &'a mut [MaybeUninit<u8>]) -> Self {
+        Self { start: buffer.as_mut_ptr().cast(), len: 0, capacity: buffer.len(), buffer: PhantomData }
+    }
+
+    /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote if it gives the cursor back.
     #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn append(vec: &mut Vec<u8>, write: impl FnOnce(&mut Cursor<'_>)) {
-        let spare = vec.spare_capacity_mut();
-        let mut cursor =
-            Cursor { start: spare.as_mut_ptr().cast(), len: 0, capacity: spare.len(), buffer: PhantomData };
+    pub fn append(vec: &mut Vec<u8>, write: impl FnOnce(Cursor<'_>) -> Option<Cursor<'_>>) -> bool {
+        let cursor = Cursor::uninit(vec.spare_capacity_mut());
         let start = cursor.start;
-        write(&mut cursor);
+        let Some(cursor) = write(cursor) else { return false };
         assert!(cursor.start == start);
+        let len = cursor.len;
         // SAFETY: it is still the same cursor, and so it has initialised `len` bytes of the spare capacity.
-        unsafe { vec.set_len(vec.len() + cursor.len) }
+        unsafe { vec.set_len(vec.len() + len) };
+        true
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn has_room(&self, len: usize) -> bool {
+        // SAFETY: the type's invariant. The bound keeps the sum below from wrapping.
+        unsafe { core::hint::assert_unchecked(self.len <= self.capacity && self.capacity <= isize::MAX as usize) };
+        len <= isize::MAX as usize && self.len + len <= self.capacity
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -60,9 +74,7 @@ impl<'a> Cursor<'a> {
     /// The end of what is written, checked to be valid for `len` more bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn room_for(&mut self, len: usize) -> *mut u8 {
-        // SAFETY: the type's invariant. The bound keeps the sum below from wrapping.
-        unsafe { core::hint::assert_unchecked(self.len <= self.capacity && self.capacity <= isize::MAX as usize) };
-        if self.len + len > self.capacity {
+        if !self.has_room(len) {
             overflow();
         }
         // SAFETY: `self.len` is within the buffer.
@@ -94,10 +106,11 @@ impl<'a> Cursor<'a> {
         self.len += len;
     }
 
-    /// Pushes `head` and then the low `len` bytes of `body`, big-endian, without a branch on `len`, which is at most 8.
+    /// Pushes `head` and then the low `len` bytes of `body`, big-endian, without a branch on `len`, which is at most
+    /// `most`, and that at most 8.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_short(&mut self, head: u8, body: u64, len: usize) {
-        assert!(len <= 8);
+    pub fn push_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
+        assert!(len <= most && most <= 8);
         let dst = self.room_for(1 + len);
         let mut discarded = MaybeUninit::<[u8; 4]>::uninit();
         let discarded = discarded.as_mut_ptr().cast::<u8>();
@@ -106,12 +119,46 @@ impl<'a> Cursor<'a> {
         // SAFETY: a move is aimed at the buffer only if it lies within the `1 + len` bytes there is room for. Together
         // they cover the body, and `head` replaces what they spill before it.
         unsafe {
-            store(first_four.to_be(), pick_pointer(len >= 4, dst.wrapping_add(1), discarded));
-            store((body as u32).to_be(), pick_pointer(len >= 3, after.wrapping_sub(4), discarded));
+            if most > 4 {
+                store(first_four.to_be(), pick_pointer(len >= 4, dst.wrapping_add(1), discarded));
+            }
+            if most > 2 {
+                store((body as u32).to_be(), pick_pointer(len >= 3, after.wrapping_sub(4), discarded));
+            }
             store((body as u16).to_be(), pick_pointer(len >= 1, after.wrapping_sub(2), discarded));
             dst.write(head);
         }
         self.len += 1 + len;
+    }
+
+    /// The same in two stores, which may write over the eight bytes that follow.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_short_loosely(&mut self, head: u8, body: u64, len: usize) {
+        assert!(len <= 8);
+        let dst = self.room_for(1 + 8);
+        // SAFETY: there is room for the head and a word.
+        unsafe {
+            dst.write(head);
+            store(body.swap_bytes().wrapping_shr((8 * len as u32).wrapping_neg()).to_le(), dst.add(1));
+        }
+        self.len += 1 + len;
+    }
+
+    /// Pushes `bytes` as they are. Those of a usual key's length take no branch on it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn push_key(&mut self, bytes: &[u8]) {
+        let (src, dst, last) = (bytes.as_ptr(), self.room_for(bytes.len()), bytes.len().wrapping_sub(16));
+        // SAFETY: there is room, `bytes` lies elsewhere, and no move of 16 starts after `last`.
+        unsafe {
+            if last <= 48 {
+                for at in [0, last.min(16), last - last.min(16), last] {
+                    store(load::<u128>(src.add(at)), dst.add(at));
+                }
+            } else {
+                dst.copy_from_nonoverlapping(src, bytes.len());
+            }
+        }
+        self.len += bytes.len();
     }
 
     /// Pushes `bytes` xor `mask`.

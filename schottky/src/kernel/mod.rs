@@ -41,9 +41,9 @@ mod unpack;
 mod vector;
 
 use backend::{Backend, short};
-pub(crate) use cursor::Cursor;
+pub(crate) use cursor::{Cursor, overflow};
 pub use escape::{Escape, EscapeLow, EscapeZero};
-pub(crate) use pick::{pick, pick_slice, some_or};
+pub(crate) use pick::{first_word_or, pick_slice, some_or};
 pub(crate) use unpack::*;
 
 /// Hands each operation's signature to `$define`, with which a backend module writes its dispatch.

@@ -18,12 +18,6 @@ pub(super) fn pick_pointer<T>(condition: bool, yes: *mut T, no: *mut T) -> *mut 
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn pick<'a, T>(condition: bool, yes: &'a T, no: &'a T) -> &'a T {
-    // SAFETY: the pointer is one of the two references.
-    unsafe { &*pick_pointer(condition, core::ptr::from_ref(yes).cast_mut(), core::ptr::from_ref(no).cast_mut()) }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn pick_slice<'a>(condition: bool, yes: &'a [u8], no: &'a [u8]) -> &'a [u8] {
     let start = pick_pointer(condition, yes.as_ptr().cast_mut(), no.as_ptr().cast_mut());
     // SAFETY: the start and the length are those of the same slice.
@@ -36,4 +30,13 @@ pub(crate) fn some_or<'a, T>(option: &'a Option<T>, other: &'a T) -> &'a T {
     let (held, other) = (option.as_slice().as_ptr().cast_mut(), core::ptr::from_ref(other).cast_mut());
     // SAFETY: `held` is picked only if the slice has its one element.
     unsafe { &*pick_pointer(option.is_some(), held, other) }
+}
+
+/// The first eight of `bytes`, big-endian, or `other` if there are fewer.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn first_word_or(bytes: &[u8], other: u64) -> u64 {
+    let is_long = bytes.len() >= 8;
+    let start = pick_pointer(is_long, bytes.as_ptr().cast_mut(), const { &[0_u8; 8] }.as_ptr().cast_mut());
+    // SAFETY: whichever was picked has eight bytes.
+    select(is_long, u64::from_be(unsafe { super::moves::load(start) }), other)
 }

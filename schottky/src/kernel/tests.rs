@@ -160,12 +160,23 @@ fn escaping_in_place_fills_an_exact_buffer() {
 #[test]
 fn a_short_number_touches_only_its_own_bytes() {
     let body = 0x1122_3344_5566_7788_u64;
-    for len in 0..=8 {
+    for (len, most) in [2, 4, 8].into_iter().flat_map(|most| (0..=most).map(move |len| (len, most))) {
         let mut space = [0xa5; 20];
         let mut cursor = Cursor::new(&mut space[4..]);
-        cursor.push_short(7, body, len);
+        cursor.push_short(7, body, len, most);
         assert_eq!(cursor.len(), 1 + len);
         assert_eq!(space[..], [&[0xa5; 4][..], &[7], &body.to_be_bytes()[8 - len..], &vec![0xa5; 15 - len]].concat());
+    }
+}
+
+#[test]
+fn a_key_is_copied_whole_at_every_length() {
+    let space = guarded();
+    for len in 0..=70 {
+        let (src, start) = (noise(len, 300), space.len() - len);
+        let mut cursor = Cursor::new(&mut space[start..]);
+        cursor.push_key(&src);
+        assert_eq!(cursor.into_written(), src);
     }
 }
 

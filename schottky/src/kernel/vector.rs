@@ -136,13 +136,15 @@ fn at_most_one(lanes: u64) -> bool {
 }
 
 /// The first, third, fifth and so on of each run of lanes: in a run of leads, every other one is an escape's second byte.
+/// If `open` is 1, a run began just before the first lane. It is applied last, since each block waits for it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn alternate(lanes: u64) -> u64 {
+fn alternate(lanes: u64, open: u64) -> u64 {
     const EVEN: u64 = 0x5555_5555_5555_5555;
     // Adding a run's first bit to it clears the run.
     let starts = lanes & !(lanes << 1);
     let in_even_runs = lanes & !lanes.wrapping_add(starts & EVEN);
-    lanes & (in_even_runs ^ !EVEN)
+    let in_first_run = lanes & !lanes.wrapping_add(1);
+    lanes & (in_even_runs ^ !EVEN) ^ in_first_run & open.wrapping_neg()
 }
 
 /// The lanes that fail `TEST`.
@@ -264,7 +266,7 @@ unsafe fn unescape_block<V: Vector, E: Escape, const STORE: bool, const ROOMY: b
         let from = src.as_ptr().add(done.read);
         let block = V::load(from).xor(mask);
         let lanes = u64::MAX >> (64 - V::WIDTH);
-        let leads = if E::ADDS_BEFORE { alternate(block.equal(E::LEAD) & !*open) } else { block.equal(E::LEAD) };
+        let leads = if E::ADDS_BEFORE { alternate(block.equal(E::LEAD), *open) } else { block.equal(E::LEAD) };
         let seconds = (leads << 1 | *open) & lanes;
         let (added, is_sound) = match E::ADDS_BEFORE {
             true => (leads, block.special::<E>(0) == leads | seconds),

@@ -57,6 +57,11 @@ impl<T: Field + ?Sized> Content for Styled<'_, T> {
     fn write_to<S: Sink>(&self, sink: &mut S) {
         self.0.write_field(sink, self.1);
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        work(&Self(self.0, self.1))
+    }
 }
 
 struct Nested<'a>(&'a [u8], Style);

@@ -17,7 +17,6 @@ use crate::{
         nesting::{MAX_DEPTH, MAX_NESTING},
     },
 };
-use core::convert::identity;
 
 /// The reverse of [`OrderedKey::write_fields`].
 pub trait ReadFields<'de, M>: Sized {
@@ -107,17 +106,23 @@ impl<K: OrderedKey> Content for WholeKey<'_, K> {
         let sizes = K::__Format::SIZES;
         sizes.has_only_small_fields(root::<K>()) && sizes.shortest_key(root::<K>()) >= 8
     };
+    const IS_NUMBERS: bool = K::__Format::SIZES.has_only_numbers(root::<K>());
+    const TAIL: usize = if let Some((_, tail)) = K::__Format::SIZES.last_varying_field(root::<K>()) { tail } else { 0 };
+    const RECURS: bool = root::<K>().nesting().holds_recursion;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         const { root::<K>() };
         shell::<K>().write_key(
             sink,
-            identity(
-                #[inline(always)]
-                |sink: &mut S, frame| self.0.write_fields(sink, frame),
-            ),
+            #[inline(always)]
+            |sink, frame| self.0.write_fields(sink, frame),
         );
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        work(&Self(self.0))
     }
 }
 

@@ -126,19 +126,27 @@ impl<'b> KeyRange<&'b [u8]> {
 
 #[cfg(feature = "alloc")]
 impl KeyRange {
+    /// With `is_whole`, the edges are those of fields that each have one value.
     #[inline(always)]
-    pub(crate) fn between<F: Format, C: Content + Copy>(edges: Option<[Edge<C>; 2]>) -> Self {
+    pub(crate) fn between<F: Format, C: Content + Copy>(edges: Option<[Edge<C>; 2]>, is_whole: bool) -> Self {
         let Some([start, end]) = edges else { return Self { bytes: Vec::new(), shape: Shape::Empty } };
-        let mut bytes = Vec::with_capacity(sink::exact_len::<F>(&(start.prefix, end.prefix)));
+        let mut bytes = Vec::with_capacity(sink::ample_len::<F>(&(start.prefix, end.prefix)));
         sink::append_reserved::<F>(&start.prefix, &mut bytes);
         let split = bytes.len();
         sink::append_reserved::<F>(&end.prefix, &mut bytes);
+        if is_whole && end.past {
+            // Comparing bytes that were only just stored would be slow.
+            let between = |len| Shape::Between { start: split, end_from: split, end_to: split + len };
+            return Self { shape: step_past(&mut bytes[split..]).map_or(Shape::From { start: split }, between), bytes };
+        }
         Self { shape: Shape::settle(&mut bytes, split, [start.past, end.past]), bytes }
     }
 
-    /// The range between two edges of plain bytes, which are the same in every format.
     fn between_bytes(start: (&[u8], bool), end: (&[u8], bool)) -> Self {
-        Self::between::<Classic, _>(Some([start, end].map(|(prefix, past)| Edge { prefix: Literal(prefix), past })))
+        Self::between::<Classic, _>(
+            Some([start, end].map(|(prefix, past)| Edge { prefix: Literal(prefix), past })),
+            false,
+        )
     }
 
     /// The keys from `start` up to `end`, or without end for `None`. It is empty unless `start` is below `end`.

@@ -111,7 +111,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     /// values inside one another. Either way nothing is written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'b>(&self, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
-        sink::encode::<Self::__Format>(&WholeKey(self), buf)
+        sink::encode::<Self::__Format, _>(&WholeKey(self), buf)
     }
 
     /// The key's exact length.
@@ -149,7 +149,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn append_to(&self, out: &mut Vec<u8>) {
-        sink::append::<Self::__Format>(&WholeKey(self), out);
+        sink::append_key::<Self::__Format, _>(&WholeKey(self), out);
     }
 
     /// Decodes all of `bytes` into a value that borrows nothing.
@@ -252,7 +252,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn try_to_vec<K: OrderedKey>(value: &K) -> Result<Vec<u8>, Error> {
-    Ok(sink::try_to_vec::<K::__Format>(&WholeKey(value))?)
+    Ok(sink::try_to_vec::<K::__Format, _>(&WholeKey(value))?)
 }
 
 /// A key that [`OrderedKey::decode_in`] can decode from bytes and scratch that live for `'a`.

@@ -1,7 +1,7 @@
 //! Keys that remember their type, so that one table's cannot be used on another.
 
 use super::{Decode, DecodeOwned, OrderedKey, derived::Reborrow};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, kernel::Cursor};
 use alloc::vec::Vec;
 use core::{
     borrow::Borrow,
@@ -58,7 +58,7 @@ impl<K> Key<K> {
     pub(crate) fn copied(key: &[u8]) -> Self {
         let mut bytes = [0; INLINE];
         let Some(front) = bytes.get_mut(..key.len()) else { return Self::from_bytes(key) };
-        front.copy_from_slice(key);
+        Cursor::new(front).push_key(key);
         Self { bytes: Bytes::Inline { len: key.len() as u8, bytes }, key: PhantomData }
     }
 

@@ -45,6 +45,7 @@ pub struct Target<K> {
     key: PhantomData<fn() -> K>,
 }
 
+#[derive(Clone, Copy)]
 struct Rank(u32);
 
 impl Content for Rank {

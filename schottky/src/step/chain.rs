@@ -14,6 +14,9 @@ use crate::{
 
 /// Conditions on the leading fields, of which all but the last are whole. The type's own literal is not among them.
 pub trait Chain: Copy {
+    /// Whether every field has one value, so that both edges have the same bytes, unless the last is `raw`.
+    const IS_WHOLE: bool = true;
+
     /// Where an edge lies. `heeds_raw` is whether these are the own fields of a key whose format has `raw`.
     #[inline(always)]
     fn side(&self, is_last: bool, _heeds_raw: bool) -> Option<Side> {
@@ -102,6 +105,8 @@ pub(crate) fn style_of(slot: &Slot, frame: Frame) -> Style {
 }
 
 impl<P: Chain, C: Condition> Chain for Link<P, C> {
+    const IS_WHOLE: bool = C::IS_WHOLE;
+
     #[inline(always)]
     fn side(&self, is_last: bool, heeds_raw: bool) -> Option<Side> {
         self.condition.side(is_last, heeds_raw && self.slot.field.raw)
@@ -127,42 +132,52 @@ impl<P: Chain, C: Condition> Chain for Link<P, C> {
 
 /// The type's literal and the fields, as a key starts with them.
 #[derive(Clone, Copy)]
-pub(super) struct Bare<'c, P> {
+pub(super) struct Bare<P> {
     literal: &'static [u8],
-    chain: &'c P,
+    chain: P,
 }
 
-impl<'c, P> Bare<'c, P> {
+impl<P: Copy> Bare<P> {
     #[inline(always)]
-    pub fn of<K: OrderedKey>(chain: &'c P) -> Self {
+    pub fn of<K: OrderedKey>(chain: &P) -> Self {
         const { root::<K>() };
-        Self { literal: shell::<K>().literal, chain }
+        Self { literal: shell::<K>().literal, chain: *chain }
     }
 }
 
-impl<P: Chain> Content for Bare<'_, P> {
+impl<P: Chain> Content for Bare<P> {
     #[inline(always)]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         Frame::KEY.write_literal(self.literal, sink);
         self.chain.write(false, sink, Frame::KEY);
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        work(&{ *self })
+    }
 }
 
 /// The bytes that one edge of a step's range lies beside.
 #[derive(Clone, Copy)]
-pub(super) struct Beside<'c, P>(Bare<'c, P>, bool);
+pub(super) struct Beside<P>(Bare<P>, bool);
 
-impl<P: Chain> Content for Beside<'_, P> {
+impl<P: Chain> Content for Beside<P> {
     #[inline(always)]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         Frame::KEY.write_literal(self.0.literal, sink);
         self.0.chain.write_edge(self.1, sink, Frame::KEY);
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+        work(&{ *self })
+    }
 }
 
 /// `None` where no key can match.
 #[inline(always)]
-pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P) -> Option<[Edge<Beside<'_, P>>; 2]> {
+pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P) -> Option<[Edge<Beside<P>>; 2]> {
     let edge = |is_last| {
         let side = chain.side(is_last, K::__Format::SIZES.has_raw)?;
         Some(Edge { prefix: Beside(Bare::of::<K>(chain), is_last), past: side == Side::Past })

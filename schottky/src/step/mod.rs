@@ -72,7 +72,10 @@ pub trait Step: Copy + sealed::HasChain {
     #[must_use]
     #[inline(always)]
     fn range(&self) -> KeyRange {
-        KeyRange::between::<<Self::Key as OrderedKey>::__Format, _>(edges::<Self::Key, _>(&self.__chain()))
+        KeyRange::between::<<Self::Key as OrderedKey>::__Format, _>(
+            edges::<Self::Key, _>(&self.__chain()),
+            Self::__Chain::IS_WHOLE,
+        )
     }
 
     /// The same range, for a table of [`Key`](crate::Key).
@@ -216,7 +219,7 @@ impl<K: OrderedKey, P: Chain> Prefix<K, P> {
     /// If `buf` is too short, or an argument is too deep. Then nothing is written.
     #[inline]
     pub fn encode<'b>(&self, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
-        sink::encode::<K::__Format>(&Bare::of::<K>(&self.chain), buf)
+        sink::encode::<K::__Format, _>(&Bare::of::<K>(&self.chain), buf)
     }
 }
 

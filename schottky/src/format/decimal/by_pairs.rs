@@ -11,12 +11,12 @@ use crate::{
 };
 
 const NEG_INFINITY: u8 = 0x01;
-const ZERO: u8 = 0x80;
+pub(super) const ZERO: u8 = 0x80;
 const INFINITY: u8 = 0xfe;
 const NAN: u8 = 0xff;
 // The headers of positive numbers. After the first and the last of them comes the power, as an integer.
 const TINY: u8 = 0x81;
-const UNITS: u8 = 0xbf;
+pub(super) const UNITS: u8 = 0xbf;
 const HUGE: u8 = 0xfd;
 /// The farthest power that a header holds itself.
 const NEAR: i32 = 61;

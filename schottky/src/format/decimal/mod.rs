@@ -2,6 +2,7 @@
 
 pub(super) mod by_digits;
 pub(super) mod by_pairs;
+pub(super) mod in_word;
 
 use super::{Format, Reader, Sink, Style};
 use crate::error::Fault;
@@ -23,6 +24,14 @@ pub struct Head {
     pub class: Class,
     /// The power of ten of the first digit, or 0 if there are no digits.
     pub exponent: i32,
+}
+
+/// `units` divided by ten to the `scale`, which is at most 28. One that was read has the least scale.
+#[derive(Clone, Copy)]
+pub struct Small {
+    pub negative: bool,
+    pub units: u64,
+    pub scale: u32,
 }
 
 /// What a stored digit exceeds its value by.
@@ -107,18 +116,40 @@ impl Iterator for Digits<'_> {
     }
 }
 
-/// Writes a decimal of at most `most` digits. `spell` is called only if the bytes, or their exact count, are wanted.
+/// Writes a decimal of at most `most` digits, which may be given as `small` too. `spell` is called only if it is needed.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn write<'a, S: Sink>(most: usize, sink: &mut S, style: Style, spell: impl FnOnce() -> (Head, Digits<'a>)) {
+pub(crate) fn write<'a, S: Sink>(
+    most: usize,
+    small: Option<Small>,
+    sink: &mut S,
+    style: Style,
+    spell: impl FnOnce() -> (Head, Digits<'a>),
+) {
     sink.tag(style);
     sink.at_most(
         OVERHEAD + most,
         #[inline(always)]
         |sink| {
+            if let Some(small) = small
+                && S::Format::write_small_decimal(small, sink, style.mask())
+            {
+                return;
+            }
             let (head, digits) = spell();
             S::Format::write_decimal(head, digits, sink, style.mask());
         },
     );
+}
+
+/// Reads a decimal in the format's shorter way, or else nothing.
+#[cfg(feature = "rust_decimal")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_small<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Option<Small> {
+    let mut ahead = *reader;
+    ahead.tag(style).ok()?;
+    let small = F::read_small_decimal(&mut ahead, style.mask())?;
+    *reader = ahead;
+    Some(small)
 }
 
 /// Reads a decimal, and hands `take` each digit's place and value on the way.

@@ -79,7 +79,7 @@ impl Field for DecimalRef<'_> {
 
     #[inline]
     fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        decimal::write(self.digits.count_left(), sink, style, || (self.head, self.digits));
+        decimal::write(self.digits.count_left(), None, sink, style, || (self.head, self.digits));
     }
 }
 

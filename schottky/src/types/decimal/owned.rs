@@ -121,6 +121,7 @@ impl Field for Decimal {
         let digits = self.digits.as_slice();
         decimal::write(
             digits.len(),
+            None,
             sink,
             style,
             #[inline(always)]

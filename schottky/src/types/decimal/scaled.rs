@@ -6,7 +6,10 @@ use crate::format::decimal::{BIAS, Class, Digits, Head};
 use crate::{
     ErrorKind,
     error::Fault,
-    format::{Format, Reader, Sink, Style, decimal},
+    format::{
+        Format, Reader, Sink, Style,
+        decimal::{self, Small},
+    },
 };
 
 const MAX_DIGITS: usize = 29;
@@ -92,8 +95,11 @@ impl Scaled {
     #[inline(always)]
     pub fn write<S: Sink>(self, sink: &mut S, style: Style) {
         let buffer = &mut [[0; 16]; 2];
+        let small =
+            u64::try_from(self.units).ok().map(|units| Small { negative: self.negative, units, scale: self.scale });
         decimal::write(
             MAX_DIGITS,
+            small,
             sink,
             style,
             #[inline(always)]
@@ -108,6 +114,9 @@ impl Scaled {
     pub fn read<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Result<Self, Fault> {
         /// Any number of this many digits fits 64 bits, where most decimals end.
         const NARROW: usize = 19;
+        if let Some(Small { negative, units, scale }) = decimal::read_small(reader, style) {
+            return Ok(Self { negative, units: units.into(), scale });
+        }
         let start = *reader;
 
         let (mut leading, mut trailing) = (0_u64, 0_u64);
