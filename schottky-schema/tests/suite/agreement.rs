@@ -1,12 +1,20 @@
 //! The schema-driven coder and the derive agree byte for byte, on every type.
 
-use crate::properties::assert_refused_or_kept;
-use proptest::{collection::vec, option, prelude::*, test_runner::TestRunner};
-use schottky::{DecodeOwned, OrderedKey, types::*};
-use schottky_schema::{Coder, Schema, Value};
+use crate::{coder_of, decode, encode, properties::assert_refused_or_kept};
+use proptest::{
+    collection::{btree_map, btree_set, vec},
+    option,
+    prelude::*,
+    sample::Index,
+    test_runner::TestRunner,
+};
+use schottky::{DecodeOwned, NotNullField, OrderedKey, OwnedField, types::*};
+use schottky_schema::Coder;
 use schottky_tests::{seeded, vectors};
 use serde_json::{Value as Json, json};
 use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
     fmt::Debug,
     net::{IpAddr, Ipv4Addr, Ipv6Addr},
     num::NonZero,
@@ -14,78 +22,118 @@ use std::{
     time::{self as clock, SystemTime},
 };
 
-/// A value in all four orders, and inside a descending record and a descending enum.
-#[derive(OrderedKey, Debug)]
-#[key(prefix = b"\0k")]
-struct Everywhere<T> {
-    a: T,
-    #[key(desc, nulls_first, prefix = b"\xff")]
-    b: Option<T>,
-    #[key(nulls_first)]
-    c: Option<T>,
-    #[key(desc)]
-    d: (Option<T>, Vec<(T,)>),
-    #[key(desc)]
-    e: Choice<T>,
-}
-
-#[derive(OrderedKey, Debug)]
-#[key(prefix = b"e")]
-#[repr(u32)]
-enum Choice<T> {
-    Nothing,
-    Something(#[key(desc, prefix = b"\0")] T) = 256,
-}
-
 /// Checks the coder of `K`'s schema file against one key and the JSON that stands for it.
-fn assert_agree<K: OrderedKey>(coder: &Coder, value: &K, row: &Json) -> Vec<u8> {
+pub fn assert_agree<K: OrderedKey>(coder: &Coder, value: &K, row: &Json) -> Vec<u8> {
     let key = value.to_vec();
-    assert_eq!(coder.encode(&Value::from_json(&row.to_string()).unwrap()).unwrap(), key, "{row}");
-    assert_eq!(coder.encode(&Value::from_json(&coder.decode(&key).unwrap().to_string()).unwrap()).unwrap(), key);
+    assert_eq!(encode(coder, &row.to_string()).unwrap(), key, "{row}");
+    assert_eq!(encode(coder, &decode(coder, &key).unwrap()).unwrap(), key);
     for (index, field) in coder.decode_fields(&key).unwrap().iter().enumerate() {
         assert_eq!(K::prefix_len(&key, index + 1), Ok(field.span.end));
     }
     key
 }
 
-fn coder_of<K: OrderedKey>() -> Coder {
-    let schema = Schema::of::<K>();
-    assert_eq!(schema.to_string().parse::<Schema>().unwrap(), schema);
-    Coder::new(&Schema::from_json(&schema.to_json()).unwrap()).unwrap()
+/// Checks that the coder and the derive take damaged bytes alike, and find any fault at the same place.
+pub fn assert_read_alike<K: DecodeOwned>(coder: &Coder, key: &[u8]) {
+    let offsets =
+        (coder.decode(key).err().map(|error| error.offset()), K::decode(key).err().map(|error| error.offset()));
+    assert_eq!(offsets.0, offsets.1, "{key:02x?} as {}", coder.schema());
+    assert_refused_or_kept(coder, key);
 }
 
-fn agree<T: Clone + Debug>(values: impl Strategy<Value = (T, Json)>)
-where
-    Everywhere<T>: DecodeOwned,
-    Choice<T>: DecodeOwned,
-{
-    let (coder, enum_coder) = (coder_of::<Everywhere<T>>(), coder_of::<Choice<T>>());
-    let property = |((value, json), present, place, byte): ((T, Json), [bool; 4], prop::sample::Index, u8)| {
-        let (maybe, maybe_json) =
-            (|index: usize| present[index].then(|| value.clone()), |index: usize| present[index].then_some(&json));
-        let choice = || maybe(3).map_or(Choice::Nothing, Choice::Something);
-        let choice_json = maybe_json(3).map_or(json!("Nothing"), |json| json!({ "Something": [json] }));
-        assert_agree(&enum_coder, &choice(), &choice_json);
+macro_rules! in_each_format {
+    ($($format:ident: $($option:ident)?,)*) => {
+        $(mod $format {
+            use super::*;
 
-        let derived = Everywhere {
-            a: value.clone(),
-            b: maybe(0),
-            c: maybe(1),
-            d: (maybe(2), vec![(value.clone(),)]),
-            e: choice(),
-        };
-        let row = json!([json, maybe_json(0), maybe_json(1), [maybe_json(2), [[json]]], choice_json]);
-        let mut key = assert_agree(&coder, &derived, &row);
+            /// A value in all four orders, and inside a descending record and a descending enum.
+            #[derive(OrderedKey, Debug)]
+            #[key(prefix = b"\0k" $(, $option)?)]
+            pub struct Everywhere<T> {
+                a: T,
+                #[key(desc, nulls_first, prefix = b"\xff")]
+                b: Option<T>,
+                #[key(nulls_first)]
+                c: Option<T>,
+                #[key(desc)]
+                d: (Option<T>, Vec<(T,)>),
+                #[key(desc)]
+                e: Choice<T>,
+            }
 
-        *place.get_mut(&mut key) = [0, 1, 0xff, byte][usize::from(byte % 4)];
-        assert_eq!(coder.decode(&key).is_ok(), Everywhere::<T>::decode(&key).is_ok(), "{key:02x?}");
-        assert_refused_or_kept(&coder, &key);
-        Ok(())
+            #[derive(OrderedKey, Debug)]
+            #[key(prefix = b"e" $(, $option)?)]
+            #[repr(u32)]
+            pub enum Choice<T> {
+                Nothing,
+                Something(#[key(desc, prefix = b"\0")] T) = 256,
+            }
+
+            pub fn agree<T: Clone + Debug + OwnedField + NotNullField>(values: impl Strategy<Value = (T, Json)>)
+            where
+                Everywhere<T>: DecodeOwned,
+                Choice<T>: DecodeOwned,
+            {
+                let (coder, enum_coder) = (coder_of::<Everywhere<T>>(), coder_of::<Choice<T>>());
+                let property = |((value, json), present, place, byte): ((T, Json), [bool; 4], Index, u8)| {
+                    let maybe = |index: usize| present[index].then(|| value.clone());
+                    let maybe_json = |index: usize| present[index].then_some(&json);
+                    let choice = || maybe(3).map_or(Choice::Nothing, Choice::Something);
+                    let choice_json = maybe_json(3).map_or(json!("Nothing"), |json| json!({ "Something": [json] }));
+                    assert_agree(&enum_coder, &choice(), &choice_json);
+
+                    let d = (maybe(2), vec![(value.clone(),)]);
+                    let derived = Everywhere { a: value.clone(), b: maybe(0), c: maybe(1), d, e: choice() };
+                    let row = json!([json, maybe_json(0), maybe_json(1), [maybe_json(2), [[json]]], choice_json]);
+                    let mut key = assert_agree(&coder, &derived, &row);
+
+                    *place.get_mut(&mut key) = [0, 1, 0xff, byte][usize::from(byte % 4)];
+                    assert_read_alike::<Everywhere<T>>(&coder, &key);
+                    Ok(())
+                };
+                let cases = (values, any::<[bool; 4]>(), any::<Index>(), any::<u8>());
+                TestRunner::new(seeded(24)).run(&cases, property).unwrap();
+            }
+
+            #[derive(OrderedKey)]
+            $(#[key($option)])?
+            struct Collated {
+                #[key(collate = "uca1400_swedish_as_cs", desc)]
+                a: String,
+                #[key(collate = "uca1400_ai_ci", nondeterministic, nulls_first)]
+                b: Option<String>,
+                #[key(collate = "icu:de-u-co-phonebk")]
+                c: String,
+                #[key(collate = "icu:und-u-ks-level1", nondeterministic, desc)]
+                d: String,
+                #[key(collate = "general1400_as_ci", nondeterministic)]
+                e: String,
+                #[key(collate = "bin", nondeterministic)]
+                f: String,
+            }
+
+            #[test]
+            fn on_collated_text() {
+                let coder = coder_of::<Collated>();
+                proptest!(seeded(100), |(text in "(?s).{0,6} ?", present: bool, place: Index, byte: u8)| {
+                    let (t, b) = (|| text.clone(), present.then(|| text.clone()));
+                    let row = json!([text, b, text, text, text, text]);
+                    let mut key = assert_agree(&coder, &Collated { a: t(), b, c: t(), d: t(), e: t(), f: t() }, &row);
+                    *place.get_mut(&mut key) = byte;
+                    assert_refused_or_kept(&coder, &key);
+                });
+            }
+        })*
+
+        fn agree<T: Clone + Debug + OwnedField + NotNullField>(values: impl Strategy<Value = (T, Json)>)
+        where
+            $($format::Everywhere<T>: DecodeOwned, $format::Choice<T>: DecodeOwned,)*
+        {
+            $($format::agree(&values);)*
+        }
     };
-    TestRunner::new(seeded(24))
-        .run(&(values, any::<[bool; 4]>(), any::<prop::sample::Index>(), any::<u8>()), property)
-        .unwrap();
 }
+in_each_format!(classic:, compact: compact,);
 
 fn displayed<T: ToString + Debug>(values: impl Strategy<Value = T>) -> impl Strategy<Value = (T, Json)> {
     values.prop_map(|value| {
@@ -159,33 +207,26 @@ fn on_clocks_and_other_crates_types() {
         let text = format!("{:02}:{:02}:{:02}.{nanos:09}", seconds / 3600, seconds / 60 % 60, seconds % 60);
         (clock::Duration::new(seconds, nanos), json!(text))
     }));
+    agree((-59..60_i64, 0..1000_i64).prop_map(|(seconds, millis)| {
+        let text = format!("{}00:00:{:02}.{millis:03}", if seconds < 0 { "-" } else { "" }, seconds.abs());
+        (jiff::SignedDuration::from_millis(seconds * 1000 + if seconds < 0 { -millis } else { millis }), json!(text))
+    }));
     agree(displayed((any::<i64>(), 0..28_u32).prop_map(|(digits, scale)| rust_decimal::Decimal::new(digits, scale))));
 }
 
-#[derive(OrderedKey)]
-struct Collated {
-    #[key(collate = "uca1400_swedish_as_cs", desc)]
-    a: String,
-    #[key(collate = "uca1400_ai_ci", nondeterministic, nulls_first)]
-    b: Option<String>,
-    #[key(collate = "icu:de-u-co-phonebk")]
-    c: String,
-    #[key(collate = "icu:und-u-ks-level1", nondeterministic, desc)]
-    d: String,
-    #[key(collate = "general1400_as_ci", nondeterministic)]
-    e: String,
-    #[key(collate = "bin", nondeterministic)]
-    f: String,
-}
-
 #[test]
-fn on_collated_text() {
-    let coder = coder_of::<Collated>();
-    proptest!(seeded(100), |(text in "(?s).{0,6} ?", present: bool, place: prop::sample::Index, byte: u8)| {
-        let (t, b) = (|| text.clone(), present.then(|| text.clone()));
-        let row = json!([text, b, text, text, text, text]);
-        let mut key = assert_agree(&coder, &Collated { a: t(), b, c: t(), d: t(), e: t(), f: t() }, &row);
-        *place.get_mut(&mut key) = byte;
-        assert_refused_or_kept(&coder, &key);
-    });
+fn on_sets_maps_and_reversed_values() {
+    agree(btree_set(-2..2_i16, 0..4).prop_map(|set| (set.clone(), json!(set.iter().rev().collect::<Vec<_>>()))));
+    agree(btree_map("[\0ab]{0,2}", any::<Option<u8>>(), 0..4).prop_map(|map| (map.clone(), json!(map))));
+    agree(vec(any::<(bool, i8)>(), 0..3).prop_map(|pairs| {
+        let map: BTreeMap<_, _> = pairs.into_iter().map(|(key, value)| (Reverse(key), Reverse(value))).collect();
+        let json = json!(map.iter().map(|(key, value)| (key.0, value.0)).collect::<Vec<_>>());
+        (map, json)
+    }));
+    agree(
+        vec(any::<Option<u16>>(), 0..3)
+            .prop_map(|list| (list.iter().copied().map(Reverse).collect::<Vec<_>>(), json!(list))),
+    );
+    agree(any::<i32>().prop_map(|number| (Reverse(Box::new(number)), json!(number))));
+    agree((0..3_usize).prop_map(|len| (vec![[(); 2]; len], json!(vec![[[0; 0]; 2]; len]))));
 }

@@ -1,18 +1,18 @@
 //! Each kind of edit, allowed and refused.
 
-use crate::schema;
+use crate::{FORMATS, schema};
 use schottky_schema::{ChangeKind, ChangeKind::*, Schema};
 
-type Changes = &'static [(&'static str, ChangeKind)];
+pub type Changes = &'static [(&'static str, ChangeKind)];
 
 fn changes(old: &Schema, new: &Schema) -> Vec<(String, ChangeKind)> {
     new.changes_since(old).iter().map(|change| (change.path().into(), change.kind())).collect()
 }
 
 /// Checks the edits, and gives for each whether `check` passes forwards and backwards.
-fn verdicts(edits: &[(&str, &str, Changes)]) -> Vec<(bool, bool)> {
+pub fn verdicts(format: &str, edits: &[(&str, &str, Changes)]) -> Vec<(bool, bool)> {
     let verdict = |&(old, new, expected): &(&str, &str, Changes)| {
-        let (old, new) = (schema(old), schema(new));
+        let (old, new) = (schema(&format!("{format}{old}")), schema(&format!("{format}{new}")));
         let expected: Vec<_> = expected.iter().map(|&(path, kind)| (path.to_owned(), kind)).collect();
         assert_eq!(changes(&old, &new), expected, "{old} -> {new}");
         assert_ne!(old.fingerprint(), new.fingerprint());
@@ -28,16 +28,69 @@ fn a_rename_is_safe_both_ways() {
         ("a record(i32, i32) not null", "a record(x i32, y i32) not null", &[("a.x", Renamed), ("a.y", Renamed)]),
         ("enum(A, B(x i8))", "enum(A, C(y i8))", &[("C", Renamed), ("C.y", Renamed)]),
     ];
-    assert_eq!(verdicts(&edits), edits.map(|_| (true, true)));
+    FORMATS.iter().for_each(|format| assert_eq!(verdicts(format, &edits), edits.map(|_| (true, true))));
+}
+
+#[test]
+fn a_rename_is_said_to_be_assumed() {
+    let changes = schema("enum(Active, Suspended, Removed)").changes_since(&schema("enum(Active, Deleted)"));
+    assert_eq!(
+        changes[0].to_string(),
+        "`Suspended`: was named `Deleted`, now named `Suspended`; stored keys stay valid if this is a rename, which is \
+         assumed; if it is not, what was stored as `Deleted` is now misread as `Suspended`"
+    );
+}
+
+#[test]
+fn some_edits_are_safe_in_one_format_only() {
+    let in_format_1: [(_, _, Changes); _] = [
+        ("a i32 not null", "a i32 nulls last", &[("a", Widened)]),
+        ("a list(i8 not null, 3) not null", "a list(i8, 3) not null", &[("a[]", Widened)]),
+        ("a map(i8, i8 not null) not null", "a map(i8, i8) not null", &[("a[].1", Widened)]),
+        ("a list(i32, 3) not null", "a list(i32) not null", &[("a", Widened)]),
+    ];
+    let in_compact: [(_, _, Changes); _] = [
+        ("a i16 not null", "a i128 not null", &[("a", Widened)]),
+        ("a u32(nonzero) desc nulls first", "a u64 desc nulls first", &[("a", Widened)]),
+        ("a int4range[] not null", "a int8range[] not null", &[("a[][]", Widened)]),
+        ("a set(u16) not null", "a set(u32) not null", &[("a[]", Widened)]),
+    ];
+    for (edits, [safe_in, unsafe_in]) in [(in_format_1, FORMATS), (in_compact, [FORMATS[1], FORMATS[0]])] {
+        assert_eq!(verdicts(safe_in, &edits), edits.map(|_| (true, false)));
+        for (old, new, _) in edits {
+            assert!(
+                schema(&format!("{unsafe_in}{new}")).check(&schema(&format!("{unsafe_in}{old}"))).is_err(),
+                "{new}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_format_has_edits_of_its_own_that_need_a_rebuild() {
+    let in_format_1: [(_, _, Changes); _] = [
+        ("a i32 not null", "a i32 nulls first not null", &[("a", NullPlacement)]),
+        ("a i32 not null", "compact, a i32 not null", &[("", KeyFormat)]),
+    ];
+    assert_eq!(verdicts("", &in_format_1), in_format_1.map(|_| (false, false)));
+    let in_compact: [(_, _, Changes); _] = [
+        ("a i32 not null", "a i32 nulls last", &[("a", Nullability)]),
+        ("a i32 not null", "a i32 not null fixed", &[("a", Fixed)]),
+        ("a i32 not null fixed", "a i64 not null fixed", &[("a", Type)]),
+        ("a u8 not null", "a u16 not null", &[("a", Type)]),
+        ("a u32 not null", "a i64 not null", &[("a", Type)]),
+        ("a u32 not null", "a u64(nonzero) not null", &[("a", Type)]),
+        ("a text not null", "a text not null raw", &[("a", Raw)]),
+    ];
+    assert_eq!(verdicts("compact, ", &in_compact), in_compact.map(|_| (false, false)));
 }
 
 #[test]
 fn widening_passes_and_narrowing_fails() {
     let edits: [(_, _, Changes); _] = [
-        ("a i32 not null", "a i32 nulls last", &[("a", Widened)]),
-        ("a i32 nulls first not null", "a i32 nulls first", &[("a", Widened)]),
+        ("a set(i32) not null", "a list(i32 not null) not null", &[("a", Widened)]),
+        ("a map(i8, i8) not null", "a list(record(i8 not null, i8) not null) not null", &[("a", Widened)]),
         ("a u32(nonzero) not null", "a u32 not null", &[("a", Widened)]),
-        ("a list(i32, 3) not null", "a list(i32) not null", &[("a", Widened)]),
         ("a list(i32 not null) not null", "a list(i32) not null", &[("a[]", Widened)]),
         ("a ip_address(ipv4) not null", "a ip_address not null", &[("a", Widened)]),
         ("a ip_address(ipv6) not null", "a inet not null", &[("a", Widened)]),
@@ -49,7 +102,7 @@ fn widening_passes_and_narrowing_fails() {
         ("enum(A, C = 5)", "enum(A, B(x text), C = 5)", &[("B", VariantAdded)]),
         ("a enum(A) desc not null", "a enum(A, B) desc not null", &[("a.B", VariantAdded)]),
     ];
-    assert_eq!(verdicts(&edits), edits.map(|_| (true, false)));
+    FORMATS.iter().for_each(|format| assert_eq!(verdicts(format, &edits), edits.map(|_| (true, false))));
 }
 
 #[test]
@@ -64,15 +117,15 @@ fn other_edits_need_a_rebuild_both_ways() {
     let edits: [(_, _, Changes); _] = [
         ("a i32 not null", "a i32 desc not null", &[("a", Direction)]),
         ("a i32 nulls last", "a i32 nulls first", &[("a", NullPlacement)]),
-        ("a i32 not null", "a i32 nulls first", &[("a", NullPlacement), ("a", Widened)]),
-        ("a i32 not null", "a i64 not null", &[("a", Type)]),
+        ("a list(i8) not null", "a list(i8 desc) not null", &[("a[]", Direction)]),
+        ("a set(record(i8 not null, i8)) not null", "a map(i8, i8) not null", &[("a", Type)]),
         ("a i32 not null", "a u32 not null", &[("a", Type)]),
         ("a i64 not null", "a timestamp not null", &[("a", Type)]),
         ("a text not null", "a bytea not null", &[("a", Type)]),
         ("a bytes(4) not null", "a bytes not null", &[("a", Type)]),
         ("a list(i8, 2) not null", "a list(i8, 3) not null", &[("a", Type)]),
         ("a list(i8) not null", "a i8[] not null", &[("a", Type)]),
-        ("a int4range not null", "a int8range not null", &[("a[]", Type)]),
+        ("a int4range not null", "a daterange not null", &[("a[]", Type)]),
         ("a ip_address(ipv4) not null", "a ip_address(ipv6) not null", &[("a", Type)]),
         ("a i8 not null", "a i8 not null, b i8 nulls last", &[("b", FieldAdded)]),
         ("a i8 not null, b i8 not null", "a i8 not null", &[("b", FieldRemoved)]),
@@ -97,13 +150,13 @@ fn other_edits_need_a_rebuild_both_ways() {
         ("a token not null", "a token(producer 'glibc') not null", &[("a", TokenProducer)]),
         ("a token(version '1') not null", "a token(version '2') not null", &[("a", TokenProducer)]),
     ];
-    assert_eq!(verdicts(&edits), edits.map(|_| (false, false)));
+    FORMATS.iter().for_each(|format| assert_eq!(verdicts(format, &edits), edits.map(|_| (false, false))));
 }
 
 #[test]
 fn what_only_a_file_records_counts_too() {
     let current = schema("a text collate 'icu:sv' not null");
-    let edited = current.to_json().replace(r#""key_format": 1"#, r#""key_format": 2"#);
+    let edited = current.to_json().replace(r#""key_format": 1"#, r#""key_format": 3"#);
     let stored = Schema::from_json(&edited.replace(r#""collation_data": ""#, r#""collation_data": "old "#)).unwrap();
     assert_eq!(changes(&stored, &current), [(String::new(), KeyFormat), ("a".into(), CollationData)]);
     assert_eq!(current.check(&stored).unwrap_err().changes().len(), 2);

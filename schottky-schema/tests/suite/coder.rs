@@ -1,11 +1,7 @@
-//! The forms of values, the coder's refusals and limits, and `explain`.
+//! The forms of values, and the coder's refusals.
 
-use crate::{coder, properties::assert_refused_or_kept, schema};
-use schottky_schema::{Coder, Error, ErrorKind, Schema, Value};
-
-fn encode(coder: &Coder, row: &str) -> Result<Vec<u8>, Error> {
-    coder.encode(&Value::from_json(row)?)
-}
+use crate::{FORMATS, coder, decode, encode, schema};
+use schottky_schema::{Coder, ErrorKind, Schema, Value};
 
 #[test]
 fn each_form_of_a_value_decodes_to_the_one_form() {
@@ -33,15 +29,27 @@ fn each_form_of_a_value_decodes_to_the_one_form() {
         ("record(x int4, y text)", &[r#""(1, a)""#, r#"[1, " a"]"#, r#"{"y":" a","x":1}"#], r#"{"x":1,"y":" a"}"#),
         ("record(int4)[]", &[r#""{(1),()}""#], r#"[{"0":1},{"0":null}]"#),
         ("record(int4)[]", &[r#""[0:0]={(1)}""#], r#"{"elements":[{"0":1}],"lengths":[1],"lower_bounds":[0]}"#),
+        ("record(int4)[]", &[], r#"[null,null,{"0":1},null,{"0":2},null]"#),
+        (
+            "array(text collate general1400_as_ci nondeterministic)",
+            &[r#""[2:3]={NULL,a}""#],
+            r#"{"elements":[null,{"image":"\\x000042000000"}],"lengths":[2],"lower_bounds":[2]}"#,
+        ),
+        ("set(int4)", &["[10, 2]", r#""{10,2}""#], "[2,10]"),
+        ("set(int4 desc)", &["[2, 10]"], "[10,2]"),
+        ("map(text, int4)", &[r#"{"b":null,"a":1}"#, r#"[["b",null],["a",1]]"#], r#"{"a":1,"b":null}"#),
+        ("map(int4, text)", &[r#"{"10":"a","2":"b"}"#], r#"[[2,"b"],[10,"a"]]"#),
+        ("civil_date", &[], r#""+999999-12-31""#),
         ("enum(A, B(x i8))", &[r#"{"A": []}"#], r#""A""#),
         ("enum(A, B(x i8))", &[r#"{"B": [1]}"#, r#"{"B": "(1)"}"#], r#"{"B":{"x":1}}"#),
         ("text collate general1400_as_ci nondeterministic", &[r#""a""#, r#""A ""#], r#"{"image":"\\x000042000000"}"#),
     ];
-    for (ty, inputs, output) in cases {
-        let coder = coder(&format!("v {ty} desc not null"));
+    for (format, (ty, inputs, output)) in FORMATS.iter().flat_map(|format| cases.iter().map(move |case| (format, case)))
+    {
+        let coder = coder(&format!("{format}v {ty} desc not null"));
         for input in inputs.iter().chain([output]) {
             let key = encode(&coder, &format!("[{input}]")).unwrap();
-            assert_eq!(coder.decode(&key).unwrap().to_string(), format!("{{\"v\":{output}}}"));
+            assert_eq!(decode(&coder, &key).unwrap(), format!("{{\"v\":{output}}}"));
         }
     }
 }
@@ -64,17 +72,23 @@ fn a_bad_row_is_refused_by_field_and_cause() {
         ("i8(nonzero)", "[0]", "field `v`: invalid value `0`: the field has no zero"),
         ("f32", "[1e39]", "field `v`: invalid f32 `1e39`"),
         ("text", "[1]", "field `v`: expected a string of type `text`, found `1`"),
-        ("text", r#"["\ud800"]"#, "a string has half a surrogate pair"),
+        ("text", r#"["\ud800"]"#, "field `v`: a string has half a surrogate pair"),
         ("bytes(2)", r#"["\\x00"]"#, "field `v`: expected 2 bytes, found 1"),
         ("list(i8, 2)", "[[1]]", "field `v`: expected 2 elements, found 1"),
         ("list(record(x i8 not null))", r#"[[[1], "()"]]"#, "field `v[1].x`: it cannot be null"),
+        ("set(numeric)", "[[1, 2, 1.0]]", "field `v`: the set has an element twice"),
+        ("set(i8)", "[[null]]", "field `v[0]`: it cannot be null"),
+        ("map(text, i8)", r#"[{"a": 1, "a": 2}]"#, "field `v`: the map has a key twice"),
+        ("map(text, i8)", r#"[{"a": 128}]"#, "field `v.a`: invalid i8 `128`"),
         ("enum(A(x i8))", r#"["B"]"#, "field `v`: no variant is named `B`"),
         ("enum(A(x i8))", r#"["A"]"#, "field `v`: the variant has fields"),
         ("char(1)", r#"[{"image": "\\x61"}]"#, "field `v`: not an image of `bin`"),
     ] {
-        let error = encode(&coder(&format!("v {ty} not null")), row).unwrap_err();
-        assert!(error.to_string().starts_with(message), "{error}");
-        assert_eq!(error.kind(), ErrorKind::InvalidValue);
+        for format in FORMATS {
+            let error = encode(&coder(&format!("{format}v {ty} not null")), row).unwrap_err();
+            assert!(error.to_string().starts_with(message), "{error}");
+            assert_eq!(error.kind(), ErrorKind::InvalidValue);
+        }
     }
 }
 
@@ -82,7 +96,7 @@ fn a_bad_row_is_refused_by_field_and_cause() {
 fn a_schema_from_a_build_with_other_bytes_is_refused() {
     let file = schema("a text collate 'icu:sv' not null").to_json();
     for (from, to, message) in [
-        (r#""key_format": 1"#, r#""key_format": 2"#, "the schema has key format `2`, and this build has `1`"),
+        (r#""key_format": 1"#, r#""key_format": 3"#, "the schema has key format `3`, and this build has `1` and `2`"),
         (r#""collation_data": ""#, r#""collation_data": "old"#, "field `a`: the schema has collation data `old"),
     ] {
         let error = Coder::new(&Schema::from_json(&file.replace(from, to)).unwrap()).unwrap_err();
@@ -91,62 +105,27 @@ fn a_schema_from_a_build_with_other_bytes_is_refused() {
 }
 
 #[test]
-fn small_inputs_that_would_grow_huge_are_refused() {
-    let nested = coder(&format!("v {}bytes{} not null", "record(".repeat(23), " desc)".repeat(23)));
-    let row = |zeros| format!(r#"{}"\\x{}"{}"#, "[".repeat(24), "00".repeat(zeros), "]".repeat(24));
-    assert_eq!(encode(&nested, &row(1000)).unwrap_err().kind(), ErrorKind::TooLarge);
-
-    let decimals = coder("v list(numeric) not null");
-    let key = encode(&decimals, &format!("[[{}0]]", "1e131071,".repeat(130))).unwrap();
-    assert_eq!(decimals.decode(&key).unwrap_err().kind(), ErrorKind::TooLarge);
-
-    let deep = format!("{}{}", "[".repeat(10_000), "]".repeat(10_000));
-    assert_eq!(Value::from_json(&deep).unwrap_err().kind(), ErrorKind::TooLarge);
-    assert_eq!(coder("v bytes(4000000000) not null").decode(&[0, 1]).unwrap_err().offset(), Some(2));
+fn a_run_of_marks_that_would_keep_icu_busy_is_refused() {
+    let coder = coder("v text collate 'icu:und' not null");
+    let row = |marks| format!(r#"["a{}"]"#, "\u{f71}".repeat(marks));
+    assert!(decode(&coder, &encode(&coder, &row(128)).unwrap()).is_ok());
+    let error = encode(&coder, &row(10_000)).unwrap_err();
+    assert_eq!((error.kind(), error.path()), (ErrorKind::InvalidValue, Some("v")));
+    assert!(error.to_string().contains("marks"), "{error}");
 }
 
 #[test]
-fn the_deepest_schema_can_be_read_back() {
-    let coder = coder(&format!("v {}multirange(varbit){} not null", "array(".repeat(22), ")".repeat(22)));
-    let key = encode(&coder, &format!(r#"{}"{{[0,1)}}"{}"#, "[".repeat(23), "]".repeat(23))).unwrap();
-    assert!(coder.decode(&key).is_ok());
-    assert_refused_or_kept(&coder, &key);
+fn an_owned_value_is_the_same_value() {
+    let text = String::from(r#"[{"a": [], "a": {}}, "\n", "b", 1.50, true, false, null]"#);
+    let owned = Value::from_json(&text).unwrap().into_owned();
+    assert_eq!(owned, Value::from_json(&text).unwrap());
+    drop(text);
+    assert_eq!(owned.to_string(), r#"[{"a":[],"a":{}},"\n","b",1.50,true,false,null]"#);
 }
 
 #[test]
-fn explain_tells_the_parts_apart() {
-    let coder = coder("prefix 'f', name text desc not null, stops list(i16) not null, kind enum(A, B) nulls first");
-    let key = encode(&coder, r#"["a\u0000b", [1, null], "B"]"#).unwrap();
-    let table = r#"offset  bytes                    field     part        value
-     0  66                                 prefix
-     1  00                       name      tag         present
-     2  9e                       name      data        "a\u0000b"
-     3  ff 00                    name      escape
-     5  9d                       name      data
-     6  ff ff                    name      terminator
-     8  00                       stops     tag         present
-     9  00 ff                    stops[0]  tag         present, escaped
-    11  80 01                    stops[0]  data        1
-    13  01                       stops[1]  tag         null
-    14  00 00                    stops     terminator
-    16  01                       kind      tag         present
-    17  00 00 00 01              kind      rank        "B"
-"#;
-    assert_eq!(coder.explain(&key).to_string(), table);
-}
-
-#[test]
-fn explain_shows_what_it_read_and_points_at_the_fault() {
-    let coder = coder("a u8 not null, b text not null");
-    let table = r#"offset  bytes                    field  part        value
-     0  00                       a      tag         present
-     1  07                       a      data        7
-     2  00                       b      tag         present
-     3  4a 46                    b      data        "JF"...
-     5  00                       b      data
-     6  07                       b      error       a zero byte is followed by neither an escape nor a terminator
-        ^^
-     7  00 00                           unread
-"#;
-    assert_eq!(coder.explain(b"\0\x07\0JF\0\x07\0\0").to_string(), table);
+fn a_failure_appends_nothing() {
+    let (coder, mut key, mut row) = (coder("a u8 not null, b u8 not null"), vec![9], String::from("x"));
+    assert!(coder.encode_json("[1, 256]", &mut key).is_err() && coder.decode_json(&[0, 1, 0], &mut row).is_err());
+    assert_eq!((key, &*row), (vec![9], "x"));
 }

@@ -2,7 +2,7 @@
 
 use crate::schema;
 use schottky::{OrderedKey, types::*};
-use schottky_schema::{ErrorKind, Schema};
+use schottky_schema::Schema;
 
 #[test]
 fn names_of_one_type_record_the_same() {
@@ -65,7 +65,7 @@ fn a_list_and_a_derive_of_one_layout_have_one_fingerprint() {
 
 #[test]
 fn names_may_be_keywords_or_quoted() {
-    let list = r#"prefix text NOT NULL, enum time NOT NULL, "a ""b"", c" i8 NOT NULL, desc i8 DESC NOT NULL"#;
+    let list = r#"compact i8 NOT NULL, recursive i8 NOT NULL, raw i8 NOT NULL, prefix text NOT NULL, enum time NOT NULL, "a ""b"", c" i8 NOT NULL, desc i8 DESC NOT NULL"#;
     assert_eq!(schema(list).to_string(), list);
     assert_eq!(schema(&format!("({list})")), schema(list));
 }
@@ -88,7 +88,25 @@ fn mistakes_are_named() {
         ("a text collate uca1400_swedsh_ai_ci not null", "uca1400_swedish_ai_ci"),
         ("a char(2) collate uca1400_ai_ci not null", "not on `char(n)`"),
         ("a text(nonzero) not null", "`text` has no domain `nonzero`"),
-        ("a list(i8 desc) not null", "an element has no direction"),
+        ("a list(i8 nulls first) not null", "an element has no null placement"),
+        ("a range(i8 desc) not null", "a range's bound has no direction"),
+        ("a set(i8 null) not null", "a set's element cannot be NULL"),
+        ("a map(i8 null, i8) not null", "a map's key cannot be NULL"),
+        ("a i8 not null, compact", "COMPACT must be the first item"),
+        ("compact, a i8 not null fixed", "field `a`: FIXED is for"),
+        ("compact, a int4range not null fixed", "field `a`: FIXED is for"),
+        ("a text not null raw", "RAW is for a compact key"),
+        ("compact, a text not null raw, b i8 not null", "field `a`: RAW is for a last column"),
+        ("compact, a text desc not null raw", "field `a`: RAW is for"),
+        ("compact, a text nulls last raw", "field `a`: RAW is for"),
+        ("compact, a token not null raw", "field `a`: RAW is for"),
+        ("compact, a char(2) not null raw", "field `a`: RAW is for"),
+        ("compact, enum(A(x text not null raw))", "field `A.x`: RAW is for"),
+        ("recursive(T), recursive T as enum(A)", "a recursive type needs a compact key"),
+        ("compact, a recursive(T) not null", "the recursive type `T` is not defined"),
+        ("compact, a i8 not null, recursive T as enum(A)", "the key never holds it"),
+        ("compact, recursive(T), recursive T as recursive(T)", "must be a record or an enum"),
+        ("compact, recursive(T), recursive T as enum(A), recursive T as enum(A)", "two recursive types are named `T`"),
         ("enum(A = 1, B = 1)", "two variants have the rank 1"),
         ("\"a i8", "never closed"),
         ("a i8 \u{1b}[2J", "found `\\u001b`"),
@@ -99,15 +117,22 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn nesting_has_one_limit_for_lists_and_files() {
-    let nested = |depth: usize, leaf| format!("a {}{leaf}{} not null", "list(".repeat(depth), ")".repeat(depth));
-    let deepest = schema(&nested(23, "i8"));
-    assert_eq!(Schema::from_json(&deepest.to_json()).unwrap(), deepest);
-    for list in [nested(24, "i8"), nested(23, "i8[]"), nested(23, "numrange"), nested(100_000, "i8")] {
-        assert_eq!(list.parse::<Schema>().unwrap_err().kind(), ErrorKind::TooLarge);
-    }
-    let deeper = deepest.to_json().replace(r#""i8""#, r#""array", "element": {"type": "i8"}"#);
-    assert_eq!(Schema::from_json(&deeper).unwrap_err().kind(), ErrorKind::TooLarge);
+fn a_program_can_read_the_fields() {
+    let schema = schema(
+        "compact, prefix 'k', at date prefix '/' desc nulls first fixed, tags list(bytes(2) desc, 3) not null,
+         name text collate uca1400_ai_ci not null, path text not null raw",
+    );
+    let [at, tags, name, path] = schema.fields().collect::<Vec<_>>()[..] else { panic!("there are four fields") };
+    assert_eq!((schema.key_type().kind(), schema.key_type().prefix()), ("record", &b"k"[..]));
+    assert_eq!((at.name(), at.prefix(), at.order()), ("at", &b"/"[..], schottky::Order::DescNullsFirst));
+    assert_eq!(
+        [at, path].map(|field| [field.is_nullable(), field.is_fixed(), field.is_raw()]),
+        [[true, true, false], [false, false, true]]
+    );
+    assert_eq!((tags.ty().to_string(), tags.ty().length()), ("list(bytes(2) DESC, 3)".into(), Some(3)));
+    let tag = tags.ty().element().unwrap();
+    assert_eq!((tag.ty().kind(), tag.ty().length(), tag.order().is_descending()), ("bytes", Some(2), true));
+    assert_eq!(name.ty().collator().unwrap().name(), "uca1400_ai_ci");
 }
 
 #[test]

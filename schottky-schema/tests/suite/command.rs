@@ -1,6 +1,6 @@
 //! The real binary.
 
-use crate::schema;
+use crate::{FORMATS, schema};
 use schottky_tests::{ORDERS, sql_order, vectors};
 use serde_json::{Value, json};
 use std::{
@@ -14,13 +14,13 @@ const FLIGHT: &str = "origin text not null, delay int4 desc nulls last";
 const KEY: &str = "004a464b0000007ffffff3";
 const ROW: &str = "{\"origin\":\"JFK\",\"delay\":12}\n";
 
-fn spawn(arguments: &[&str]) -> Child {
+pub fn spawn(arguments: &[&str]) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_schottky"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 /// Writes `input`, and gives the exit status, standard output and standard error.
-fn finish(mut child: Child, input: &[u8]) -> (i32, String, String) {
+pub fn finish(mut child: Child, input: &[u8]) -> (i32, String, String) {
     let mut stdin = child.stdin.take().unwrap();
     let output = thread::scope(|scope| {
         // The command may stop before it has read everything.
@@ -31,12 +31,12 @@ fn finish(mut child: Child, input: &[u8]) -> (i32, String, String) {
     (output.status.code().unwrap(), stdout, stderr)
 }
 
-fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
     finish(spawn(arguments), input.as_ref())
 }
 
 #[track_caller]
-fn succeed(verb: &str, schema: &str, input: &str) -> String {
+pub fn succeed(verb: &str, schema: &str, input: &str) -> String {
     let (status, stdout, stderr) = run(&[verb, "--schema", schema], input);
     assert_eq!((status, stderr.as_str()), (0, ""), "{schema}");
     stdout
@@ -46,14 +46,16 @@ fn succeed(verb: &str, schema: &str, input: &str) -> String {
 fn keys_sort_as_postgresql_ranks_their_values() {
     let cases: Vec<Value> = serde_json::from_str(include_str!("../../../tests/vectors/postgres/index.json")).unwrap();
     assert_eq!(cases.len(), 54);
-    for (case, order) in cases.iter().zip(ORDERS.into_iter().cycle()) {
+    for ((case, order), format) in
+        cases.iter().zip(ORDERS.into_iter().cycle()).flat_map(|pair| FORMATS.map(|format| (pair, format)))
+    {
         let collation = match case["collation"].as_str() {
             None => String::new(),
             Some("C") => "collate \"C\"".into(),
             Some(tag) if case["deterministic"] == true => format!("collate \"icu:{tag}\""),
             Some(tag) => format!("collate \"icu:{tag}\" nondeterministic"),
         };
-        let columns = format!("v {} {collation} {order}", case["sql_type"].as_str().unwrap());
+        let columns = format!("{format}v {} {collation} {order}", case["sql_type"].as_str().unwrap());
         let lines = vectors(&format!("postgres/{}.jsonl", case["case"].as_str().unwrap()));
         let rows: String = lines.iter().map(|line| format!("{}\n", json!([line["value"]]))).collect();
         let keys = succeed("encode", &columns, &rows);
@@ -89,6 +91,97 @@ fn hex_is_taken_as_it_is_pasted() {
         KEY.to_uppercase()
     );
     assert_eq!(succeed("decode", FLIGHT, &pasted), ROW.repeat(5));
+}
+
+#[test]
+fn keys_are_taken_as_other_tools_print_them() {
+    let forms = [
+        r"b'\x00JFK\x00\x00\x00\x7f\xff\xff\xf3'",
+        r#"b"\0JFK\0\0\0\x7f\xff\xff\xf3""#,
+        r"\x00\x4a\x46\x4b\x00\x00\x00\x7f\xff\xff\xf3",
+        r"\x00 \x4a \x46 \x4b \x00 \x00 \x00 \x7f \xff \xff \xf3",
+        "0x004A464B0000007FFFFFF3 : 0x01",
+        "0x004A464B0000007FFFFFF3 ==> 0x\nKeys in range: 1",
+        "[0, 74, 70, 75, 0, 0, 0, 127, 255, 255, 243]",
+        "[0 74 70 75 0 0 0 127 255 255 243]",
+        "0,74,70,75,0,0,0,127,255,255,243",
+        "[0x00, 0x4a, 0x46, 0x4b, 0x0, 0x0, 0x0, 0x7f, 0xff, 0xff, 0xf3]",
+        "Key([00, 4a, 46, 4b, 00, 00, 00, 7f, ff, ff, f3])",
+    ];
+    assert_eq!(succeed("decode", FLIGHT, &forms.join("\n")), ROW.repeat(forms.len()));
+    assert_eq!(succeed("decode", FLIGHT, r"b'\x002024\x00\x00\x01'"), "{\"origin\":\"2024\",\"delay\":null}\n");
+    assert_eq!(run(&["decode", "--base64", "-s", FLIGHT], "AEpGSwAAAH////M=\n\"AEpGSwAAAH////M=\"").1, ROW.repeat(2));
+
+    #[derive(schottky::OrderedKey)]
+    struct Flight(String, #[key(desc, nulls_last)] Option<i32>);
+    let typed = schottky::Key::new(&Flight("JFK".into(), Some(12)));
+    assert_eq!(succeed("decode", FLIGHT, &format!("{typed:?}\n{typed}")), ROW.repeat(2));
+}
+
+#[test]
+fn what_could_be_read_two_ways_is_refused_with_the_forms() {
+    for text in [
+        r"\x002024\x00\x00\x01",
+        r"\x00 20\x00\x00\x01",
+        r"\x00 \x00\x00\x01",
+        r"0020\x00\x00\x01",
+        "[00, 20, 00, 00, 01]",
+        "[0, 256]",
+        "AEpGSwAAAH////M=",
+        r"b'\x00\040\x00\x00\x01'",
+    ] {
+        let (status, stdout, stderr) = run(&["decode", "--schema", FLIGHT, text], "");
+        assert_eq!((status, &*stdout, stderr.contains("--base64")), (1, "", true), "{text}: {stderr}");
+    }
+}
+
+#[test]
+fn a_blank_line_is_the_empty_key_where_there_is_one() {
+    let (columns, rows) = ("compact, path text not null raw", "{\"path\":\"\"}\n{\"path\":\"a\"}\n");
+    assert_eq!(succeed("encode", columns, rows), "\n61\n");
+    assert_eq!(succeed("decode", columns, "\n61\n"), rows);
+    assert_eq!(succeed("decode", columns, "0x : 0x01\n[]\nb''\n\\x\n0x"), "{\"path\":\"\"}\n".repeat(5));
+}
+
+#[test]
+fn it_can_report_bad_lines_and_go_on() {
+    let input = format!("{KEY}\nff\n{}\n{KEY}\n", "0".repeat(17 << 20));
+    let (status, stdout, stderr) = run(&["decode", "--keep-going", "--schema", FLIGHT], input);
+    assert_eq!((status, stdout), (1, ROW.repeat(2)));
+    assert!(stderr.lines().map(|line| &line[..17]).eq(["schottky: line 2:", "schottky: line 3:"]), "{stderr}");
+}
+
+/// The address space is what is capped, which is more than the memory in use.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_longest_lines_are_answered_or_refused_in_256_mb() {
+    let filled = |open: &str, item: &str, close: &str| {
+        format!("{open}{}{item}{close}", format!("{item},").repeat(((16 << 20) - 32) / (item.len() + 1)))
+    };
+    for (columns, row) in [
+        ("x list(i8) not null", filled("[[", "0", "]]")),
+        ("compact, x list(i8) not null", filled("[\"{", "0", "}\"]")),
+    ] {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            "ulimit -v 250000 && exec \"$@\"",
+            "sh",
+            env!("CARGO_BIN_EXE_schottky"),
+            "encode",
+            "-s",
+            columns,
+        ]);
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (status, _, stderr) = finish(child, row.as_bytes());
+        assert_eq!((status, stderr.contains("longer than the limit of 4194304")), (1, true), "{stderr}");
+    }
+}
+
+#[test]
+fn a_newline_in_an_argument_is_escaped() {
+    assert_eq!(run(&["check", "a\nb.json", FLIGHT], "").2.lines().count(), 1);
+    assert!(run(&["a\nb"], "").2.contains(r"a\nb"));
 }
 
 #[test]
@@ -142,6 +235,12 @@ fn explain_shows_a_damaged_key_and_fails() {
 }
 
 #[test]
+fn explain_takes_a_prefix_and_a_bound() {
+    let tables = succeed("explain", FLIGHT, "004a464b0000\n004a464b0001");
+    assert!(tables.contains("delay   end ") && tables.contains("origin  bound "), "{tables}");
+}
+
+#[test]
 fn check_exits_by_its_verdict() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("my flight");
@@ -150,8 +249,8 @@ fn check_exits_by_its_verdict() {
     let verdict = |status, stdout: &str| (status, format!("{stdout}\n"), String::new());
 
     assert_eq!(check(FLIGHT), verdict(0, "no changes; stored keys stay valid"));
-    let renamed = "`late`: was named `delay`, now named `late`; stored keys stay valid";
-    assert_eq!(check(&FLIGHT.replace("delay", "late")), verdict(0, renamed));
+    let (status, stdout, _) = check(&FLIGHT.replace("delay", "late"));
+    assert_eq!((status, stdout.contains("if this is a rename, which is assumed")), (0, true));
     assert_eq!(check(&FLIGHT.replace("desc", "asc")), verdict(1, "`delay`: was DESC, now ASC; rebuild the index"));
     for (broken, message) in [("no such.json", "schema file `no such.json`: "), ("a money", "unknown type `money`")] {
         let (status, stdout, stderr) = check(broken);

@@ -1,9 +1,13 @@
 //! The schema file and the fingerprint. They are frozen: a change to a literal here breaks users' stored schemas.
 
-use crate::schema;
+use crate::{recursion::RecordId, schema};
 use schottky::{OrderedKey, types::*};
-use schottky_schema::{ErrorKind, Schema};
-use std::num::NonZero;
+use schottky_schema::Schema;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    num::NonZero,
+};
 
 #[derive(OrderedKey)]
 #[key(prefix = b"f")]
@@ -28,15 +32,31 @@ enum Event {
     Schedule(Array<Range<Date>>, Multirange<Decimal>),
 }
 
+#[derive(OrderedKey)]
+#[key(compact, prefix = b"o")]
+struct Object {
+    tenant: u64,
+    #[key(fixed, desc, nulls_first)]
+    hash: Option<u64>,
+    tags: BTreeSet<Reverse<String>>,
+    ages: BTreeMap<u8, Option<jiff::SignedDuration>>,
+    #[key(raw)]
+    path: String,
+}
+
 const FLIGHT: &str = include_str!("files/flight.json");
+const OBJECT: &str = include_str!("files/object.json");
+const DOCUMENT: &str = include_str!("files/document.json");
 const EVENT: &str = include_str!("files/event.json");
 
-/// The fingerprints come from `jq -cj 'del(.name)' FILE | sha256sum`.
+/// The fingerprints come from `jq -cj 'del(.name, .recursive_types[]?.name)' FILE | sha256sum`.
 #[test]
 fn files_and_fingerprints_are_pinned() {
     for (schema, file, fingerprint) in [
         (Schema::of::<Flight>(), FLIGHT, "896dba9eaf50347cf95d786cf268e14e31e25b97852c84928640aad4bea7deb4"),
         (Schema::of::<Event>(), EVENT, "4961b638f922510bfa3e8c2087a2e60fd8cd0ec352299ed35430d07c353516d9"),
+        (Schema::of::<Object>(), OBJECT, "a04ecf41d622ee3127569a7d3479d6d8f6245022b438b62b33b614b2c43ce451"),
+        (Schema::of::<RecordId>(), DOCUMENT, "a20b89c5c46c70647159ad861bcd3ab3e0cb754067219af141570bc1f8b24f43"),
     ] {
         assert_eq!(schema.to_json(), file.replace("\r\n", "\n"));
         assert_eq!(Schema::from_json(file).unwrap().to_json(), schema.to_json());
@@ -48,6 +68,7 @@ fn files_and_fingerprints_are_pinned() {
 fn the_names_of_types_are_pinned() {
     let names = "bool codepoint u8 u16 u32 u64 u128 i8 i16 i32 i64 i128 f32 f64 decimal text bytes bit_string jsonb date \
         time zoned_time timestamp duration interval uuid mac48 mac64 lsn ip_address ip_prefix network instant elapsed \
+        signed_elapsed \
         civil_date civil_time civil_date_time";
     for name in names.split(' ') {
         let stored = Schema::from_json(&FLIGHT.replace("i32", name)).unwrap();
@@ -69,7 +90,9 @@ fn how_a_file_was_saved_makes_no_difference() {
 #[test]
 fn a_file_that_is_not_wholly_understood_is_refused() {
     for (from, to, message) in [
-        (r#""schema_version": 1"#, r#""new": [], "type": 7, "schema_version": 2"#, "the file has `schema_version` 2"),
+        (r#""schema_version": 1"#, r#""new": [], "type": 7, "schema_version": 3"#, "the file has `schema_version` 3"),
+        (r#""schema_version": 1"#, r#""schema_version": 2"#, "the file has `schema_version` 2"),
+        ("\"i32\"", r#""recursive", "index": 0"#, "field `delay`: there is no recursive type 0"),
         (r#""schema_version": 1,"#, "", "the key `schema_version` is missing"),
         (r#""key_format": 1"#, r#""key_format": 1, "note": """#, "unknown key `note`"),
         ("\"i32\"", "\"i256\"", "field `delay`: unknown type `i256`"),
@@ -91,18 +114,18 @@ fn a_file_that_is_not_wholly_understood_is_refused() {
 }
 
 #[test]
-fn a_schema_past_the_limits_is_refused() {
-    let padded = format!("{FLIGHT}{}", " ".repeat(Schema::MAX_TEXT_LEN));
-    assert_eq!(Schema::from_json(&padded).unwrap_err().kind(), ErrorKind::TooLarge);
-
-    let long_name = FLIGHT.replace("delay", &"d".repeat(129));
-    assert_eq!(Schema::from_json(&long_name).unwrap_err().kind(), ErrorKind::TooLarge);
-
-    let strengths = ["ai_ci", "ai_cs", "as_ci", "as_cs", "nopad_ai_ci", "nopad_ai_cs", "nopad_as_ci", "nopad_as_cs"];
-    let names = ["", "czech_", "danish_", "polish_", "swedish_"]
-        .map(|language| strengths.map(|rest| format!("uca1400_{language}{rest}")));
-    let columns: Vec<_> =
-        names.as_flattened().iter().map(|name| format!("{name} text collate {name} not null")).collect();
-    schema(&columns[..32].join(","));
-    assert_eq!(columns[..33].join(",").parse::<Schema>().unwrap_err().kind(), ErrorKind::TooLarge);
+fn a_file_has_the_second_version_just_when_it_needs_it() {
+    for (columns, version) in [
+        ("a list(record(i32 desc fixed, text not null raw)) desc not null", 1),
+        ("compact, a i8 not null", 2),
+        ("a record(signed_elapsed) not null", 2),
+        ("enum(A(set(i8)))", 2),
+        ("a map(i8, i8)[] not null", 2),
+        ("a list(i8 desc) not null", 2),
+        ("a array(i8 desc) not null", 2),
+    ] {
+        let file = schema(columns).to_json();
+        assert!(file.contains(&format!("\"schema_version\": {version},")), "{file}");
+        assert!(!file.contains("fixed") && !file.contains("raw"));
+    }
 }

@@ -1,7 +1,7 @@
 //! What holds for any schema, and for any damage to a key, a row, a file or a column list.
 
 use crate::{
-    schema,
+    decode, encode, schema,
     strategies::{Choices, Type},
 };
 use proptest::{collection::vec, prelude::*, sample::Index, test_runner::TestRunner};
@@ -14,8 +14,8 @@ fn choices() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn key_type(choices: &[u8]) -> (Type, Schema, Coder) {
-    let ty = Choices(choices.iter()).key(2);
-    let schema = schema(&ty.column_list());
+    let (ty, format) = Choices(choices.iter()).key(2);
+    let schema = schema(&format!("{format}{}", ty.column_list()));
     let coder = Coder::new(&schema).unwrap();
     (ty, schema, coder)
 }
@@ -57,18 +57,18 @@ fn whenever_check_passes_old_keys_keep_their_values_and_their_order() {
         }
         Ok(())
     };
-    TestRunner::new(seeded(60)).run(&(choices(), choices()), property).unwrap();
+    TestRunner::new(seeded(120)).run(&(choices(), choices()), property).unwrap();
     assert!(safe_edits.get() > 100, "only {} edits were safe", safe_edits.get());
 }
 
-type Damage = Vec<(Index, Index, u8)>;
+pub type Damage = Vec<(Index, Index, u8)>;
 
-fn damages() -> impl Strategy<Value = Vec<Damage>> {
+pub fn damages() -> impl Strategy<Value = Vec<Damage>> {
     vec(vec(any::<(Index, Index, u8)>(), 1..3), 12)
 }
 
 /// Drops, replaces, copies or cuts off at some bytes.
-fn damaged(bytes: &[u8], damage: &Damage) -> Vec<u8> {
+pub fn damaged(bytes: &[u8], damage: &Damage) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for (place, source, byte) in damage {
         if !bytes.is_empty() {
@@ -91,19 +91,19 @@ fn damaged_text(text: &str, damage: &Damage) -> String {
 
 /// Asserts that `key` is explained to its last byte, and is refused or else comes back through JSON as it was.
 pub fn assert_refused_or_kept(coder: &Coder, key: &[u8]) {
-    let (decoded, explanation) = (coder.decode(key), coder.explain(key));
+    let (decoded, explanation) = (decode(coder, key), coder.explain(key));
     assert_eq!(decoded.as_ref().err(), explanation.error());
     let table = explanation.to_string();
     let shown: String = table.lines().skip(1).flat_map(|line| line.chars().skip(8).take(23)).collect();
     assert_eq!(shown.replace([' ', '^'], ""), hex::encode(key), "{table}");
     match decoded {
-        Ok(row) => assert_eq!(coder.encode(&Value::from_json(&row.to_string()).unwrap()).unwrap(), key, "{row}"),
+        Ok(row) => assert_eq!(encode(coder, &row).unwrap(), key, "{row}"),
         Err(error) => assert!(error.offset().unwrap() <= key.len()),
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn keys_sort_as_declared_and_decode_to_their_rows(layout in choices(), data in choices()) {
@@ -122,7 +122,7 @@ proptest! {
         let (ty, _, coder) = key_type(&layout);
         for (row, damage) in rows(&ty, &data).iter().cycle().zip(&damages) {
             assert_refused_or_kept(&coder, &damaged(&coder.encode(row).unwrap(), damage));
-            if let Ok(key) = Value::from_json(&damaged_text(&row.to_string(), damage)).and_then(|row| coder.encode(&row)) {
+            if let Ok(key) = encode(&coder, &damaged_text(&row.to_string(), damage)) {
                 assert_eq!(coder.encode(&coder.decode(&key).unwrap()).unwrap(), key);
             }
         }

@@ -13,7 +13,9 @@ const LEAVES: &[Leaf] = &[
     ("u8(nonzero)", &["1", "255"]),
     ("u8", &["0", "1", "255"]),
     ("i8", &["-128", "0", "1"]),
-    ("i128", &[r#""-170141183460469231731687303715884105728""#, "0", r#""9007199254740993""#]),
+    ("i16", &["-300", "0", "112"]),
+    ("i64", &["-70000", "-300", "0", "112"]),
+    ("i128", &[r#""-170141183460469231731687303715884105728""#, "-70000", "-300", "0", "112", r#""9007199254740993""#]),
     ("f64", &[r#""-Infinity""#, "0", "0.1", r#""NaN""#]),
     ("decimal(rust_decimal)", &[r#""-1.5""#, r#""10""#]),
     ("decimal", &[r#""-1.5""#, r#""0""#, r#""10""#, r#""NaN""#]),
@@ -32,7 +34,18 @@ pub struct Choices<'a>(pub std::slice::Iter<'a, u8>);
 
 pub enum Type {
     Leaf(Leaf),
-    List { element: Box<Type>, nullable: bool, len: Option<usize> },
+    List {
+        element: Box<Type>,
+        nullable: bool,
+        descending: bool,
+        len: Option<usize>,
+    },
+    /// With no values, a set.
+    Map {
+        key: Leaf,
+        descending: bool,
+        value: Option<Box<Type>>,
+    },
     Record(Vec<Field>),
     Enum(Vec<Variant>),
 }
@@ -44,6 +57,8 @@ pub struct Field {
     descending: bool,
     nulls_first: bool,
     nullable: bool,
+    /// `fixed` or `raw`.
+    option: &'static str,
 }
 
 pub struct Variant {
@@ -71,16 +86,33 @@ impl Choices<'_> {
         let names = self.names(count).into_iter();
         let field = |name| Field {
             name,
+            option: ["", "", "fixed"][self.below(3)],
             prefix: ["", "", "", r"prefix '\x00ff'"][self.below(4)],
             descending: self.flag(),
             nulls_first: self.flag(),
             nullable: self.flag(),
             ty: self.ty(depth),
         };
-        names.map(field).collect()
+        let mut fields: Vec<_> = names.map(field).collect();
+        for field in &mut fields {
+            if !matches!(field.ty, Type::Leaf(("i16" | "i64" | "i128", _))) {
+                field.option = "";
+            }
+        }
+        fields
     }
 
-    pub fn key(&mut self, depth: u32) -> Type {
+    /// A key, and what its column list starts with.
+    pub fn key(&mut self, depth: u32) -> (Type, &'static str) {
+        let (is_compact, is_raw, mut key) = (self.flag(), self.below(4) == 0, self.record_or_enum(depth));
+        if let (Type::Record(fields), true) = (&mut key, is_compact && is_raw) {
+            let (ty, last) = (Type::Leaf(LEAVES[13 + self.below(2)]), fields.pop().unwrap());
+            fields.push(Field { ty, descending: false, nullable: false, option: "raw", ..last });
+        }
+        (key, crate::FORMATS[usize::from(is_compact)])
+    }
+
+    fn record_or_enum(&mut self, depth: u32) -> Type {
         let (is_enum, count) = (self.below(3) == 0, 1 + self.below(3));
         if !is_enum {
             return Type::Record(self.fields(count, depth));
@@ -94,12 +126,18 @@ impl Choices<'_> {
     }
 
     fn ty(&mut self, depth: u32) -> Type {
-        match if depth == 0 { 2 } else { self.below(5) } {
-            0 => self.key(depth - 1),
+        match if depth == 0 { 3 } else { self.below(7) } {
+            0 => self.record_or_enum(depth - 1),
             1 => Type::List {
                 nullable: self.flag(),
+                descending: self.below(3) == 0,
                 len: [None, Some(1), Some(2)][self.below(3)],
                 element: Box::new(self.ty(depth - 1)),
+            },
+            2 => Type::Map {
+                key: LEAVES[self.below(13)],
+                descending: self.flag(),
+                value: self.flag().then(|| Box::new(self.ty(depth - 1))),
             },
             _ => Type::Leaf(LEAVES[self.below(LEAVES.len())]),
         }
@@ -115,8 +153,19 @@ impl Choices<'_> {
         match ty {
             _ if nullable && self.below(4) == 0 => Value::Null,
             Type::Leaf((_, samples)) => Value::from_json(samples[self.below(samples.len())]).unwrap(),
-            Type::List { element, nullable, len } => {
+            Type::List { element, nullable, len, .. } => {
                 Value::List((0..len.unwrap_or(self.below(3))).map(|_| self.value(element, *nullable)).collect())
+            }
+            Type::Map { key: (_, samples), descending, value } => {
+                let mut items = Vec::new();
+                for key in samples.iter().map(|sample| Value::from_json(sample).unwrap()) {
+                    match value {
+                        _ if self.flag() => {}
+                        Some(value) => items.push(Value::List(vec![key, self.value(value, true)])),
+                        None => items.push(key),
+                    }
+                }
+                Value::List(if *descending { items.into_iter().rev().collect() } else { items })
             }
             Type::Record(fields) => self.record(fields),
             Type::Enum(variants) => match &variants[self.below(variants.len())] {
@@ -127,12 +176,16 @@ impl Choices<'_> {
     }
 }
 
+fn word(wanted: bool, word: &str) -> &str {
+    if wanted { word } else { "" }
+}
+
 fn columns(fields: &[Field]) -> String {
     let column = |field: &Field| {
-        let word = |wanted: bool, word| if wanted { word } else { "" };
         let (direction, presence) = (word(field.descending, "desc"), word(!field.nullable, "not null"));
         let nulls = if field.nulls_first { "first" } else { "last" };
-        format!("{} {} {} {direction} nulls {nulls} {presence}", field.name, field.ty.spelling(), field.prefix)
+        let Field { name, prefix, option, .. } = field;
+        format!("{name} {} {prefix} {direction} nulls {nulls} {presence} {option}", field.ty.spelling())
     };
     fields.iter().map(column).collect::<Vec<_>>().join(", ")
 }
@@ -151,10 +204,19 @@ impl Type {
     fn spelling(&self) -> String {
         match self {
             Self::Leaf((name, _)) => (*name).into(),
-            Self::List { element, nullable, len } => {
+            Self::List { element, nullable, descending, len } => {
                 let len = len.map(|len| format!(", {len}")).unwrap_or_default();
-                format!("list({} {}{len})", element.spelling(), if *nullable { "" } else { "not null" })
+                format!(
+                    "list({} {} {}{len})",
+                    element.spelling(),
+                    word(*descending, "desc"),
+                    word(!nullable, "not null")
+                )
             }
+            Self::Map { key: (key, _), descending, value } => match value {
+                Some(value) => format!("map({key} {}, {})", word(*descending, "desc"), value.spelling()),
+                None => format!("set({key} {})", word(*descending, "desc")),
+            },
             Self::Record(fields) => format!("record({})", columns(fields)),
             Self::Enum(variants) => {
                 let variant =
@@ -170,11 +232,13 @@ impl Type {
 
     /// `leaf` is given a value and the samples of its type.
     pub fn bare<L>(&self, value: &Value, leaf: fn(String, &[&str]) -> L) -> Bare<L> {
+        let directed = |ty: &Self, value: &Value, descending: bool| match ty.bare(value, leaf) {
+            bare if descending && *value != Value::Null => Bare::Descending(Reverse(Box::new(bare))),
+            bare => bare,
+        };
         let field = |(field, (_, value)): (&Field, &(_, Value))| match value {
             Value::Null if field.nulls_first => Bare::NullFirst,
-            Value::Null => Bare::NullLast,
-            _ if field.descending => Bare::Descending(Reverse(Box::new(field.ty.bare(value, leaf)))),
-            _ => field.ty.bare(value, leaf),
+            _ => directed(&field.ty, value, field.descending),
         };
         let variant = |variants: &[Variant], name: &str, members: &[_]| {
             let variant = variants.iter().find(|variant| variant.name == name).unwrap();
@@ -183,8 +247,18 @@ impl Type {
         match (self, value) {
             (_, Value::Null) => Bare::NullLast,
             (Self::Leaf((_, samples)), _) => Bare::Leaf(leaf(value.to_string(), samples)),
-            (Self::List { element, .. }, Value::List(items)) => {
-                Bare::Sequence(0, items.iter().map(|item| element.bare(item, leaf)).collect())
+            (Self::List { element, descending, .. }, Value::List(items)) => {
+                Bare::Sequence(0, items.iter().map(|item| directed(element, item, *descending)).collect())
+            }
+            (Self::Map { key, descending, value }, Value::List(items)) => {
+                let key = |item| directed(&Self::Leaf(*key), item, *descending);
+                let entry = |item| match (value, item) {
+                    (Some(value), &Value::List(ref pair)) => {
+                        Bare::Sequence(0, vec![key(&pair[0]), value.bare(&pair[1], leaf)])
+                    }
+                    _ => key(item),
+                };
+                Bare::Sequence(0, items.iter().map(entry).collect())
             }
             (Self::Record(fields), Value::Object(members)) => {
                 Bare::Sequence(0, fields.iter().zip(members).map(field).collect())
