@@ -35,9 +35,13 @@ pub fn assert_agree<K: OrderedKey>(coder: &Coder, value: &K, row: &Json) -> Vec<
 
 /// Checks that the coder and the derive take damaged bytes alike, and find any fault at the same place.
 pub fn assert_read_alike<K: DecodeOwned>(coder: &Coder, key: &[u8]) {
-    let offsets =
-        (coder.decode(key).err().map(|error| error.offset()), K::decode(key).err().map(|error| error.offset()));
-    assert_eq!(offsets.0, offsets.1, "{key:02x?} as {}", coder.schema());
+    let (derived, columns) = (K::decode(key).err(), coder.schema().to_string());
+    // A schema has every year that the `time` crate can be built with.
+    let has_more_years = columns.contains("instant(time)") || columns.contains("civil_date");
+    if !(has_more_years && derived.is_some_and(|error| error.kind() == schottky::ErrorKind::OutOfDomain)) {
+        let offset = coder.decode(key).err().map(|error| error.offset());
+        assert_eq!(offset, derived.map(|error| error.offset()), "{key:02x?} as {columns}");
+    }
     assert_refused_or_kept(coder, key);
 }
 

@@ -39,7 +39,7 @@ fn each_form_of_a_value_decodes_to_the_one_form() {
         ("set(int4 desc)", &["[2, 10]"], "[10,2]"),
         ("map(text, int4)", &[r#"{"b":null,"a":1}"#, r#"[["b",null],["a",1]]"#], r#"{"a":1,"b":null}"#),
         ("map(int4, text)", &[r#"{"10":"a","2":"b"}"#], r#"[[2,"b"],[10,"a"]]"#),
-        ("civil_date", &[], r#""+999999-12-31""#),
+        ("civil_date", &[], r#""999999-12-31""#),
         ("enum(A, B(x i8))", &[r#"{"A": []}"#], r#""A""#),
         ("enum(A, B(x i8))", &[r#"{"B": [1]}"#, r#"{"B": "(1)"}"#], r#"{"B":{"x":1}}"#),
         ("text collate general1400_as_ci nondeterministic", &[r#""a""#, r#""A ""#], r#"{"image":"\\x000042000000"}"#),

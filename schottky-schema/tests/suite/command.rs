@@ -114,7 +114,7 @@ fn keys_are_taken_as_other_tools_print_them() {
 
     #[derive(schottky::OrderedKey)]
     struct Flight(String, #[key(desc, nulls_last)] Option<i32>);
-    let typed = schottky::Key::new(&Flight("JFK".into(), Some(12)));
+    let typed = schottky::Key::from(&Flight("JFK".into(), Some(12)));
     assert_eq!(succeed("decode", FLIGHT, &format!("{typed:?}\n{typed}")), ROW.repeat(2));
 }
 

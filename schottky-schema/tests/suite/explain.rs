@@ -90,7 +90,7 @@ fn the_start_and_the_end_of_each_prefix_of_whole_fields_are_explained() {
         for field in coder.decode_fields(&key).unwrap() {
             let prefix = &key[..field.span.start];
             let mut buffer = prefix.to_vec();
-            for bytes in [prefix, prefix_upper_bound(&mut buffer).unwrap()] {
+            for bytes in [prefix, prefix_upper_bound(prefix, &mut buffer).unwrap().unwrap()] {
                 assert!(coder.explain(bytes).is_partial(), "{}", coder.explain(bytes));
             }
         }

@@ -134,7 +134,7 @@ fn a_million_levels_are_an_error_on_a_small_stack() {
     let endless = "compact, recursive(T), recursive T as record(recursive(T) not null)";
     on_a_small_stack(|| {
         for coder in [coder_of::<Dynamic>(), coder(&wide), coder(endless)] {
-            let key = [3; 2_000_000];
+            let key = vec![3; 2_000_000];
             assert_eq!(decode(&coder, &key).unwrap_err().kind(), ErrorKind::TooLarge);
             assert_eq!(coder.decode_fields(&key).unwrap_err().kind(), ErrorKind::TooLarge);
             assert_eq!(coder.explain(&key).error().unwrap().kind(), ErrorKind::TooLarge);
