@@ -55,13 +55,18 @@ pub(crate) fn walk_within<T: Send>(
     mut walk: impl FnMut(Depth) -> Result<T> + Send,
 ) -> Result<T> {
     match walk(Depth { level: 0, room: SHALLOW, limit }) {
-        Err(error) if error.wants_stack() => thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size((limit.most + SHALLOW) as usize * STACK_PER_LEVEL);
-            match builder.spawn_scoped(scope, || walk(Depth { level: 0, room: limit.most, limit })) {
-                Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
-                Err(error) => Err(Error::too_large(format_args!("there is no stack for such deep nesting: {error}"))),
-            }
-        }),
+        Err(error) if error.wants_stack() => {
+            let bytes = (limit.most + SHALLOW) as usize * STACK_PER_LEVEL;
+            on_large_stack(bytes, || walk(Depth { level: 0, room: limit.most, limit }))
+        }
         shallow => shallow,
     }
+}
+
+/// Runs `work` on a thread with a stack of so many bytes, and waits for it.
+pub(crate) fn on_large_stack<T: Send>(bytes: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| match thread::Builder::new().stack_size(bytes).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+        Err(error) => Err(Error::too_large(format_args!("there is no stack for such deep nesting: {error}"))),
+    })
 }

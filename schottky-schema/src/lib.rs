@@ -2,9 +2,9 @@
 //!
 //! Keys have no header, so a careless edit to a struct would misread a whole index without an error. Store a
 //! [`Schema`] beside the index and [`check`](Schema::check) it on opening, or call [`assert_schema`] in a test.
-//! [`Coder`] encodes and decodes from a schema alone, and [`Keyspace`] tells apart the types of key in one store.
+//! [`Coder`] encodes, decodes and queries from a schema alone, and [`Keyspace`] tells apart the types of key in one store.
 //!
-//! The feature `icu` adds the `icu:` collations, and `cli` builds the `schottky` command with them.
+//! The feature `icu` adds the `icu:` collations, `sql` adds `Coder::query`, and `cli` builds the `schottky` command with both.
 //!
 //! ```
 //! use schottky::OrderedKey;
@@ -38,6 +38,7 @@ mod keyspace;
 mod model;
 mod names;
 mod printable;
+mod query;
 mod schema;
 mod value;
 
@@ -47,5 +48,6 @@ pub use error::{Error, ErrorKind};
 pub use guard::assert_schema;
 pub use inspect::{SchemaField, SchemaType, SchemaVariant};
 pub use keyspace::Keyspace;
+pub use query::Column;
 pub use schema::{Fingerprint, Schema};
 pub use value::Value;

@@ -11,14 +11,19 @@ use crate::{
     depth::{Limit, walk_within},
     error::{Error, Result},
     json::{Discard, Printer, Tree, Valid},
-    model::Type,
+    model::{Field, Type},
+    query::Shape,
 };
 use decode::Decoding;
+pub(crate) use encode::variant_named;
 use encode::{Encoding, Source};
 pub use explain::Explanation;
 use explain::Reading;
-use schottky::KeyFormat;
-use std::{ops::Range, sync::Arc};
+use schottky::{__private::Style, KeyFormat};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 use trace::Trace;
 
 const MAX_KEY_LEN: usize = 4 << 20;
@@ -42,8 +47,10 @@ const LOWER_BOUNDS: &str = "lower_bounds";
 /// ```
 #[derive(Clone, Debug)]
 pub struct Coder {
-    schema: Arc<Schema>,
+    pub(crate) schema: Arc<Schema>,
     pub(crate) format: KeyFormat,
+    /// It waits for the first query, since it takes a fingerprint.
+    pub(crate) shape: OnceLock<Result<Arc<Shape>>>,
 }
 
 /// One of a key's own fields, from [`Coder::decode_fields`].
@@ -93,7 +100,7 @@ impl Coder {
             }
             _ => Ok(()),
         })?;
-        Ok(Self { schema: Arc::new(schema.clone()), format })
+        Ok(Self { schema: Arc::new(schema.clone()), format, shape: OnceLock::new() })
     }
 
     /// The schema that it was made for.
@@ -138,6 +145,13 @@ impl Coder {
 
     fn append(&self, row: Source, out: &mut Vec<u8>) -> Result<()> {
         walk_within(&Limit::JSON, |depth| Encoding::new(&self.schema, self.format).key(row, out, depth))
+    }
+
+    /// The ascending payload of a value of one of the key's own fields, in the style that `restyle` makes.
+    pub(crate) fn payload(&self, field: &Field, value: &Value, restyle: fn(Style) -> Style) -> Result<Vec<u8>> {
+        walk_within(&Limit::JSON, |depth| {
+            Encoding::new(&self.schema, self.format).alone(field, Source::Value(value), restyle, depth)
+        })
     }
 
     /// The row that [`encode`](Self::encode) turns into this key.
@@ -195,7 +209,7 @@ impl Coder {
                 Value::Object(mut members) => members.remove(0),
                 _ => unreachable!("an enum's value is a name or an object"),
             };
-            fields = &encode::variant_named(variants, &name)?.fields;
+            fields = &variant_named(variants, &name)?.fields;
             named.push(("", Value::Text(name)));
         }
         if let Value::Object(members) = row {

@@ -7,6 +7,7 @@ mod settle;
 
 pub(crate) use admit::{admit, admit_text};
 pub(crate) use derived::describe;
+pub(crate) use outline::Outlined;
 
 use crate::{
     collation::Collation,

@@ -14,7 +14,7 @@ use std::{
     process::ExitCode,
 };
 
-/// Encodes, decodes and explains order-preserving keys, and compares their schemas.
+/// Encodes, decodes, explains and queries order-preserving keys, and compares their schemas.
 #[derive(Parser)]
 #[command(name = "schottky", version, after_help = EXAMPLE)]
 struct Arguments {
@@ -70,6 +70,17 @@ enum Verb {
         schemas: Schemas,
         #[command(flatten)]
         keys: Keys,
+        /// Only the keys that meet this SQL condition
+        #[arg(short = 'w', long = "where", allow_hyphen_values = true)]
+        clause: Option<String>,
+    },
+    /// Print the ranges of keys to scan for a condition, one a line
+    Range {
+        #[command(flatten)]
+        schemas: Schemas,
+        /// An SQL condition [default: every key of the schema]
+        #[arg(short = 'w', long = "where", allow_hyphen_values = true)]
+        clause: Option<String>,
     },
     /// Show what each byte of a key, a prefix or a bound is, or where a key is damaged
     Explain {
@@ -112,7 +123,8 @@ fn run(Arguments { schemas: before, verb }: Arguments) -> Result<u8, Stop> {
     let keyspace = |after: &Schemas| load_keyspace(&[&before.schema[..], &after.schema].concat());
     match verb {
         Verb::Encode { schemas, rows, input } => verbs::encode(&keyspace(&schemas)?, &rows, input),
-        Verb::Decode { schemas, keys } => verbs::decode(&keyspace(&schemas)?, &keys),
+        Verb::Decode { schemas, keys, clause } => verbs::decode(&keyspace(&schemas)?, &keys, clause.as_deref()),
+        Verb::Range { schemas, clause } => verbs::range(&keyspace(&schemas)?, clause.as_deref()),
         Verb::Explain { schemas, keys } => verbs::explain(&keyspace(&schemas)?, &keys),
         Verb::Check { old, new } if before.schema.is_empty() => verbs::check(&old, &new),
         Verb::Check { .. } => Err(Stop::broken("`check` takes two schemas as arguments, and no --schema")),

@@ -5,7 +5,8 @@ use crate::{
     lines::{self, Output},
     schemas::load_schema,
 };
-use schottky_schema::{Coder, Explanation, Keyspace, Value};
+use schottky::Query;
+use schottky_schema::{Coder, Error, ErrorKind, Explanation, Keyspace, Schema, Value};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
@@ -76,10 +77,53 @@ fn for_each_key(
     })
 }
 
-pub fn decode(keyspace: &Keyspace, given: &Keys) -> Result<u8, Stop> {
-    let mut row = String::new();
+fn bad_clause(error: Error) -> Stop {
+    Stop::broken(format_args!("--where: {error}"))
+}
+
+/// The clause's query for each schema. One that lacks a column has no match, so long as another has them all.
+fn queries(keyspace: &Keyspace, clause: &str) -> Result<Vec<Query<Schema>>, Stop> {
+    let queries: Vec<_> = keyspace.coders().map(|(_, coder)| (coder, coder.query(clause))).collect();
+    let fits_one = queries.iter().any(|(_, query)| query.is_ok());
+    let settle = |(coder, query): (&Coder, Result<_, Error>)| match query {
+        Err(error) if fits_one && error.kind() == ErrorKind::UnknownColumn => coder.all().map(|all| !all),
+        query => query,
+    };
+    let (mut settled, mut errors) = (Vec::new(), Vec::new());
+    queries.into_iter().map(settle).for_each(|query| match query {
+        Ok(query) => settled.push(query),
+        Err(error) => errors.push(error),
+    });
+    let error = errors.into_iter().min_by_key(|error| error.kind() == ErrorKind::UnknownColumn);
+    error.map_or(Ok(settled), |error| Err(bad_clause(error)))
+}
+
+pub fn range(keyspace: &Keyspace, clause: Option<&str>) -> Result<u8, Stop> {
+    if has_several(keyspace) {
+        return Err(Stop::broken("`range` takes one --schema"));
+    }
+    let (coder, mut output) = (nth(keyspace, 0).1, Output::new());
+    let query = clause.map_or_else(|| coder.all(), |clause| coder.query(clause)).map_err(bad_clause)?;
+    let (exact, quoted) = (query.is_exact(), |bytes: &[u8]| format!("\"{}\"", hex::encode(bytes)));
+    for range in query.ranges() {
+        let (start, end) = (quoted(range.start()), range.end().map_or("null".into(), quoted));
+        output.print(format_args!("{{\"start\":{start},\"end\":{end},\"exact\":{exact}}}\n"))?;
+    }
+    output.flush().map(|()| 0)
+}
+
+pub fn decode(keyspace: &Keyspace, given: &Keys, clause: Option<&str>) -> Result<u8, Stop> {
+    let (mut row, queries) = (String::new(), clause.map(|clause| queries(keyspace, clause)).transpose()?);
     for_each_key(keyspace, given, |key, output| {
+        // A damaged key is left for the coder, which says more of what is wrong.
+        let misses = |query: &Query<Schema>| query.matches(key) == Ok(false);
+        if queries.as_ref().is_some_and(|queries| queries.iter().all(misses)) {
+            return Ok(());
+        }
         let index = if has_several(keyspace) { keyspace.position(key).map_err(Stop::refused)? } else { 0 };
+        if has_several(keyspace) && queries.as_ref().is_some_and(|queries| misses(&queries[index])) {
+            return Ok(());
+        }
         let (name, coder) = nth(keyspace, index);
         row.clear();
         coder.decode_json(key, &mut row).map_err(Stop::refused)?;

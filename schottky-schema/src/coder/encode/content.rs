@@ -29,7 +29,7 @@ impl Part {
     }
 }
 
-pub(crate) enum Leaf<'a> {
+pub(super) enum Leaf<'a> {
     Scalar(&'a ScalarValue),
     String(&'a [u8]),
     Opaque(&'a [u8]),
@@ -40,7 +40,7 @@ pub(crate) enum Leaf<'a> {
 }
 
 impl Leaf<'_> {
-    pub(crate) fn write<S: Sink>(&self, sink: &mut S, style: Style) {
+    fn write<S: Sink>(&self, sink: &mut S, style: Style) {
         match *self {
             Self::Scalar(value) => value.write(sink, style),
             Self::String(bytes) => sink.string(bytes, style),
@@ -83,6 +83,8 @@ pub(super) enum Container<'a> {
 /// A container with its parts, each an ascending payload.
 pub(super) struct Framed<'a> {
     pub container: &'a Container<'a>,
+    /// It has no tag and no mask, but may be left open.
+    pub style: Style,
     pub parts: &'a [Part],
     pub payloads: &'a [u8],
 }
@@ -103,7 +105,7 @@ impl Framed<'_> {
 
 impl Content for Framed<'_> {
     fn write_to<S: Sink>(&self, sink: &mut S) {
-        let (parts, bare) = (self.parts, Style::bare(0));
+        let (parts, bare) = (self.parts, self.style);
         match *self.container {
             Container::Key(Fields { literal, rank, fields }) | Container::Nested(Fields { literal, rank, fields }) => {
                 let shell = Shell { literal, is_enum: rank.is_some() };

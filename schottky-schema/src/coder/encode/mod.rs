@@ -46,6 +46,11 @@ struct Mark {
     parts: usize,
 }
 
+#[inline]
+fn payload_style(field: &Field, is_key: bool) -> Style {
+    Frame::KEY.field(Order::AscNullsLast, field.fixed, field.raw && is_key).untagged()
+}
+
 fn expect_count(what: &str, expected: usize, found: usize) -> Result<()> {
     if expected == found {
         return Ok(());
@@ -54,7 +59,7 @@ fn expect_count(what: &str, expected: usize, found: usize) -> Result<()> {
     Err(Error::value(format_args!("expected {expected} {what}{plural}, found {found}")))
 }
 
-pub(super) fn variant_named<'a>(variants: &'a [Variant], name: &str) -> Result<&'a Variant> {
+pub(crate) fn variant_named<'a>(variants: &'a [Variant], name: &str) -> Result<&'a Variant> {
     let variant = variants.iter().find(|variant| variant.name == name);
     variant.ok_or_else(|| Error::value(format_args!("no variant is named {}", excerpt(name))))
 }
@@ -73,7 +78,23 @@ impl<'s> Encoding<'s> {
             return Err(row.mismatch("a row, as an array or an object"));
         }
         let container = &Container::Key(self.members(ty, row, depth.deeper_by(ty.json_levels())?)?);
-        append(&Framed { container, parts: &self.parts, payloads: &self.payloads }, self.format, out, MAX_KEY_LEN)
+        append(
+            &Framed { container, style: Style::bare(0), parts: &self.parts, payloads: &self.payloads },
+            self.format,
+            out,
+            MAX_KEY_LEN,
+        )
+    }
+
+    /// The payload of one of the key's own fields.
+    pub(super) fn alone(
+        mut self,
+        field: &'s Field,
+        source: Source,
+        restyle: fn(Style) -> Style,
+        depth: Depth,
+    ) -> Result<Vec<u8>> {
+        self.payload(&field.ty, source, restyle(payload_style(field, true)), depth).map(|()| self.payloads)
     }
 
     /// Adds a part for a field or an element.
@@ -84,8 +105,7 @@ impl<'s> Encoding<'s> {
             return if field.nullable { Ok(()) } else { Err(Error::value("it cannot be null")) };
         }
         let start = self.payloads.len() as u32;
-        let style = Frame::KEY.field(Order::AscNullsLast, field.fixed, field.raw && is_key).untagged();
-        self.payload(&field.ty, source, style, depth)?;
+        self.payload(&field.ty, source, payload_style(field, is_key), depth)?;
         self.parts.push(Part { start, end: self.payloads.len() as u32 });
         Ok(())
     }
@@ -101,7 +121,7 @@ impl<'s> Encoding<'s> {
             Type::Recursive(_) => return self.recursive(ty, source, style, depth),
             _ => return leaves::with_leaf(ty, source, &mut |leaf| self.leaf(leaf, style)),
         };
-        self.frame(&container, mark)
+        self.frame(&container, style, mark)
     }
 
     fn recursive(&mut self, ty: &'s Type, source: Source, style: Style, depth: Depth) -> Result<()> {
@@ -122,8 +142,8 @@ impl<'s> Encoding<'s> {
     }
 
     /// Replaces the parts since `mark` with the payload of their container.
-    fn frame(&mut self, container: &Container, mark: Mark) -> Result<()> {
-        let framed = Framed { container, parts: &self.parts[mark.parts..], payloads: &self.payloads };
+    fn frame(&mut self, container: &Container, style: Style, mark: Mark) -> Result<()> {
+        let framed = Framed { container, style, parts: &self.parts[mark.parts..], payloads: &self.payloads };
         self.scratch.clear();
         append(&framed, self.format, &mut self.scratch, MAX_KEY_LEN - mark.payloads)?;
         self.parts.truncate(mark.parts);

@@ -1,0 +1,83 @@
+//! Queries on the keys of a schema. The engine is the runtime's; this gives it columns and the bytes of constants.
+
+mod column;
+mod shape;
+#[cfg(feature = "sql")]
+mod sql;
+
+pub use column::Column;
+pub(crate) use shape::Shape;
+
+use crate::{
+    Coder, Schema,
+    coder::variant_named,
+    error::{Error, ErrorKind, Result},
+    model::{Field, Variant},
+    printable::excerpt,
+};
+use schottky::{
+    __private::{ShapeRef, Target, all},
+    Query,
+};
+use std::sync::Arc;
+
+impl Coder {
+    /// One of the key's own fields, to make conditions on. Where the key is an enum, the name is `Variant.field`.
+    ///
+    /// # Errors
+    /// If there is no such field; or as [`all`](Self::all).
+    pub fn column(&self, name: &str) -> Result<Column<'_>> {
+        let is_named = |&(variant, _, field): &(Option<&Variant>, usize, &Field)| match variant {
+            Some(variant) => {
+                name.strip_prefix(&variant.name).and_then(|rest| rest.strip_prefix('.')) == Some(&field.name)
+            }
+            None => name == field.name,
+        };
+        let (variant, position, field) = self.columns().find(is_named).ok_or_else(|| self.unknown_column(name))?;
+        Column::new(self, variant, position, field)
+    }
+
+    /// The query for every key of the schema.
+    ///
+    /// # Errors
+    /// If a recursive type has itself, or another, more than 8 types deep inside it.
+    pub fn all(&self) -> Result<Query<Schema>> {
+        self.shape().map(all)
+    }
+
+    /// The query for the keys of one variant, where the key is an enum.
+    ///
+    /// ```
+    /// use schottky_schema::{Coder, Value};
+    ///
+    /// let coder = Coder::new(&"enum(Login(user u64 not null), Logout)".parse()?)?;
+    /// assert!(coder.variant("Logout")?.matches(coder.encode(&Value::Text("Logout".into()))?)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such variant; or as [`all`](Self::all).
+    pub fn variant(&self, name: &str) -> Result<Query<Schema>> {
+        Ok(Target::variants(self.shape()?, self.format, [variant_named(self.schema().key().variants(), name)?.rank]))
+    }
+
+    /// Each with its variant, and its position, where an enum's rank is at 0.
+    fn columns(&self) -> impl Iterator<Item = (Option<&Variant>, usize, &Field)> {
+        let key = self.schema().key();
+        let of_variants = key.variants().iter().flat_map(|variant| {
+            variant.fields.iter().zip(1..).map(move |(field, position)| (Some(variant), position, field))
+        });
+        key.fields().iter().enumerate().map(|(position, field)| (None, position, field)).chain(of_variants)
+    }
+
+    fn unknown_column(&self, name: &str) -> Error {
+        let names: Vec<_> = self.columns().take(20).map(|(variant, _, field)| column::path(variant, field)).collect();
+        let cause = format!("the key has no column {}; it has {}", excerpt(name), excerpt(&names.join(", ")));
+        Error::new(ErrorKind::UnknownColumn, cause)
+    }
+
+    fn shape(&self) -> Result<ShapeRef> {
+        let shape = self.shape.get_or_init(|| Shape::new(Arc::clone(&self.schema), self.format).map(Arc::new));
+        shape.clone().map(|shape| ShapeRef::Shared(shape))
+    }
+}
