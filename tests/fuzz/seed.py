@@ -13,6 +13,12 @@ COLUMNS: list[tuple[str, str]] = [
     ("prefix 'f', a list(record(x bytes(2) desc, y f64)) desc nulls last", '[[["\\\\x00ff", "NaN"]]]'),
     ("enum(A, B = 5 (x u32(nonzero) not null, y instant desc))", '{"B": [1, null]}'),
     ("a token(producer 'p' version 'v') not null, b range(date)[] nulls first", '["\\\\x00", "{empty}"]'),
+    ("compact, a u64 desc not null fixed, b set(i16 desc) nulls first, c text not null raw", '[1, [300, 2], "a"]'),
+    ("compact, a map(numeric, list(record() not null, 2)) desc not null", '[{"1.5": [[], []]}]'),
+    (
+        "compact, recursive(V), recursive V as enum(N, L(list(recursive(V))), M(map(text, recursive(V)) desc))",
+        '{"L": [["N", {"M": [{"a": "N"}]}]]}',
+    ),
 ]
 
 
@@ -41,6 +47,16 @@ def main() -> None:
     for columns, row in COLUMNS:
         add("columns", f"{columns};{columns}".encode())
         add("coder", f"{columns}\n{row}".encode())
+
+    for line in (TESTS / "vectors/compact/keys.jsonl").read_text().splitlines():
+        table = json.loads(line)
+        add("columns", f"{table['columns']};{table['columns']}".encode())
+        add("coder", f"{table['columns']}\n".encode() + bytes.fromhex(table["rows"][0]["hex"]))
+    for line in (TESTS / "vectors/queries/tables.jsonl").read_text().splitlines():
+        for query in json.loads(line)["queries"][:5]:
+            add("sql", query["where"].encode())
+    for file in (TESTS.parent / "schottky-schema/tests/suite/files").iterdir():
+        add("schema_file", json.dumps(json.loads(file.read_text()), separators=(",", ":")).encode())
 
     golden = json.loads((TESTS / "golden/schema.json").read_text())
     for field in golden["fields"]:

@@ -1,4 +1,4 @@
-//! Our order, text and binary forms against a running PostgreSQL 18. `.ci/postgres` starts one and runs these.
+//! Our order, queries, text and binary forms against a running PostgreSQL 18. `.ci/postgres` starts one and runs these.
 
 use postgres::{
     Client, NoTls,
@@ -10,11 +10,12 @@ use proptest::{
 };
 use schottky::{
     __private::{ParseText, PrintText},
-    Field, Order,
+    Field, KeyFormat, Order,
     types::*,
 };
-use schottky_tests::{ORDERS, field_bytes, seeded, vectors};
-use std::fmt::Display;
+use schottky_schema::{Coder, Value};
+use schottky_tests::{FORMATS, ORDERS, field_in, seeded, vectors};
+use std::{collections::BTreeMap, fmt::Display};
 
 /// PostgreSQL prints the least count of microseconds, and does not read it back.
 const UNREADABLE: &str = "-2562047788:00:54.775808";
@@ -60,7 +61,7 @@ struct Column {
     samples: Vec<String>,
     /// Our text for the value, if we can read it.
     reprint: fn(&str) -> Option<String>,
-    key: fn(Option<&str>, Order) -> Vec<u8>,
+    key: fn(KeyFormat, Option<&str>, Order) -> Vec<u8>,
 }
 
 impl Column {
@@ -73,7 +74,8 @@ impl Column {
             T::parse_text(text).ok()?.print_text(&mut printed).unwrap();
             Some(printed)
         };
-        let key = |text: Option<&str>, order| field_bytes(&text.map(|text| T::parse_text(text).unwrap()), order);
+        let key =
+            |format, text: Option<&str>, order| field_in(format, &text.map(|text| T::parse_text(text).unwrap()), order);
         Self { sql_type, samples: samples(case), reprint, key }
     }
 
@@ -124,14 +126,25 @@ fn check_table(client: &mut Client, dice: &mut Dice, table: &[(&Column, Order)])
     let rows = client.query(&query, &parameters).unwrap();
     let ranked = rows.iter().map(|row| {
         let texts: Vec<Option<&str>> = (1..=table.len()).map(|index| row.get(index)).collect();
-        let key: Vec<u8> =
-            table.iter().zip(&texts).flat_map(|((column, order), text)| (column.key)(*text, *order)).collect();
-        (row.get::<_, i64>(0), key, texts)
+        let key = |format| {
+            table
+                .iter()
+                .zip(&texts)
+                .flat_map(|((column, order), text)| (column.key)(format, *text, *order))
+                .collect::<Vec<u8>>()
+        };
+        (row.get::<_, i64>(0), FORMATS.map(key), texts)
     });
     let ranked: Vec<_> = ranked.collect();
     assert_eq!(ranked.len(), ROWS);
     for (a, b) in ranked.iter().zip(&ranked[1..]) {
-        assert_eq!(a.1.cmp(&b.1), a.0.cmp(&b.0), "ORDER BY {terms}: {:?} and {:?}", a.2, b.2);
+        assert_eq!(
+            [0, 1].map(|format| a.1[format].cmp(&b.1[format])),
+            [a.0.cmp(&b.0); 2],
+            "ORDER BY {terms}: {:?} and {:?}",
+            a.2,
+            b.2
+        );
     }
 }
 
@@ -160,6 +173,115 @@ fn new_values_print_as_the_server_prints_them() {
             let theirs = if column.sql_type == "timestamptz" { theirs.replace("+00", "") } else { theirs.into() };
             assert_eq!(ours, theirs, "{}", column.sql_type);
         }
+    }
+}
+
+/// A column of a table, with the few values that its rows and its clauses draw on.
+struct Drawn {
+    sql_type: &'static str,
+    values: Vec<String>,
+}
+
+fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+impl Dice {
+    fn constant(&mut self, column: &Drawn) -> String {
+        let value = self.pick(&column.values);
+        let is_number =
+            matches!(column.sql_type, "int2" | "int4" | "int8" | "numeric" | "float8") && !value.contains(['N', 'I']);
+        match self.below(20) {
+            0 => "null".into(),
+            1..10 if is_number => value.clone(),
+            _ => quoted(value),
+        }
+    }
+
+    fn clause(&mut self, table: &[Drawn], depth: u32) -> String {
+        let (index, other) = (self.below(table.len()), self.below(table.len()));
+        let (not, operator) = (*self.pick(&["", "not"]), *self.pick(&["=", "<>", "!=", "<", "<=", ">", ">="]));
+        let [a, b, c] = [index, index, other].map(|index| self.constant(&table[index]));
+        match self.below(if depth == 0 { 7 } else { 14 }) {
+            0 => format!("{a} {operator} c{index}"),
+            1 => format!("c{index} {not} between {a} and {b}"),
+            2 => format!("c{index} {not} in ({a}, {b})"),
+            3 => format!("c{index} is {not} null"),
+            4 => format!("(c{index}, c{other}) {operator} ({a}, {c})"),
+            5 if table[index].sql_type == "text" => {
+                let stem = self.pick(&table[index].values).chars().take(self.below(3));
+                format!("c{index} {not} like {}", quoted(&(stem.flat_map(|c| ['\\', c]).collect::<String>() + "%")))
+            }
+            5 | 6 => format!("c{index} {operator} {a}"),
+            7..10 => format!("{not} ({})", self.clause(table, depth - 1)),
+            _ => {
+                let joiner = self.pick(&["and", "or"]);
+                format!("{not} {} {joiner} {}", self.clause(table, depth - 1), self.clause(table, depth - 1))
+            }
+        }
+    }
+}
+
+/// Has the server answer random clauses on random rows, and compares our scans with that.
+fn check_clauses(client: &mut Client, dice: &mut Dice, table: &[Drawn]) {
+    let cell = |dice: &mut Dice, column: &Drawn| (dice.below(6) > 0).then(|| dice.pick(&column.values).clone());
+    let rows: Vec<Vec<_>> = (0..60)
+        .map(|id| table.iter().map(|column| cell(dice, column)).chain([Some(id.to_string())]).collect())
+        .collect();
+    let typed: Vec<_> =
+        table.iter().enumerate().map(|(index, column)| format!("c{index} {}", column.sql_type)).collect();
+    let row_text = |row: &Vec<Option<String>>| {
+        row.iter().map(|cell| cell.as_deref().map_or("null".into(), quoted)).collect::<Vec<_>>().join(", ")
+    };
+    let values = rows.iter().map(row_text).collect::<Vec<_>>().join("), (");
+    let create = format!(
+        "DROP TABLE IF EXISTS t; CREATE TEMP TABLE t ({}, id int4); INSERT INTO t VALUES ({values})",
+        typed.join(", ")
+    );
+    client.batch_execute(&create).unwrap();
+
+    let list: String = typed.iter().map(|column| format!("{column} {}, ", dice.pick(&ORDERS))).collect();
+    let indexes = ["", "compact, "].map(|format| {
+        let coder = Coder::new(&format!("{format}{list}id int4 not null").parse().unwrap()).unwrap();
+        let value = |cell: &Option<String>| cell.clone().map_or(Value::Null, |text| Value::Text(text.into()));
+        let keys = rows.iter().map(|row| coder.encode(&Value::List(row.iter().map(value).collect())).unwrap());
+        (keys.zip(0..).collect::<BTreeMap<_, i32>>(), coder)
+    });
+    for _ in 0..40 {
+        let clause = dice.clause(table, 3);
+        let selected = client
+            .query(&format!("SELECT id FROM t WHERE {clause} ORDER BY id"), &[])
+            .unwrap_or_else(|error| panic!("{clause}: {error:?}"));
+        let expected: Vec<i32> = selected.iter().map(|row| row.get(0)).collect();
+        for (index, coder) in &indexes {
+            let query = coder.query(&clause).unwrap_or_else(|error| panic!("{clause}: {error}"));
+            let mut ids: Vec<_> = query.scan(index).map(|row| *row.unwrap().1).collect();
+            assert!(query.scan(index).rev().map(|row| *row.unwrap().1).eq(ids.iter().rev().copied()), "{clause}");
+            ids.sort_unstable();
+            assert_eq!(ids, expected, "{} WHERE {clause}", coder.schema());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a PostgreSQL server: run .ci/postgres"]
+fn queries_select_what_where_does() {
+    let (mut client, mut dice, columns) = (connect(), Dice(TestRunner::new(seeded(1))), columns());
+    let text = columns.iter().find(|column| column.sql_type == "text").unwrap();
+    for first in &columns {
+        let chosen = [first, dice.pick(&columns), text];
+        let mut table = Vec::from(chosen.map(|column| Drawn {
+            sql_type: column.sql_type,
+            values: (0..5).map(|_| column.draw(&mut dice)).collect(),
+        }));
+        // The collation ties the second and the third, and their bytes then decide.
+        let (sql_type, values) = *dice.pick(&[
+            ("text collate \"und-x-icu\"", ["a", "\u{e1}", "a\u{301}", "B"]),
+            ("char(3)", ["a", "a ", "B", ""]),
+        ]);
+        table.push(Drawn { sql_type, values: values.map(String::from).into() });
+        table.rotate_left(dice.below(4));
+        check_clauses(&mut client, &mut dice, &table);
     }
 }
 

@@ -45,99 +45,99 @@ pub fn assert_read_alike<K: DecodeOwned>(coder: &Coder, key: &[u8]) {
     assert_refused_or_kept(coder, key);
 }
 
-macro_rules! in_each_format {
-    ($($format:ident: $($option:ident)?,)*) => {
-        $(mod $format {
-            use super::*;
+macro_rules! suite {
+    ($($option:ident)?) => {
+        /// A value in all four orders, and inside a descending record and a descending enum.
+        #[derive(OrderedKey, Debug)]
+        #[key(prefix = b"\0k" $(, $option)?)]
+        pub struct Everywhere<T> {
+            a: T,
+            #[key(desc, nulls_first, prefix = b"\xff")]
+            b: Option<T>,
+            #[key(nulls_first)]
+            c: Option<T>,
+            #[key(desc)]
+            d: (Option<T>, Vec<(T,)>),
+            #[key(desc)]
+            e: Choice<T>,
+        }
 
-            /// A value in all four orders, and inside a descending record and a descending enum.
-            #[derive(OrderedKey, Debug)]
-            #[key(prefix = b"\0k" $(, $option)?)]
-            pub struct Everywhere<T> {
-                a: T,
-                #[key(desc, nulls_first, prefix = b"\xff")]
-                b: Option<T>,
-                #[key(nulls_first)]
-                c: Option<T>,
-                #[key(desc)]
-                d: (Option<T>, Vec<(T,)>),
-                #[key(desc)]
-                e: Choice<T>,
-            }
+        #[derive(OrderedKey, Debug)]
+        #[key(prefix = b"e" $(, $option)?)]
+        #[repr(u32)]
+        pub enum Choice<T> {
+            Nothing,
+            Something(#[key(desc, prefix = b"\0")] T) = 256,
+        }
 
-            #[derive(OrderedKey, Debug)]
-            #[key(prefix = b"e" $(, $option)?)]
-            #[repr(u32)]
-            pub enum Choice<T> {
-                Nothing,
-                Something(#[key(desc, prefix = b"\0")] T) = 256,
-            }
-
-            pub fn agree<T: Clone + Debug + OwnedField + NotNullField>(values: impl Strategy<Value = (T, Json)>)
-            where
-                Everywhere<T>: DecodeOwned,
-                Choice<T>: DecodeOwned,
-            {
-                let (coder, enum_coder) = (coder_of::<Everywhere<T>>(), coder_of::<Choice<T>>());
-                let property = |((value, json), present, place, byte): ((T, Json), [bool; 4], Index, u8)| {
-                    let maybe = |index: usize| present[index].then(|| value.clone());
-                    let maybe_json = |index: usize| present[index].then_some(&json);
-                    let choice = || maybe(3).map_or(Choice::Nothing, Choice::Something);
-                    let choice_json = maybe_json(3).map_or(json!("Nothing"), |json| json!({ "Something": [json] }));
-                    assert_agree(&enum_coder, &choice(), &choice_json);
-
-                    let d = (maybe(2), vec![(value.clone(),)]);
-                    let derived = Everywhere { a: value.clone(), b: maybe(0), c: maybe(1), d, e: choice() };
-                    let row = json!([json, maybe_json(0), maybe_json(1), [maybe_json(2), [[json]]], choice_json]);
-                    let mut key = assert_agree(&coder, &derived, &row);
-
-                    *place.get_mut(&mut key) = [0, 1, 0xff, byte][usize::from(byte % 4)];
-                    assert_read_alike::<Everywhere<T>>(&coder, &key);
-                    Ok(())
-                };
-                let cases = (values, any::<[bool; 4]>(), any::<Index>(), any::<u8>());
-                TestRunner::new(seeded(24)).run(&cases, property).unwrap();
-            }
-
-            #[derive(OrderedKey)]
-            $(#[key($option)])?
-            struct Collated {
-                #[key(collate = "uca1400_swedish_as_cs", desc)]
-                a: String,
-                #[key(collate = "uca1400_ai_ci", nondeterministic, nulls_first)]
-                b: Option<String>,
-                #[key(collate = "icu:de-u-co-phonebk")]
-                c: String,
-                #[key(collate = "icu:und-u-ks-level1", nondeterministic, desc)]
-                d: String,
-                #[key(collate = "general1400_as_ci", nondeterministic)]
-                e: String,
-                #[key(collate = "bin", nondeterministic)]
-                f: String,
-            }
-
-            #[test]
-            fn on_collated_text() {
-                let coder = coder_of::<Collated>();
-                proptest!(seeded(100), |(text in "(?s).{0,6} ?", present: bool, place: Index, byte: u8)| {
-                    let (t, b) = (|| text.clone(), present.then(|| text.clone()));
-                    let row = json!([text, b, text, text, text, text]);
-                    let mut key = assert_agree(&coder, &Collated { a: t(), b, c: t(), d: t(), e: t(), f: t() }, &row);
-                    *place.get_mut(&mut key) = byte;
-                    assert_refused_or_kept(&coder, &key);
-                });
-            }
-        })*
-
-        fn agree<T: Clone + Debug + OwnedField + NotNullField>(values: impl Strategy<Value = (T, Json)>)
+        pub fn agree<T: Clone + Debug + OwnedField + NotNullField>(values: impl Strategy<Value = (T, Json)>)
         where
-            $($format::Everywhere<T>: DecodeOwned, $format::Choice<T>: DecodeOwned,)*
+            Everywhere<T>: DecodeOwned,
+            Choice<T>: DecodeOwned,
         {
-            $($format::agree(&values);)*
+            let (coder, enum_coder) = (coder_of::<Everywhere<T>>(), coder_of::<Choice<T>>());
+            let property = |((value, json), present, place, byte): ((T, Json), [bool; 4], Index, u8)| {
+                let maybe = |index: usize| present[index].then(|| value.clone());
+                let maybe_json = |index: usize| present[index].then_some(&json);
+                let choice = || maybe(3).map_or(Choice::Nothing, Choice::Something);
+                let choice_json = maybe_json(3).map_or(json!("Nothing"), |json| json!({ "Something": [json] }));
+                assert_agree(&enum_coder, &choice(), &choice_json);
+
+                let d = (maybe(2), vec![(value.clone(),)]);
+                let derived = Everywhere { a: value.clone(), b: maybe(0), c: maybe(1), d, e: choice() };
+                let row = json!([json, maybe_json(0), maybe_json(1), [maybe_json(2), [[json]]], choice_json]);
+                let mut key = assert_agree(&coder, &derived, &row);
+
+                *place.get_mut(&mut key) = [0, 1, 0xff, byte][usize::from(byte % 4)];
+                assert_read_alike::<Everywhere<T>>(&coder, &key);
+                Ok(())
+            };
+            let cases = (values, any::<[bool; 4]>(), any::<Index>(), any::<u8>());
+            TestRunner::new(seeded(24)).run(&cases, property).unwrap();
+        }
+
+        #[derive(OrderedKey)]
+        $(#[key($option)])?
+        struct Collated {
+            #[key(collate = "uca1400_swedish_as_cs", desc)]
+            a: String,
+            #[key(collate = "uca1400_ai_ci", nondeterministic, nulls_first)]
+            b: Option<String>,
+            #[key(collate = "icu:de-u-co-phonebk")]
+            c: String,
+            #[key(collate = "icu:und-u-ks-level1", nondeterministic, desc)]
+            d: String,
+            #[key(collate = "general1400_as_ci", nondeterministic)]
+            e: String,
+            #[key(collate = "bin", nondeterministic)]
+            f: String,
+        }
+
+        #[test]
+        fn on_collated_text() {
+            let coder = coder_of::<Collated>();
+            proptest!(seeded(100), |(text in "(?s).{0,6} ?", present: bool, place: Index, byte: u8)| {
+                let (t, b) = (|| text.clone(), present.then(|| text.clone()));
+                let row = json!([text, b, text, text, text, text]);
+                let mut key = assert_agree(&coder, &Collated { a: t(), b, c: t(), d: t(), e: t(), f: t() }, &row);
+                *place.get_mut(&mut key) = byte;
+                assert_refused_or_kept(&coder, &key);
+            });
         }
     };
 }
-in_each_format!(classic:, compact: compact,);
+schottky_tests::in_each_format!(suite);
+
+fn agree<T: Clone + Debug + OwnedField + NotNullField>(values: impl Strategy<Value = (T, Json)>)
+where
+    classic::Everywhere<T>: DecodeOwned,
+    classic::Choice<T>: DecodeOwned,
+    compact::Everywhere<T>: DecodeOwned,
+    compact::Choice<T>: DecodeOwned,
+{
+    classic::agree(&values);
+    compact::agree(&values);
+}
 
 fn displayed<T: ToString + Debug>(values: impl Strategy<Value = T>) -> impl Strategy<Value = (T, Json)> {
     values.prop_map(|value| {

@@ -12,7 +12,9 @@ mod guard;
 mod keyspace;
 mod limits;
 mod properties;
+mod queries;
 mod recursion;
+mod sql;
 mod strategies;
 
 use schottky::OrderedKey;

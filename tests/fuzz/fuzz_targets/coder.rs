@@ -6,7 +6,14 @@ use schottky_schema::{Coder, Schema, Value};
 fn round_trip(coder: &Coder, key: &[u8]) -> bool {
     _ = coder.explain(key).to_string();
     let Ok(row) = coder.decode(key) else { return false };
-    assert_eq!(coder.encode(&Value::from_json(&row.to_string()).unwrap()).unwrap(), key);
+    let (mut json, mut again) = (String::new(), Vec::new());
+    assert_eq!(coder.encode(&row).unwrap(), key);
+    if coder.decode_json(key, &mut json).is_ok() {
+        coder.encode_json(&json, &mut again).unwrap();
+        assert_eq!((json, &*again), (row.to_string(), key));
+    }
+    // A query finds the same end as the coder.
+    assert!(coder.all().ok().is_none_or(|all| all.matches(key) == Ok(true)));
     true
 }
 

@@ -140,12 +140,13 @@ impl Coder {
 
     fn among(&self, operand: &Expr, list: &[Expr]) -> Condition {
         let [first, rest @ ..] = list else { return Err(invalid("IN needs at least one value")) };
-        let (&[_], Ok(Term::Column(column))) = (row(operand), self.term(operand)) else {
+        let columns = row(operand).iter().map(|member| self.column_before("IN", member)).collect::<Result<Vec<_>>>()?;
+        let [column] = &columns[..] else {
             let equal = |item| self.compare_rows(row(operand), &Eq, row(item));
             return rest.iter().try_fold(equal(first)?, |query, item| Ok(query.or(equal(item)?)));
         };
         let constant = |item| match self.term(item)? {
-            Term::Constant(value) => admit_constant(&column, &value).map(|()| value),
+            Term::Constant(value) => admit_constant(column, &value).map(|()| value),
             Term::Column(_) => Err(unsupported("a column in the list of IN")),
         };
         let values = list.iter().map(constant).collect::<Result<Vec<_>>>()?;

@@ -53,7 +53,8 @@ fn admit(token: &Token, next: &Token) -> Result<()> {
     use Token::{Comma, Eq, Gt, GtEq, LParen, Lt, LtEq, Minus, Neq, Number, Period, Plus, RParen};
     match token {
         _ if matches!(keyword(token), SELECT | CASE) => Err(unsupported(shown(token))),
-        _ if matches!(keyword(next), ILIKE | SIMILAR | COLLATE | ESCAPE | SYMMETRIC | DISTINCT | ISNULL | NOTNULL) => {
+        _ if is_string(token) && keyword(next) == ESCAPE => Err(unsupported(shown(next))),
+        _ if matches!(keyword(next), ILIKE | SIMILAR | COLLATE | SYMMETRIC | DISTINCT | ISNULL | NOTNULL) => {
             Err(unsupported(shown(next)))
         }
         _ if is_name(token) && *next == LParen => Err(unsupported(format_args!("the function {}", shown(token)))),

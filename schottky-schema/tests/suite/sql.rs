@@ -1,0 +1,189 @@
+//! WHERE clauses: PostgreSQL's answers, and what is refused.
+
+use crate::{
+    FORMATS, coder,
+    command::{run, succeed},
+    encode,
+    limits::on_a_small_stack,
+};
+use schottky_schema::ErrorKind;
+use schottky_tests::vectors;
+use std::collections::BTreeMap;
+
+#[test]
+fn the_vectors_select_what_postgresql_did() {
+    let (tables, mut count) = (vectors("queries/tables.jsonl"), 0);
+    for (format, table) in FORMATS.iter().flat_map(|format| tables.iter().map(move |table| (format, table))) {
+        let coder = coder(&format!("{format}{}", table["columns"].as_str().unwrap()));
+        let keys = table["rows"].as_array().unwrap().iter().map(|row| encode(&coder, &row.to_string()).unwrap());
+        let index: BTreeMap<_, u64> = keys.zip(0..).collect();
+        for vector in table["queries"].as_array().unwrap() {
+            let mut query = coder.query(vector["where"].as_str().unwrap()).unwrap();
+            if let Some(column) = vector["distinct_on"].as_str() {
+                query = query.distinct_on(coder.column(column).unwrap());
+            }
+            let expected: Vec<_> = vector["rows"].as_array().unwrap().iter().map(|row| row.as_u64().unwrap()).collect();
+            let forwards: Vec<_> = query.scan(&index).map(|row| *row.unwrap().1).collect();
+            assert_eq!(forwards, expected, "{}: {vector}", coder.schema());
+            assert!(query.scan(&index).rev().map(|row| *row.unwrap().1).eq(expected.iter().rev().copied()), "{vector}");
+
+            let mut in_ranges = Vec::new();
+            query
+                .ranges()
+                .for_each(|range| in_ranges.extend(index.range::<[u8], _>(range.bounds()).map(|(_, &row)| row)));
+            in_ranges.retain(|row| query.is_exact() || expected.contains(row));
+            assert_eq!(in_ranges, expected, "{}: {vector}", coder.schema());
+            count += 1;
+        }
+    }
+    assert_eq!(count, 2 * 1500);
+}
+
+const COLUMNS: &str =
+    "a int4 desc nulls last, time text nulls first, \"Big Name\" f32 not null, Upper bool not null, 0 jsonb nulls last";
+
+#[test]
+fn a_clause_is_read_as_people_type_it() {
+    let rows = [r#"[-1, "a%", 0.1, true, 1]"#, r#"[2, "ab", 0.5, false, null]"#, "[null, null, 0.5, false, null]"];
+    for format in FORMATS {
+        let coder = coder(&format!("{format}{COLUMNS}"));
+        for (clause, expected) in [
+            ("a=-1", &[0][..]),
+            ("a<-1 or a>+1", &[1]),
+            ("a<>-1", &[1]),
+            ("a!=-1 and a>=-1 and a<=-(-2.0)", &[1]),
+            ("WHERE A = '2' -- why\n/* and how */", &[1]),
+            (r"time like 'a\%%'", &[0]),
+            (r"time = E'\x61b' or time = $$a%$$", &[0, 1]),
+            (r#""Big Name" = '0.1'"#, &[0]),
+            (r#""Big Name" = 0.5 and upper = false"#, &[1, 2]),
+            (r#"_0 = '1.0' and "0" is not null"#, &[0]),
+            ("a = null or not a = null", &[]),
+            ("a in (2, null)", &[1]),
+            ("a not in (2, null)", &[]),
+            ("a not between null and 0", &[1]),
+            ("(a, time) in ((2, 'ab'), (-1, 'b'))", &[1]),
+            ("row(a, time) > row(-1, null)", &[1]),
+            ("not a = 2 and upper = true or time is null", &[0, 2]),
+        ] {
+            let query = coder.query(clause).unwrap_or_else(|error| panic!("{clause}: {error}"));
+            let matches = |row: &usize| query.matches(encode(&coder, rows[*row]).unwrap()).unwrap();
+            assert_eq!((0..3).filter(matches).collect::<Vec<_>>(), expected, "{clause}");
+        }
+        assert!(coder.query("a in (1, 2) and time between 'a' and 'b'").unwrap().is_exact());
+    }
+}
+
+#[test]
+fn anything_else_is_refused_by_name() {
+    let coder = coder(COLUMNS);
+    for (clause, words) in [
+        ("", "not a WHERE clause"),
+        ("a = 1 and", "not a WHERE clause"),
+        ("time = 'a", "not a WHERE clause"),
+        ("b = 1", "the key has no column `b`; it has `a, time"),
+        (r#""upper" = true"#, "no column `upper`"),
+        ("a = 1.5", "field `a`: invalid i32 `1.5`"),
+        ("a < 3000000000", "field `a`: invalid i32 `3000000000`"),
+        ("a = true", "field `a`: expected a value of type `i32`"),
+        ("time = 1", "field `time`: expected a string"),
+        (r#""Big Name" > 0.1"#, "no f32 is exactly `0.1`"),
+        ("a = time", "comparing two columns, as in `a = time`"),
+        ("1 = 1", "comparing two constants"),
+        ("a + 1 = 2", "`+` inside a value"),
+        ("a * 2 = 2", "`*` is not"),
+        ("-a = 2", "`-` before anything but a number"),
+        ("lower(time) = 'a'", "the function `lower`"),
+        ("a = '1'::int", "the cast `::`"),
+        ("time = text 'a'", "`text` before a string"),
+        ("time = 'a' 'b'", "a string after a string"),
+        ("time ilike 'a%'", "`ilike`"),
+        ("time not ilike 'a%'", "`ilike`"),
+        ("time like '%a'", "the LIKE pattern `%a`"),
+        ("time like 'a_%'", "the LIKE pattern `a_%`"),
+        ("time like 'a!%%' escape '!'", "`escape`"),
+        ("a like '1%'", "field `a`: LIKE is for plain text"),
+        ("a in (select 1)", "`select`"),
+        ("a between symmetric 1 and 2", "`symmetric`"),
+        ("a is distinct from 1", "`distinct`"),
+        ("upper is true", "IS before `true`"),
+        ("upper", "`upper` alone"),
+        ("(a, time) = (1, 'a', 2)", "a row of 2 is compared with a row of 3"),
+        ("a = $1", "`$1`"),
+        ("a = 1; drop table t", "`;`"),
+        ("a = 1 order by a", "`order` here"),
+    ] {
+        let error = coder.query(clause).unwrap_err().to_string();
+        assert!(error.contains(words), "{clause}: {error}");
+    }
+}
+
+#[test]
+fn the_largest_clauses_are_answered_and_larger_ones_refused_on_a_small_stack() {
+    let coder = coder(COLUMNS);
+    let key = encode(&coder, "[1, null, 0, true, null]").unwrap();
+    let nested = |open: &str, close: &str, depth| format!("{}a = 1{}", open.repeat(depth), close.repeat(depth));
+    on_a_small_stack(|| {
+        let level = "a = 2 or a = 1 and (";
+        for clause in [
+            nested("(", ")", 64),
+            nested("not ", "", 64),
+            nested(level, ")", 64),
+            nested(level, ")", 2),
+            nested("a = 2 or ", "", 24_000),
+        ] {
+            assert_eq!(coder.query(&clause).unwrap().matches(&key), Ok(true));
+        }
+        let every_precedence = "a or a and a = a like a + (";
+        for clause in [
+            nested(every_precedence, ")", 2),
+            nested(every_precedence, ")", 64),
+            nested("a = ", "", 49_000),
+            nested("", " is null", 49_000) + "(",
+        ] {
+            assert_eq!(coder.query(&clause).unwrap_err().kind(), ErrorKind::InvalidQuery);
+        }
+        for clause in [
+            nested("(", ")", 65),
+            nested("(", "", 500_000),
+            nested("not ", "", 65),
+            nested("- ", "", 99),
+            nested("a = 2 or ", "", 25_000),
+            nested(" ", "", 1 << 20),
+        ] {
+            assert_eq!(coder.query(&clause).unwrap_err().kind(), ErrorKind::TooLarge);
+        }
+    });
+}
+
+const FLIGHT: &str = "compact, origin text not null, delay int4 desc nulls last";
+
+#[test]
+fn the_command_prints_ranges() {
+    let range = |clause| run(&["range", "--schema", FLIGHT, "--where", clause], "");
+    let lines = concat!(
+        "{\"start\":\"4a464b0003\",\"end\":\"4a464b000344\",\"exact\":true}\n",
+        "{\"start\":\"4c47410003\",\"end\":\"4c4741000344\",\"exact\":true}\n"
+    );
+    assert_eq!(range("origin in ('LGA', 'JFK') and delay >= 60"), (0, lines.into(), String::new()));
+    assert_eq!(range("delay = 1").1, "{\"start\":\"\",\"end\":null,\"exact\":false}\n");
+    assert_eq!(range("origin > 'b' and origin < 'a'"), (0, String::new(), String::new()));
+    let (status, _, stderr) = range("late = 1");
+    assert_eq!((status, stderr.starts_with("schottky: --where: the key has no column `late`")), (2, true));
+}
+
+#[test]
+fn the_command_decodes_only_the_keys_that_match() {
+    let (flight, seat) = (FLIGHT.replace("compact,", "compact, prefix 'f',"), "compact, prefix 's', row u8 not null");
+    let keys = succeed("encode", &flight, "[\"JFK\", 75]\n[\"JFK\", 5]\n[\"JFK\", null]") + "7307\n";
+    let decode = |schemas: &[&str], clause, keys: &str| run(&[&["decode", "--where", clause], schemas].concat(), keys);
+    let late = r#"{"origin":"JFK","delay":75}"#;
+    assert_eq!(decode(&["-s", &flight], "delay > 60", &keys), (0, format!("{late}\n"), String::new()));
+    assert_eq!(decode(&["-s", &flight], "delay > 60", "664a").0, 1);
+
+    let both = ["-s", &flight, "-s", seat];
+    assert_eq!(decode(&both, "delay > 60", &keys).1, format!("{{\"schema 1\":{late}}}\n"));
+    assert_eq!(decode(&both, "row = 7", &keys).1, "{\"schema 2\":{\"row\":7}}\n");
+    assert!(decode(&both, "row = 300", &keys).2.contains("invalid u8 `300`"));
+    assert_eq!(decode(&both, "nothing = 1", &keys).0, 2);
+}
