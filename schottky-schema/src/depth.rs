@@ -36,6 +36,11 @@ pub(crate) struct Depth {
 }
 
 impl Depth {
+    /// How many more levels there may be.
+    pub(crate) fn room(self) -> u32 {
+        self.room - self.level
+    }
+
     pub(crate) fn deeper(self) -> Result<Self> {
         self.deeper_by(1)
     }

@@ -50,7 +50,7 @@ pub struct Coder {
     pub(crate) schema: Arc<Schema>,
     pub(crate) format: KeyFormat,
     /// It waits for the first query, since it takes a fingerprint.
-    pub(crate) shape: OnceLock<Result<Arc<Shape>>>,
+    pub(crate) shape: OnceLock<Arc<Shape>>,
 }
 
 /// One of a key's own fields, from [`Coder::decode_fields`].

@@ -7,7 +7,7 @@ use crate::{
     printable::excerpt,
 };
 use schottky::{
-    __private::{Comparand, Condition, Equal, Equivalent, Place, Scalar, ShapeRef, Side, Sink, Style, Target, Within},
+    __private::{Comparand, Condition, Equal, Equivalent, Place, Scalar, Side, Sink, Style, Target, Within},
     Query,
     query::ColumnOf,
 };
@@ -33,10 +33,9 @@ use std::{
 ///
 /// # Errors
 /// Each method fails if the field cannot hold a value that it is given.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Column<'c> {
     coder: &'c Coder,
-    shape: ShapeRef,
     variant: Option<&'c Variant>,
     position: usize,
     pub(super) field: &'c Field,
@@ -72,13 +71,8 @@ pub(super) fn path(variant: Option<&Variant>, field: &Field) -> String {
 }
 
 impl<'c> Column<'c> {
-    pub(super) fn new(
-        coder: &'c Coder,
-        variant: Option<&'c Variant>,
-        position: usize,
-        field: &'c Field,
-    ) -> Result<Self> {
-        Ok(Self { coder, shape: coder.shape()?, variant, position, field })
+    pub(super) fn new(coder: &'c Coder, variant: Option<&'c Variant>, position: usize, field: &'c Field) -> Self {
+        Self { coder, variant, position, field }
     }
 
     /// The field has this value. With [`Value::Null`], that is SQL's `IS NULL`.
@@ -159,7 +153,7 @@ impl ColumnOf<Schema> for Column<'_> {
         let &Field { order, nullable, fixed, raw, .. } = self.field;
         let (format, literal) = (self.coder.format, self.coder.schema().key().literal());
         let (rank, column) = (self.variant.map(|variant| variant.rank), self.position);
-        Target::new(self.shape.clone(), Place { format, literal, rank, column, order, nullable, fixed, raw })
+        Target::new(self.coder.shape(), Place { format, literal, rank, column, order, nullable, fixed, raw })
     }
 }
 

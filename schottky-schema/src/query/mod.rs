@@ -25,7 +25,7 @@ impl Coder {
     /// One of the key's own fields, to make conditions on. Where the key is an enum, the name is `Variant.field`.
     ///
     /// # Errors
-    /// If there is no such field; or as [`all`](Self::all).
+    /// If there is no such field.
     pub fn column(&self, name: &str) -> Result<Column<'_>> {
         let is_named = |&(variant, _, field): &(Option<&Variant>, usize, &Field)| match variant {
             Some(variant) => {
@@ -34,15 +34,12 @@ impl Coder {
             None => name == field.name,
         };
         let (variant, position, field) = self.columns().find(is_named).ok_or_else(|| self.unknown_column(name))?;
-        Column::new(self, variant, position, field)
+        Ok(Column::new(self, variant, position, field))
     }
 
     /// The query for every key of the schema.
-    ///
-    /// # Errors
-    /// If a recursive type has itself, or another, more than 8 types deep inside it.
-    pub fn all(&self) -> Result<Query<Schema>> {
-        self.shape().map(all)
+    pub fn all(&self) -> Query<Schema> {
+        all(self.shape())
     }
 
     /// The query for the keys of one variant, where the key is an enum.
@@ -56,9 +53,9 @@ impl Coder {
     /// ```
     ///
     /// # Errors
-    /// If there is no such variant; or as [`all`](Self::all).
+    /// If there is no such variant.
     pub fn variant(&self, name: &str) -> Result<Query<Schema>> {
-        Ok(Target::variants(self.shape()?, self.format, [variant_named(self.schema().key().variants(), name)?.rank]))
+        Ok(Target::variants(self.shape(), self.format, [variant_named(self.schema().key().variants(), name)?.rank]))
     }
 
     /// Each with its variant, and its position, where an enum's rank is at 0.
@@ -76,8 +73,7 @@ impl Coder {
         Error::new(ErrorKind::UnknownColumn, cause)
     }
 
-    fn shape(&self) -> Result<ShapeRef> {
-        let shape = self.shape.get_or_init(|| Shape::new(Arc::clone(&self.schema), self.format).map(Arc::new));
-        shape.clone().map(|shape| ShapeRef::Shared(shape))
+    fn shape(&self) -> ShapeRef {
+        ShapeRef::Shared(self.shape.get_or_init(|| Arc::new(Shape::new(Arc::clone(&self.schema), self.format))).clone())
     }
 }

@@ -2,17 +2,14 @@
 
 use crate::{
     Fingerprint, Schema,
-    error::{Error, Result},
-    model::{Outlined, Type},
+    depth::{Limit, walk_within},
+    model::Outlined,
 };
 use schottky::{
     __private::{Care, Cut, Fault, KeyShape, Split, care_for, in_format, locate, split},
     KeyFormat,
 };
-use std::sync::Arc;
-
-/// A scan steps over a key on its caller's stack, and may be inside this many types for each recursive value.
-const MAX_TYPES_PER_RECURSION: u32 = 8;
+use std::{cell::Cell, sync::Arc};
 
 #[derive(Debug)]
 pub(crate) struct Shape {
@@ -23,27 +20,32 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(schema: Arc<Schema>, format: KeyFormat) -> Result<Self> {
-        let mut unseen: Vec<_> = schema.definitions.iter().map(|definition| (&definition.ty, 0)).collect();
-        while let Some((ty, depth)) = unseen.pop() {
-            if depth > MAX_TYPES_PER_RECURSION && matches!(ty, Type::Recursive(_)) {
-                return Err(Error::too_large(format_args!(
-                    "for a query, a recursive type may lie at most {MAX_TYPES_PER_RECURSION} types deep inside one"
-                )));
-            }
-            unseen.extend(ty.parts().map(|(_, field)| (&field.ty, depth + 1)));
-        }
-        Ok(Self { care: care_for(Outlined::key(&schema)), fingerprint: schema.fingerprint(), schema, format })
+    pub(super) fn new(schema: Arc<Schema>, format: KeyFormat) -> Self {
+        let care = care_for(Outlined::key(&schema, u32::MAX, &Cell::new(false)));
+        Self { care, fingerprint: schema.fingerprint(), schema, format }
+    }
+
+    /// What the runtime's `walk` gives, with all the stack that it may have.
+    fn walk<'s, T: Send>(&'s self, mut walk: impl FnMut(Outlined<'s, '_>) -> T + Send) -> T {
+        let mut last = None;
+        // A walk that runs out of room has an error of its own.
+        let _ = walk_within(&Limit::JSON, |depth| {
+            let ran_out = Cell::new(false);
+            // A range, and its bound, lie beyond the last array or object.
+            last = Some(walk(Outlined::key(&self.schema, depth.room() + 2, &ran_out)));
+            if ran_out.get() { depth.deeper_by(depth.room() + 1).map(drop) } else { Ok(()) }
+        });
+        last.expect("it has run")
     }
 }
 
 impl KeyShape for Shape {
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_> {
-        in_format!(self.format, F => split::<F>(Outlined::key(&self.schema), self.care, key, cuts))
+        self.walk(|outline| in_format!(self.format, F => split::<F>(outline, self.care, key, cuts)))
     }
 
     fn locate(&self, key: &[u8], fault: Fault) -> schottky::Error {
-        in_format!(self.format, F => locate::<F>(Outlined::key(&self.schema), key, fault))
+        self.walk(|outline| in_format!(self.format, F => locate::<F>(outline, key, fault)))
     }
 
     fn fingerprint(&self) -> &[u8] {

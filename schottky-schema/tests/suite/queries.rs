@@ -35,7 +35,7 @@ macro_rules! suite {
             let at_root = || and(asa(), path.is(value("[]")), p.path.is(&[]));
             let first = || and(at_root(), id.is(value("1")), p.id.is(1));
             for (ours, typed) in [
-                (coder.all().unwrap(), Query::all()),
+                (coder.all(), Query::all()),
                 (name.any_of([Value::Null, value(r#""b""#)]).unwrap(), p.name.any_of([None, Some("b")])),
                 (name.equivalent(value(r#""asa""#)).unwrap(), p.name.equivalent("asa")),
                 (!name.within(value(r#""a""#)..=value(r#""B""#)).unwrap(), !p.name.within("a"..="B")),
@@ -108,9 +108,10 @@ fn a_query_steps_over_a_million_levels_on_a_small_stack() {
     };
     on_a_small_stack(|| {
         for open in ["list(", "array(", "record("] {
-            let error = nested(open, 7).all().unwrap().matches(vec![3; 2_000_000]).unwrap_err();
-            assert_eq!(error.kind(), schottky::ErrorKind::TooDeep);
-            assert_eq!(nested(open, 8).all().unwrap_err().kind(), ErrorKind::TooLarge);
+            for depth in [3, 250] {
+                let error = nested(open, depth).all().matches(vec![3; 2_000_000]).unwrap_err();
+                assert_eq!(error.kind(), schottky::ErrorKind::TooDeep);
+            }
         }
     });
 }

@@ -158,7 +158,7 @@ fn the_deepest_row_is_coded_printed_and_dropped_on_a_small_stack() {
     );
     on_a_small_stack(|| {
         let key = encode(&coder, &row).unwrap();
-        assert_eq!(decode(&coder, &key).unwrap(), row);
+        assert_eq!((decode(&coder, &key).unwrap() == row, coder.all().matches(&key)), (true, Ok(true)));
         assert!(coder.decode(&key).unwrap().clone().into_owned() == Value::from_json(&row).unwrap());
     });
 }

@@ -51,6 +51,7 @@ fn a_clause_is_read_as_people_type_it() {
             ("a=-1", &[0][..]),
             ("a<-1 or a>+1", &[1]),
             ("a<>-1", &[1]),
+            ("a>-1 and a>=+2 and a<=+2 and a<+3 and a=+2", &[1]),
             ("a!=-1 and a>=-1 and a<=-(-2.0)", &[1]),
             ("WHERE A = '2' -- why\n/* and how */", &[1]),
             (r"time like 'a\%%'", &[0]),

@@ -13,7 +13,7 @@ fn round_trip(coder: &Coder, key: &[u8]) -> bool {
         assert_eq!((json, &*again), (row.to_string(), key));
     }
     // A query finds the same end as the coder.
-    assert!(coder.all().ok().is_none_or(|all| all.matches(key) == Ok(true)));
+    assert_eq!(coder.all().matches(key), Ok(true));
     true
 }
 

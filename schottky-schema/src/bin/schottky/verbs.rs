@@ -83,19 +83,17 @@ fn bad_clause(error: Error) -> Stop {
 
 /// The clause's query for each schema. One that lacks a column has no match, so long as another has them all.
 fn queries(keyspace: &Keyspace, clause: &str) -> Result<Vec<Query<Schema>>, Stop> {
-    let queries: Vec<_> = keyspace.coders().map(|(_, coder)| (coder, coder.query(clause))).collect();
-    let fits_one = queries.iter().any(|(_, query)| query.is_ok());
-    let settle = |(coder, query): (&Coder, Result<_, Error>)| match query {
-        Err(error) if fits_one && error.kind() == ErrorKind::UnknownColumn => coder.all().map(|all| !all),
-        query => query,
-    };
-    let (mut settled, mut errors) = (Vec::new(), Vec::new());
-    queries.into_iter().map(settle).for_each(|query| match query {
-        Ok(query) => settled.push(query),
-        Err(error) => errors.push(error),
-    });
-    let error = errors.into_iter().min_by_key(|error| error.kind() == ErrorKind::UnknownColumn);
-    error.map_or(Ok(settled), |error| Err(bad_clause(error)))
+    let (mut queries, mut unknown_columns) = (Vec::new(), Vec::new());
+    for (_, coder) in keyspace.coders() {
+        queries.push(match coder.query(clause) {
+            Err(error) if error.kind() == ErrorKind::UnknownColumn => {
+                unknown_columns.push(error);
+                !coder.all()
+            }
+            query => query.map_err(bad_clause)?,
+        });
+    }
+    if unknown_columns.len() == queries.len() { Err(bad_clause(unknown_columns.remove(0))) } else { Ok(queries) }
 }
 
 pub fn range(keyspace: &Keyspace, clause: Option<&str>) -> Result<u8, Stop> {
@@ -103,7 +101,7 @@ pub fn range(keyspace: &Keyspace, clause: Option<&str>) -> Result<u8, Stop> {
         return Err(Stop::broken("`range` takes one --schema"));
     }
     let (coder, mut output) = (nth(keyspace, 0).1, Output::new());
-    let query = clause.map_or_else(|| coder.all(), |clause| coder.query(clause)).map_err(bad_clause)?;
+    let query = clause.map_or_else(|| Ok(coder.all()), |clause| coder.query(clause)).map_err(bad_clause)?;
     let (exact, quoted) = (query.is_exact(), |bytes: &[u8]| format!("\"{}\"", hex::encode(bytes)));
     for range in query.ranges() {
         let (start, end) = (quoted(range.start()), range.end().map_or("null".into(), quoted));

@@ -23,8 +23,9 @@ use std::borrow::Cow;
 impl<'s> Encoding<'s> {
     /// Adds a part for each item. Where each has a tag, no key holds more of them than it has bytes.
     fn elements(&mut self, element: &'s Field, are_tagged: bool, items: Items, depth: Depth) -> Result<()> {
-        for (index, item) in items.enumerate() {
-            if are_tagged && index == MAX_KEY_LEN {
+        const MANY: usize = 4096;
+        for (index, item) in items.clone().enumerate() {
+            if are_tagged && index == MANY && items.clone().nth(MAX_KEY_LEN).is_some() {
                 return Err(super::too_long());
             }
             self.part(element, false, item, depth).map_err(|error| error.within(&format!("[{index}]")))?;

@@ -88,7 +88,7 @@ impl Coder {
         found.sort_by_key(|(closeness, _)| *closeness);
         match found[..] {
             [(best, (variant, position, field)), ..] if found.get(1).is_none_or(|(next, _)| best < *next) => {
-                Column::new(self, variant, position, field)
+                Ok(Column::new(self, variant, position, field))
             }
             _ => Err(self.unknown_column(&written.iter().map(|name| &*name.value).collect::<Vec<_>>().join("."))),
         }

@@ -7,7 +7,10 @@ use crate::{
 };
 use sqlparser::{
     dialect::PostgreSqlDialect,
-    keywords::Keyword::{self, *},
+    keywords::Keyword::{
+        self, AND, BETWEEN, CASE, COLLATE, DISTINCT, ESCAPE, FALSE, ILIKE, IN, IS, LIKE, NOT, NOTNULL, NULL, NoKeyword,
+        OR, ROW, SELECT, SIMILAR, SYMMETRIC, TRUE, WHERE,
+    },
     tokenizer::{Token, TokenWithSpan, Tokenizer, Word},
 };
 
@@ -54,7 +57,7 @@ fn admit(token: &Token, next: &Token) -> Result<()> {
     match token {
         _ if matches!(keyword(token), SELECT | CASE) => Err(unsupported(shown(token))),
         _ if is_string(token) && keyword(next) == ESCAPE => Err(unsupported(shown(next))),
-        _ if matches!(keyword(next), ILIKE | SIMILAR | COLLATE | SYMMETRIC | DISTINCT | ISNULL | NOTNULL) => {
+        _ if matches!(keyword(next), ILIKE | SIMILAR | COLLATE | SYMMETRIC | DISTINCT | NOTNULL) => {
             Err(unsupported(shown(next)))
         }
         _ if is_name(token) && *next == LParen => Err(unsupported(format_args!("the function {}", shown(token)))),
@@ -68,6 +71,20 @@ fn admit(token: &Token, next: &Token) -> Result<()> {
         LParen | RParen | Comma | Period | Minus | Plus => Ok(()),
         _ if is_string(token) => Ok(()),
         _ => Err(unsupported(shown(token))),
+    }
+}
+
+/// PostgreSQL reads `a>-1` as a comparison and a sign, where `sqlparser` may see one operator.
+fn split_signs(found: TokenWithSpan) -> Vec<TokenWithSpan> {
+    let Token::CustomBinaryOperator(text) = &found.token else { return vec![found] };
+    let (operator, signs) = text.split_at(text.trim_end_matches(['+', '-']).len());
+    let comparisons = [Token::Eq, Token::Neq, Token::Lt, Token::LtEq, Token::Gt, Token::GtEq];
+    match comparisons.into_iter().find(|known| known.to_string() == operator) {
+        Some(comparison) if !signs.contains("--") => {
+            let signs = signs.chars().map(|sign| if sign == '-' { Token::Minus } else { Token::Plus });
+            [comparison].into_iter().chain(signs).map(|token| TokenWithSpan::new(token, found.span)).collect()
+        }
+        _ => vec![found],
     }
 }
 
@@ -99,6 +116,7 @@ impl Clause {
         let mut tokenizer = Tokenizer::new(&PostgreSqlDialect {}, text.strip_prefix('\u{feff}').unwrap_or(text));
         let mut found = tokenizer.tokenize_with_location().map_err(|error| not_sql(&error.to_string()))?;
         found.retain(|found| !matches!(found.token, Token::Whitespace(_)));
+        let found: Vec<_> = found.into_iter().take(MAX_TOKENS + 1).flat_map(split_signs).collect();
         let nesting = nesting(&found);
         if nesting > MAX_NESTING {
             return Err(too_deep());
