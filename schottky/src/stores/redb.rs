@@ -59,6 +59,18 @@ impl<K> redb::Key for Key<K> {
     }
 }
 
+/// A table of bytes takes any query, and a typed one takes only its own:
+///
+/// ```compile_fail,E0277
+/// # use schottky::{Key, OrderedKey, Query};
+/// # #[derive(OrderedKey)]
+/// # struct Post(u32);
+/// # #[derive(OrderedKey)]
+/// # struct User(u32);
+/// fn count(posts: &redb::ReadOnlyTable<Key<Post>, ()>) {
+///     let _ = Query::<User>::all().scan(posts);
+/// }
+/// ```
 impl<K> Holds<K> for &[u8] {}
 
 macro_rules! stores {
