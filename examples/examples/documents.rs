@@ -6,9 +6,11 @@
 //! cargo run --example documents -- FILE --field tags --starts-with '["rust", 2]'
 //! ```
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition, backends::InMemoryBackend};
+use redb::{
+    Database, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, backends::InMemoryBackend,
+};
 use schottky::{Key, OrderedKey, types::Decimal};
 use serde_json::{from_str, value::RawValue};
 use std::{collections::BTreeMap, fs, io::Write, path::PathBuf};
@@ -52,6 +54,7 @@ fn load(database: &Database, lines: &str, field: &str) -> Result<()> {
             index.insert(Key::from_bytes(key), ())?;
         }
     }
+    ensure!(!index.is_empty()?, "no document has the field {field:?}");
     drop((documents, index));
     Ok(transaction.commit()?)
 }

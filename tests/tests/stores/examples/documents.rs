@@ -65,5 +65,6 @@ fn bad_input_is_named() {
     assert_refuses(&mut documents_in(&file, "{}\n{\"place\": }"), "cannot read line 2");
     assert_refuses(&mut documents_in(&file, "[1]"), "line 1 is not a JSON object");
     assert_refuses(&mut documents_in(&file, &"[".repeat(100_000)), "recursion limit");
+    assert_refuses(example("documents").args(["--field", "plaec"]), "no document has the field");
     assert_refuses(example("documents").args(["--starts-with", "1"]), "takes an array");
 }
