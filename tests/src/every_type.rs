@@ -33,9 +33,29 @@ pub fn parse<T: std::str::FromStr<Err: std::fmt::Debug>>(text: &str) -> T {
 }
 
 /// Calls `$then!` with `name: Type = [values];` for each type. Entries are only ever added: the golden keys rest on them.
+/// With `first`, it gives only the types of the first golden schema file.
 #[macro_export]
 macro_rules! every_type {
+    (first $then:ident) => { $crate::every_type!(@ $then); };
     ($then:ident) => {
+        $crate::every_type! { @ $then
+            boxed: Box<u16> = [Box::new(258)];
+            shared_text: ::std::sync::Arc<str> = ["a\u{1}".into()];
+            reversed: ::std::cmp::Reverse<String> = [::std::cmp::Reverse("a".into())];
+            reversed_list: Vec<Option<::std::cmp::Reverse<u16>>> = [vec![Some(::std::cmp::Reverse(300)), None]];
+            unit: () = [()];
+            set: ::std::collections::BTreeSet<u8> = [[].into(), [0, 255].into()];
+            map: ::std::collections::BTreeMap<String, Option<i32>> = [[("a".into(), None), ("b".into(), Some(-200))].into()];
+            socket: SocketAddr = ["10.0.0.1:80", "[2001:db8::1%3]:443"].map(parse);
+            socket_v4: SocketAddrV4 = ["10.0.0.1:80"].map(parse);
+            socket_v6: SocketAddrV6 = [SocketAddrV6::new(Ipv6Addr::LOCALHOST, 443, 2, 3)];
+            time_utc: ::time::UtcDateTime = [::time::UtcDateTime::UNIX_EPOCH];
+            time_duration: ::time::Duration = [::time::Duration::new(-1, -2)];
+            jiff_duration: ::jiff::SignedDuration = [::jiff::SignedDuration::MIN, ::jiff::SignedDuration::new(0, -1)];
+            wide_decimal: Decimal = ["1e122", "1e124", "-1e-122", "-1e-123"].map(parse);
+        }
+    };
+    (@ $then:ident $($later:tt)*) => {
         use ::schottky::types::*;
         use ::std::{net::*, num::NonZero, time::UNIX_EPOCH};
         use $crate::every_type::*;
@@ -109,21 +129,26 @@ macro_rules! every_type {
             simple_case: SimpleCase = [SimpleCase("åB ".into())];
             czech: Czech = [Czech("Chá漢 ".into())];
             icu: Icu = [Icu("Åsa".into())];
+            $($later)*
         }
     };
 }
 
-/// A key of one nullable field in each order.
+/// A key of one nullable field in each order, in format 1 or `compact`.
 #[macro_export]
 macro_rules! keys_in_each_order {
-    () => {
+    ($($format:ident)?) => {
         #[derive(::schottky::OrderedKey)]
+        #[key($($format)?)]
         struct AscFirst<T>(#[key(asc, nulls_first)] Option<T>);
         #[derive(::schottky::OrderedKey)]
+        #[key($($format)?)]
         struct AscLast<T>(#[key(asc, nulls_last)] Option<T>);
         #[derive(::schottky::OrderedKey)]
+        #[key($($format)?)]
         struct DescFirst<T>(#[key(desc, nulls_first)] Option<T>);
         #[derive(::schottky::OrderedKey)]
+        #[key($($format)?)]
         struct DescLast<T>(#[key(desc, nulls_last)] Option<T>);
     };
 }

@@ -3,6 +3,7 @@
 #[cfg(doctest)]
 mod docs;
 pub mod every_type;
+pub mod golden;
 
 use proptest::test_runner::{Config, RngSeed};
 use schottky::{Builder, Decoder, Field, KeyFormat, Order};
@@ -13,6 +14,11 @@ pub const ORDERS: [Order; 4] = [Order::AscNullsFirst, Order::AscNullsLast, Order
 
 /// Every format.
 pub const FORMATS: [KeyFormat; 2] = [KeyFormat::Classic, KeyFormat::Compact];
+
+/// Every order in every format.
+pub fn formats_and_orders() -> impl Iterator<Item = (KeyFormat, Order)> + Clone {
+    FORMATS.into_iter().flat_map(|format| ORDERS.map(|order| (format, order)))
+}
 
 /// Calls `$suite!` in a module for each format, which has it as `FORMAT`, with the word that chooses it in `#[key(..)]`.
 #[macro_export]

@@ -1,10 +1,8 @@
 //! What must not allocate, under an allocator that counts.
 
 use allocation_counter::measure;
-use schottky::{Builder, KeyBatch, Order, OrderedKey, types::DecimalRef};
-use schottky_tests::{every_type, keys_in_each_order};
-
-keys_in_each_order!();
+use schottky::{Key, KeyBatch, Order, OrderedKey};
+use schottky_tests::{builder, every_type, in_each_format};
 
 #[track_caller]
 fn assert_no_allocation(what: &str, work: impl FnOnce()) {
@@ -25,47 +23,83 @@ macro_rules! encoding {
                     assert_no_allocation(stringify!($name), || {
                         assert_eq!(key.encode(&mut buffer).unwrap().len(), key.encoded_len());
                         assert!(key.encode(&mut buffer[..len]).is_ok() && key.encode(&mut buffer[..len - 1]).is_err());
-                        assert_eq!(Builder::new(&mut buffer).push(&key.0, Order::AscNullsFirst).len(), len);
+                        assert_eq!(builder(FORMAT, &mut buffer).push(&key.0, Order::AscNullsFirst).len(), len);
                     });
                 }
             })*
         }
     };
 }
-every_type!(encoding);
+macro_rules! suite {
+    ($($format:ident)?) => {
+        #[derive(OrderedKey)]
+        #[key($($format)?)]
+        struct DescLast<T>(#[key(desc, nulls_last)] Option<T>);
 
-#[derive(OrderedKey, Debug, PartialEq)]
-struct Borrowed<'a> {
-    #[key(desc)]
-    text: &'a str,
-    #[key(desc)]
-    nested: (&'a [u8], [Option<&'a str>; 2], Inner<'a>),
-    #[key(collate = "uca1400_as_cs")]
-    name: &'a str,
-    price: DecimalRef<'a>,
-    during: Range<i32>,
+        every_type!(encoding);
+
+        #[derive(OrderedKey, Debug, PartialEq)]
+        #[key($($format)?)]
+        struct Borrowed<'a> {
+            #[key(desc)]
+            text: &'a str,
+            #[key(desc)]
+            nested: (&'a [u8], [Option<&'a str>; 2], Inner<'a>),
+            #[key(collate = "uca1400_as_cs")]
+            name: &'a str,
+            price: DecimalRef<'a>,
+            during: Range<i32>,
+        }
+
+        #[derive(OrderedKey, Debug, PartialEq)]
+        struct Inner<'a>(#[key(desc)] std::borrow::Cow<'a, str>);
+
+        #[test]
+        fn borrowed_decoding_and_ranges_do_not_allocate() {
+            let (mut buffer, mut scratch) = ([0; 1024], [0; 1024]);
+            let during = parse("[1,5)");
+            assert_no_allocation("decode_in", || {
+                let nested = (&b"\0\xff"[..], [Some("é\0"), None], Inner("b\0".into()));
+                let row = Borrowed { text: "a\0", nested, name: "Åsa", price: DecimalRef::parse("-7.50").unwrap(), during };
+                let key = row.encode(&mut buffer).unwrap();
+                assert_eq!(Borrowed::view(key).name_in(&mut scratch), Ok("Åsa"));
+                assert_eq!(Borrowed::decode_in(key, &mut scratch).unwrap(), row);
+                assert!(Borrowed::decode_in(&key[..key.len() - 1], &mut scratch).is_err());
+            });
+            assert_no_allocation("encode_range", || {
+                assert!(!Borrowed::prefix().text("a\0").encode_range(&mut buffer).unwrap().is_empty());
+                assert!(!Borrowed::prefix().text_in("a".."b").encode_range(&mut buffer).unwrap().is_empty());
+                assert!(!Borrowed::prefix().text_starts_with("a").encode_range(&mut buffer).unwrap().is_empty());
+            });
+        }
+    };
 }
+in_each_format!(suite);
 
-#[derive(OrderedKey, Debug, PartialEq)]
-struct Inner<'a>(#[key(desc)] std::borrow::Cow<'a, str>);
+#[derive(OrderedKey)]
+struct AscLast<T>(#[key(nulls_last)] Option<T>);
 
 #[test]
-fn borrowed_decoding_and_ranges_do_not_allocate() {
-    let (mut buffer, mut scratch) = ([0; 1024], [0; 1024]);
-    let during = parse("[1,5)");
-    assert_no_allocation("decode_in", || {
-        let nested = (&b"\0\xff"[..], [Some("é\0"), None], Inner("b\0".into()));
-        let row = Borrowed { text: "a\0", nested, name: "Åsa", price: DecimalRef::parse("-7.50").unwrap(), during };
-        let key = row.encode(&mut buffer).unwrap();
-        assert_eq!(Borrowed::view(key).name_in(&mut scratch), Ok("Åsa"));
-        assert_eq!(Borrowed::decode_in(key, &mut scratch).unwrap(), row);
-        assert!(Borrowed::decode_in(&key[..key.len() - 1], &mut scratch).is_err());
-    });
-    assert_no_allocation("encode_range", || {
-        assert!(!Borrowed::prefix().text("a\0").encode_range(&mut buffer).unwrap().is_empty());
-        assert!(!Borrowed::prefix().text_in("a".."b").encode_range(&mut buffer).unwrap().is_empty());
-        assert!(!Borrowed::prefix().text_starts_with("a").encode_range(&mut buffer).unwrap().is_empty());
-    });
+fn a_short_typed_key_does_not_allocate() {
+    assert_no_allocation("Key", || assert_eq!(Key::from(&AscLast(Some([7_u8; 61]))).clone().as_bytes().len(), 62));
+}
+
+#[test]
+fn arrays_compare_and_hash_without_allocating() {
+    use std::hash::{BuildHasher, RandomState};
+    let (hasher, long) = (RandomState::new(), "x".repeat(40_000));
+    let array = |last: u8| schottky::types::Array::from_iter([Some((long.clone(), last)), None]);
+    let (a, b) = (array(1), array(2));
+    assert_no_allocation("Array", || assert!(a < b && a != b && a.cmp(&a).is_eq() && hasher.hash_one(&a) != hasher.hash_one(&b)));
+}
+
+#[test]
+fn parsing_jsonb_takes_under_ten_times_its_text() {
+    for (open, member, close) in [("[", "0", "]"), ("[", "[]", "]"), ("[", "\"\"", "]"), ("[", "{\"\":0}", "]"), ("{", "\"\":0", "}")] {
+        let text = format!("{open}{}{close}", vec![member; 50_000].join(","));
+        let used = measure(|| drop(text.parse::<schottky::types::Jsonb>().unwrap())).bytes_max;
+        assert!(used < 10 * text.len() as u64, "{member}: {used} bytes for {}", text.len());
+    }
 }
 
 #[test]

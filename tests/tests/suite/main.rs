@@ -1,15 +1,24 @@
 //! The tests, as one program, which links sooner than many.
 
+// One test nests 130 lists.
+#![recursion_limit = "512"]
+
+mod adapters;
 mod allocation;
 mod batch;
 mod borrowing;
 mod collation;
+mod compact;
 mod derive;
 mod golden;
 mod hygiene;
+mod keys;
 mod mistakes;
 mod order;
 mod queries;
 mod ranges;
+mod recursion;
 mod sizes;
+mod stems;
 mod types;
+mod wrappers;

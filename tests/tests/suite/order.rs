@@ -2,7 +2,7 @@
 
 use proptest::{prelude::*, test_runner::TestRunner};
 use schottky::{DecodeOwned, Decoder, Order, OrderedKey, OwnedField};
-use schottky_tests::{ORDERS, field_bytes, seeded, sql_order};
+use schottky_tests::{FORMATS, built, decoder, field_bytes, field_in, formats_and_orders, in_each_format, seeded, sql_order};
 use std::{
     cmp::{Ordering, Reverse},
     fmt::Debug,
@@ -11,7 +11,7 @@ use std::{
 
 /// Mostly the bytes that escaping treats apart.
 fn byte() -> impl Strategy<Value = u8> + Clone {
-    prop_oneof![3 => Just(0), 3 => Just(0xff), 1 => Just(1), 1 => Just(0xfe), 1 => any::<u8>()]
+    prop_oneof![3 => Just(0), 3 => Just(0xff), 2 => Just(1), 1 => Just(0xfe), 1 => any::<u8>()]
 }
 
 fn bytes() -> impl Strategy<Value = Vec<u8>> + Clone {
@@ -19,17 +19,22 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> + Clone {
 }
 
 fn text() -> impl Strategy<Value = String> + Clone {
-    prop_oneof![4 => "[a\\x00é]{0,3}", 1 => "[a-z]{0,150}", 1 => "\\PC{0,40}"]
+    prop_oneof![4 => "[a\\x00\\x01é]{0,3}", 1 => "[a-z]{0,150}", 1 => "\\PC{0,40}"]
 }
 
-fn check_field<T: OwnedField + Debug>(values: impl Strategy<Value = T>, compare: impl Fn(&T, &T) -> Ordering) {
+pub fn check_field<T: OwnedField + Debug>(values: impl Strategy<Value = T>, compare: impl Fn(&T, &T) -> Ordering) {
     let rows = prop::collection::vec(prop::option::weighted(0.9, values), 8);
     let check = |rows: Vec<Option<T>>| {
-        for order in ORDERS {
+        for (format, order) in formats_and_orders() {
             let sql = |a: &Option<T>, b: &Option<T>| sql_order(a.as_ref(), b.as_ref(), order, &compare);
             // `Option<T>` is a field only where `T` is known not to be one itself.
             let encode = |row: &Option<T>| {
-                row.as_ref().map_or(field_bytes(&None::<u8>, order), |value| field_bytes(value, order))
+                built(format, &|builder| {
+                    _ = match row {
+                        Some(value) => builder.nullable().push(value, order),
+                        None => builder.push_null(order),
+                    }
+                })
             };
             let keys: Vec<_> = rows.iter().map(encode).collect();
             for (row, key) in rows.iter().zip(&keys) {
@@ -37,8 +42,12 @@ fn check_field<T: OwnedField + Debug>(values: impl Strategy<Value = T>, compare:
                     prop_assert_eq!(key.cmp(other_key), sql(row, other_row));
                 }
                 let followed = [key, &[0xff, 0, 0][..]].concat();
-                let mut decoder = Decoder::new(&followed);
-                if row.is_some() {
+                let mut decoder = decoder(format, &followed);
+                prop_assert_eq!(decoder.skip_null(order), row.is_none());
+                if let Some(value) = row {
+                    let untagged = field_in(format, value, order);
+                    prop_assert!(key.ends_with(&untagged) && key.len() - untagged.len() == usize::from(format == FORMATS[1]));
+                    prop_assert!(compare(&schottky_tests::decoder(format, &untagged).read(order)?, value).is_eq());
                     let mut skipping = decoder.clone();
                     prop_assert!(sql(&Some(decoder.read::<T>(order)?), row).is_eq());
                     skipping.skip::<T>(order)?;
@@ -58,6 +67,10 @@ fn integers() {
             let edges = prop::array::uniform(byte()).prop_map(<$type>::from_be_bytes);
             check_field(edges.clone(), Ord::cmp);
             check_field(edges.prop_filter_map("zero", NonZero::new), Ord::cmp);
+            // Either side of each change of width.
+            let steps = (0..<$type>::BITS).map(|bit| 1 << bit).chain([112_u128, 240].map(|step| step as $type));
+            let near: Vec<$type> = steps.flat_map(|step: $type| [step, step.wrapping_sub(1), !step, !step.wrapping_sub(1)]).collect();
+            check_field(prop::sample::select(near), Ord::cmp);
         )*};
     }
     check!(u8, u16, u32, u64, u128, i8, i16, i32, i64, i128);
@@ -149,42 +162,8 @@ fn a_bad_escape_is_seen_at_the_outer_level_too() {
     assert_eq!((error.kind(), error.offset()), (schottky::ErrorKind::InvalidEscape, Some(4)));
 }
 
-#[derive(OrderedKey, Debug, PartialEq)]
-struct Everything<S, B: Ord> {
-    flag: bool,
-    #[key(desc, nulls_first)]
-    ratio: Option<f32>,
-    #[key(desc, prefix = b"\0")]
-    choice: Choice<S, B>,
-    list: Vec<(char, S)>,
-    pair: [NonZero<i8>; 2],
-    #[key(desc)]
-    data: B,
-    #[key(nulls_last)]
-    name: Option<S>,
-    id: [u8; 2],
-}
-
-type Owned = Everything<String, Vec<u8>>;
-type Borrowed<'a> = Everything<&'a str, &'a [u8]>;
-
-fn everything() -> impl Strategy<Value = Owned> {
-    let list = prop::collection::vec((any::<char>(), text()), 0..3);
-    (any::<(bool, Option<f32>, [NonZero<i8>; 2])>(), choice(), list, bytes(), prop::option::of(text()), byte())
-        .prop_map(|((flag, ratio, pair), choice, list, data, name, id)| Everything {
-            flag,
-            ratio,
-            choice,
-            list,
-            pair,
-            data,
-            name,
-            id: [id; 2],
-        })
-}
-
 /// Up to three bytes changed, added or taken out.
-fn damage(mut key: Vec<u8>, edits: &[(prop::sample::Index, u8, u8)]) -> Vec<u8> {
+pub fn damage(mut key: Vec<u8>, edits: &[(prop::sample::Index, u8, u8)]) -> Vec<u8> {
     for (place, edit, byte) in edits {
         let at = place.index(key.len());
         match edit {
@@ -209,26 +188,57 @@ fn decodes_strictly<K: DecodeOwned>(key: &[u8]) -> Result<bool, TestCaseError> {
     Ok(true)
 }
 
-proptest! {
-    #![proptest_config(seeded(3000))]
-
-    #[test]
-    fn any_bytes_decode_to_their_own_value_or_to_an_error(
-        row in everything(),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4_u8, byte()), 0..4),
-    ) {
-        let key = damage(row.to_vec(), &edits);
-        let accepted = decodes_strictly::<Owned>(&key)?;
-        prop_assert!(accepted || !edits.is_empty());
-
-        let mut scratch = vec![0xaa; key.len()];
-        let borrowed = Borrowed::decode_in(&key, &mut scratch).map(|row| row.to_vec());
-        prop_assert_eq!(borrowed, Owned::decode(&key).map(|_| key.clone()));
-        if let Ok(row) = Owned::decode(&key) {
-            prop_assert_eq!(Owned::view(&key).name()?, row.name);
-            prop_assert_eq!(Owned::prefix_len(&key, 8)?, key.len());
-            let needed = Borrowed::decode_in(&key, &mut []).err().and_then(|error| error.needed()).unwrap_or(0);
-            prop_assert!(needed <= key.len() && Borrowed::decode_in(&key, &mut scratch[..needed]).is_ok());
+macro_rules! suite {
+    ($($format:ident)?) => {
+        #[derive(OrderedKey, Debug, PartialEq)]
+        #[key($($format)?)]
+        struct Everything<S, B: Ord> {
+            flag: bool,
+            #[key(desc, nulls_first)]
+            ratio: Option<f32>,
+            #[key(desc, prefix = b"\0")]
+            choice: Choice<S, B>,
+            list: Vec<(char, S)>,
+            pair: [NonZero<i16>; 2],
+            #[key(desc)]
+            data: B,
+            #[key(nulls_last)]
+            name: Option<S>,
+            id: [u8; 2],
         }
-    }
+
+        type Owned = Everything<String, Vec<u8>>;
+        type Borrowed<'a> = Everything<&'a str, &'a [u8]>;
+
+        fn everything() -> impl Strategy<Value = Owned> {
+            let list = prop::collection::vec((any::<char>(), text()), 0..3);
+            (any::<(bool, Option<f32>, [NonZero<i16>; 2])>(), choice(), list, bytes(), prop::option::of(text()), byte())
+                .prop_map(|((flag, ratio, pair), choice, list, data, name, id)| Everything { flag, ratio, choice, list, pair, data, name, id: [id; 2] })
+        }
+
+        proptest! {
+            #![proptest_config(seeded(3000))]
+
+            #[test]
+            fn any_bytes_decode_to_their_own_value_or_to_an_error(
+                row in everything(),
+                edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4_u8, byte()), 0..4),
+            ) {
+                let key = damage(row.to_vec(), &edits);
+                let accepted = decodes_strictly::<Owned>(&key)?;
+                prop_assert!(accepted || !edits.is_empty());
+
+                let mut scratch = vec![0xaa; key.len()];
+                let borrowed = Borrowed::decode_in(&key, &mut scratch).map(|row| row.to_vec());
+                prop_assert_eq!(borrowed, Owned::decode(&key).map(|_| key.clone()));
+                if let Ok(row) = Owned::decode(&key) {
+                    prop_assert_eq!(Owned::view(&key).name()?, row.name);
+                    prop_assert_eq!(Owned::prefix_len(&key, 8)?, key.len());
+                    let needed = Borrowed::decode_in(&key, &mut []).err().and_then(|error| error.needed()).unwrap_or(0);
+                    prop_assert!(needed <= key.len() && Borrowed::decode_in(&key, &mut scratch[..needed]).is_ok());
+                }
+            }
+        }
+    };
 }
+in_each_format!(suite);

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use schottky::{KeyRange, Order, OrderedKey, prefix_upper_bound};
-use schottky_tests::{seeded, sql_order};
+use schottky_tests::{in_each_format, seeded, sql_order};
 use std::{
     collections::BTreeMap,
     fmt::Debug,
@@ -65,12 +65,12 @@ impl<R: OrderedKey + Clone + PartialEq + Debug> Table<R> {
 }
 
 macro_rules! in_order {
-    ($module:ident, $order:expr, $($attribute:tt)*) => {
+    ([$($format:ident)?] $module:ident, $order:expr, $($attribute:tt)*) => {
         mod $module {
             use super::*;
 
             #[derive(OrderedKey, Clone, PartialEq, Debug)]
-            #[key(prefix = b"t")]
+            #[key(prefix = b"t", $($format)?)]
             struct Row {
                 #[key($($attribute)*)]
                 a: Option<u16>,
@@ -159,10 +159,75 @@ macro_rules! in_order {
     };
 }
 
-in_order!(asc_nulls_first, Order::AscNullsFirst, asc, nulls_first);
-in_order!(asc_nulls_last, Order::AscNullsLast, asc, nulls_last);
-in_order!(desc_nulls_first, Order::DescNullsFirst, desc, nulls_first);
-in_order!(desc_nulls_last, Order::DescNullsLast, desc, nulls_last);
+macro_rules! suite {
+    ($($format:ident)?) => {
+        in_order!([$($format)?] asc_nulls_first, Order::AscNullsFirst, asc, nulls_first);
+        in_order!([$($format)?] asc_nulls_last, Order::AscNullsLast, asc, nulls_last);
+        in_order!([$($format)?] desc_nulls_first, Order::DescNullsFirst, desc, nulls_first);
+        in_order!([$($format)?] desc_nulls_last, Order::DescNullsLast, desc, nulls_last);
+
+        #[test]
+        fn a_range_of_whole_fields_leaves_out_siblings() {
+            #[derive(OrderedKey)]
+            #[key($($format)?)]
+            struct Sibling<const MARK: u8> {
+                #[key(prefix = Self::MARK)]
+                space: u8,
+                table: u32,
+                #[key(prefix = Self::MARK)]
+                id: u64,
+            }
+            impl<const MARK: u8> Sibling<MARK> {
+                const MARK: &[u8] = &[MARK];
+            }
+            #[derive(OrderedKey)]
+            #[key($($format)?)]
+            enum Entry<const MARK: u8> {
+                Only(#[key(prefix = Sibling::<MARK>::MARK)] u8),
+            }
+
+            let own = Sibling::<b'*'> { space: 1, table: 1, id: 9 }.to_vec();
+            let step = Sibling::<b'*'>::prefix().space(1).table(1);
+            let sibling = [&step.to_vec()[..], b"~\x09"].concat();
+            assert!(step.range().contains(&own) && !step.range().contains(&sibling));
+            assert!(KeyRange::with_prefix(&step.to_vec()).contains(&sibling));
+            assert_eq!(step.typed_range().to_untyped(), step.range());
+            assert_eq!(step.encode_range(&mut [0; 32]).unwrap(), step.range());
+            assert!(!Sibling::<b'~'>::prefix().range().contains(&own) && Sibling::<b'~'>::prefix().to_vec().is_empty());
+            assert!(!Entry::<b'~'>::prefix().only().range().contains(&Entry::<b'*'>::Only(1).to_vec()));
+        }
+    };
+}
+in_each_format!(suite);
+
+#[test]
+fn a_raw_value_is_that_key_alone() {
+    #[derive(OrderedKey, Clone, PartialEq, Debug)]
+    #[key(compact, prefix = b"t")]
+    struct Row(u8, #[key(raw)] Vec<u8>);
+
+    let table = Table::new([0, 1, 255].into_iter().flat_map(|a| BYTES.map(|b| Row(a, b.to_vec()))).collect());
+    for a in [0, 255] {
+        let step = Row::prefix()._0(a);
+        for bytes in BYTES {
+            table.check(step._1(bytes), |row| row.0 == a && row.1 == bytes);
+            table.check(step._1_starts_with(bytes), |row| row.0 == a && row.1.starts_with(bytes));
+            assert_eq!(step._1(bytes).to_vec(), Row(a, bytes.to_vec()).to_vec());
+        }
+        for bounds in every_pair_of_bounds(&BYTES) {
+            table.check(step._1_in(bounds), |row| row.0 == a && RangeBounds::<[u8]>::contains(&bounds, &row.1[..]));
+        }
+    }
+}
+
+#[test]
+fn a_compact_range_may_end_at_zero() {
+    #[derive(OrderedKey)]
+    #[key(compact)]
+    struct Path<'a>(#[key(raw)] &'a str);
+    let range = Path::prefix()._0("").range();
+    assert_eq!((range.end(), range.contains(&Path("").to_vec()), range.etcd_bounds()), (Some(&[0][..]), true, None));
+}
 
 #[derive(OrderedKey)]
 struct Word(#[key(desc)] String, (u8, i8), Vec<i16>, f64);
@@ -266,6 +331,19 @@ proptest! {
         let short = KeyRange::new(&start, end.as_deref()).shortened(max_len);
         prop_assert!(short.start().len() <= max_len && short.end().is_none_or(|end| end.len() <= max_len));
         prop_assert_eq!(short.contains(&key), start <= key && end.is_none_or(|end| key < end));
+    }
+
+    #[test]
+    fn ranges_intersect_and_sort(ends in [(edgy_bytes(), prop::option::of(edgy_bytes())), (edgy_bytes(), prop::option::of(edgy_bytes()))], prefix in edgy_bytes(), key in edgy_bytes()) {
+        use std::hash::BuildHasher;
+        let [a, b] = ends.clone().map(|(start, end)| KeyRange::new(&start, end.as_deref()));
+        prop_assert_eq!(a.intersection(&b).contains(&key), a.contains(&key) && b.contains(&key));
+        prop_assert_eq!(a.after_prefix(&prefix).contains(&key), a.contains(&key) && key > prefix && !key.starts_with(&prefix));
+        let [x, y] = ends.map(|(start, end)| end.as_ref().is_none_or(|end| start < *end).then_some((start, end.is_none(), end)));
+        prop_assert_eq!((a.cmp(&b), a.partial_cmp(&b), a == b), (x.cmp(&y), x.partial_cmp(&y), x == y));
+        let hasher = std::hash::RandomState::new();
+        prop_assert_eq!(hasher.hash_one(&a) == hasher.hash_one(&b), a == b);
+        prop_assert_eq!(schottky::TypedRange::<Word>::from_untyped(&a).is_empty(), x.is_none());
     }
 
     #[test]

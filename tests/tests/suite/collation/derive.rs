@@ -74,12 +74,15 @@ fn bounds<T: Copy>(value: T) -> [Bound<T>; 3] {
 }
 
 macro_rules! scans {
-    ($($test:ident: $deterministic:literal, $($attribute:meta),*;)*) => {$(
+    ($format:meta; $($test:ident: $deterministic:literal, $($attribute:meta),*;)*) => {$(
         #[test]
         fn $test() {
             #[derive(OrderedKey)]
+            #[$format]
             struct Person<'a>(#[key($($attribute),*)] Option<&'a str>, u8);
 
+            let key = Person(Some("Åsa"), 9).to_vec();
+            assert_eq!(Person::view(&key)._1(), Ok(9));
             let rows = || SWEDISH.into_iter().map(Some).chain([None]);
             let check = |range: KeyRange, wanted: &dyn Fn(Option<(&str, u8)>) -> bool| {
                 for (row, id) in rows().flat_map(|row| [(row, 0), (row, 255)]) {
@@ -106,10 +109,16 @@ macro_rules! scans {
     )*};
 }
 
-scans! {
-    scans_ascending: true, collate = "uca1400_swedish_ai_ci", nulls_last;
-    scans_descending: true, collate = "uca1400_swedish_as_ci", desc, nulls_first;
-    scans_nondeterministic: false, collate = "uca1400_swedish_ai_ci", nondeterministic, desc, nulls_last;
-    scans_icu: true, collate = "icu:sv-u-ks-level2", desc, nulls_last;
-    scans_icu_nondeterministic: false, collate = "icu:sv-u-ks-level1", nondeterministic, nulls_first;
+macro_rules! suite {
+    ($($format:ident)?) => {
+        scans! {
+            key($($format)?);
+            scans_ascending: true, collate = "uca1400_swedish_ai_ci", nulls_last;
+            scans_descending: true, collate = "uca1400_swedish_as_ci", desc, nulls_first;
+            scans_nondeterministic: false, collate = "uca1400_swedish_ai_ci", nondeterministic, desc, nulls_last;
+            scans_icu: true, collate = "icu:sv-u-ks-level2", desc, nulls_last;
+            scans_icu_nondeterministic: false, collate = "icu:sv-u-ks-level1", nondeterministic, nulls_first;
+        }
+    };
 }
+schottky_tests::in_each_format!(suite);

@@ -1,12 +1,12 @@
 //! Fields by hand, of every kind of collation.
 
-use super::{built, collator, field, key, total_key};
+use super::{built, collator, field, key, nullable_field, total_key};
 use proptest::{prelude::*, sample::select};
 use schottky::{
     __private::{Reader, Style, check_image, read_image},
     Collator, Decoder, ErrorKind, Order,
 };
-use schottky_tests::{ORDERS, field_bytes, seeded, sql_order};
+use schottky_tests::{FORMATS, ORDERS, decoder, field_bytes, seeded, sql_order};
 
 const NAMES: &[&str] = &[
     "bin",
@@ -53,12 +53,29 @@ proptest! {
     }
 
     #[test]
-    fn the_simple_collations_sort_as_defined(a in "[abAB \t\0éÉ]{0,4}", b in "[abAB \t\0éÉ]{0,4}", order in select(&ORDERS[..])) {
+    fn both_formats_sort_skip_and_read_alike(collator in any_collator(), a in text(), b in text(), order in select(&ORDERS[..]), deterministic: bool) {
+        let [classic, compact] = FORMATS.map(|format| [&a, &b].map(|text| nullable_field(format, collator, deterministic, Some(text), order)));
+        prop_assert_eq!(classic[0].cmp(&classic[1]), compact[0].cmp(&compact[1]));
+        for (format, keys) in FORMATS.into_iter().zip([classic, compact]) {
+            let both = keys.concat();
+            let mut decoder = decoder(format, &both);
+            prop_assert!(!decoder.skip_null(order));
+            if deterministic {
+                prop_assert_eq!(&decoder.read_collated(collator, order)?, &a);
+            } else {
+                decoder.skip_nondeterministic(collator, order)?;
+            }
+            prop_assert_eq!(decoder.position(), keys[0].len());
+        }
+    }
+
+    #[test]
+    fn the_simple_collations_sort_as_defined(a in "[abAB \t\0éÉ]{0,4}", b in "[abAB \t\0éÉ]{0,4}", order in select(&ORDERS[..]), format in select(&FORMATS[..])) {
         let folds: [fn(&str) -> String; 3] =
             [|text| text.trim_end_matches(' ').into(), str::to_owned, |text| text.trim_end_matches(' ').to_uppercase()];
         for (name, fold) in NAMES.iter().zip(folds) {
             for deterministic in [false, true] {
-                let bytes = |text| field(collator(name), deterministic, Some(text), order);
+                let bytes = |text| nullable_field(format, collator(name), deterministic, Some(text), order);
                 let value = |text| Some((fold(text), deterministic.then_some(text)));
                 prop_assert_eq!(bytes(&a).cmp(&bytes(&b)), sql_order(value(&a), value(&b), order, |a, b| a.cmp(&b)));
             }
@@ -68,15 +85,19 @@ proptest! {
     #[test]
     fn whatever_decodes_encodes_back(
         collator in any_collator(), text in text(), order in select(&ORDERS[..]), place: prop::sample::Index,
-        byte in prop_oneof![Just(0), Just(0xff), any::<u8>()],
+        byte in prop_oneof![Just(0), Just(0xff), any::<u8>()], format in select(&FORMATS[..]),
     ) {
-        let sound = field(collator, true, Some(&text), order);
+        let field = |text: &str| nullable_field(format, collator, true, Some(text), order);
+        let sound = field(&text);
         let at = place.index(sound.len());
         let (before, after) = sound.split_at(at);
         for damaged in [before.into(), [before, &[byte], after].concat(), [before, &[byte], &after[1..]].concat()] {
-            let mut decoder = Decoder::new(&damaged);
+            let mut decoder = decoder(format, &damaged);
+            if decoder.skip_null(order) {
+                continue;
+            }
             match decoder.read_collated(collator, order) {
-                Ok(text) => prop_assert_eq!(field(collator, true, Some(&text), order), &damaged[..decoder.position()]),
+                Ok(text) => prop_assert_eq!(field(&text), &damaged[..decoder.position()]),
                 Err(_) => prop_assert_ne!(&damaged, &sound),
             }
         }
@@ -126,5 +147,18 @@ fn a_bare_image_must_have_its_collations_structure() {
             kind,
             "{name} {image}"
         );
+    }
+}
+
+#[test]
+fn icu_refuses_new_text_with_a_long_run_of_marks_and_stored_text_still_decodes() {
+    let (icu, mut buffer) = (collator("icu:und"), vec![0; 4000]);
+    for mark in ["\u{f71}", "\u{f73}", "\u{301}", "\u{ff9e}"] {
+        let run = |len| format!("a{}", mark.repeat(len));
+        assert!(icu.key(&run(128).repeat(2), &mut buffer).is_ok() && collator("uca1400_as_cs").check_text(&run(129)).is_ok());
+        let errors = [icu.key(&run(129), &mut buffer).unwrap_err(), icu.total_key(&run(100_000), &mut buffer).unwrap_err()];
+        assert_eq!(errors.map(|error| (error.kind(), error.offset())), [(ErrorKind::TooManyMarks, Some(run(128).len())); 2]);
+        let stored = field(icu, true, Some(&run(200)), ORDERS[0]);
+        assert_eq!(Decoder::new(&stored).read_collated(icu, ORDERS[0]), Ok(run(200)));
     }
 }

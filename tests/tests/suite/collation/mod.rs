@@ -6,7 +6,7 @@ mod icu;
 mod names;
 mod vectors;
 
-use schottky::{Builder, Collator, Error, Order};
+use schottky::{Builder, Collator, Error, KeyFormat, Order};
 
 fn collator(name: &str) -> Collator {
     name.parse().unwrap_or_else(|error| panic!("{name}: {error}"))
@@ -48,11 +48,15 @@ fn built(push: impl Fn(&mut Builder<'_>)) -> Vec<u8> {
 }
 
 fn field(collator: Collator, deterministic: bool, text: Option<&str>, order: Order) -> Vec<u8> {
-    built(|builder| {
+    nullable_field(KeyFormat::Classic, collator, deterministic, text, order)
+}
+
+fn nullable_field(format: KeyFormat, collator: Collator, deterministic: bool, text: Option<&str>, order: Order) -> Vec<u8> {
+    schottky_tests::built(format, &|builder| {
         match text {
             None => builder.push_null(order),
-            Some(text) if deterministic => builder.push_collated(text, collator, order),
-            Some(text) => builder.push_nondeterministic(text, collator, order),
+            Some(text) if deterministic => builder.nullable().push_collated(text, collator, order),
+            Some(text) => builder.nullable().push_nondeterministic(text, collator, order),
         };
     })
 }

@@ -7,7 +7,7 @@ use schottky::{
     Order, OrderedKey, OwnedField,
     types::*,
 };
-use schottky_tests::{ORDERS, field_bytes};
+use schottky_tests::{FORMATS, field_bytes, field_in, formats_and_orders};
 use std::{
     fmt::Debug,
     net::{IpAddr, Ipv4Addr, Ipv6Addr},
@@ -22,11 +22,14 @@ fn key(value: &impl schottky::Field) -> Vec<u8> {
 fn check<T: OwnedField + ParseText + PrintText + Ord + Clone + Debug>(values: impl IntoIterator<Item = T>) {
     let mut values: Vec<T> = values.into_iter().collect();
     values.sort();
-    for (value, order) in values.iter().zip(ORDERS.into_iter().cycle()) {
-        assert_eq!((&round_trip(value, order).1, &parse(&print(value))), (value, value));
+    for (value, (format, order)) in values.iter().zip(formats_and_orders().cycle()) {
+        assert_eq!((&round_trip(format, value, order).1, &parse(&print(value))), (value, value));
     }
     for (a, b) in values.iter().zip(&values[1..]) {
-        assert_eq!(key(a).cmp(&key(b)), a.cmp(b), "{a:?} and {b:?}");
+        for format in FORMATS {
+            let key = |value| field_in(format, value, Order::AscNullsLast);
+            assert_eq!(key(a).cmp(&key(b)), a.cmp(b), "{a:?} and {b:?}");
+        }
     }
 }
 
@@ -90,6 +93,24 @@ fn jiff_and_time_have_the_same_keys_and_keep_every_nanosecond() {
     assert_eq!(key(&civil::date(2026, 3, 1)), key(&parse::<Date>("2026-03-01")));
 }
 
+#[test]
+fn signed_durations_and_utc_instants() {
+    let counts: Vec<_> = nanos(jiff::SignedDuration::MIN.as_nanos(), jiff::SignedDuration::MAX.as_nanos()).chain([-1_000_000_000, -999_999_999]).collect();
+    let parts = || counts.iter().map(|count| ((count / 1_000_000_000) as i64, (count % 1_000_000_000) as i32));
+    check(parts().map(|(seconds, nanos)| jiff::SignedDuration::new(seconds, nanos)));
+    check(parts().map(|(seconds, nanos)| time::Duration::new(seconds, nanos)));
+    assert!(parts().all(|(seconds, nanos)| key(&jiff::SignedDuration::new(seconds, nanos)) == key(&time::Duration::new(seconds, nanos))));
+    for (seconds, nanos) in [(1_i64, -1_i32), (-1, 1), (0, 1_000_000_000), (0, -1_000_000_000)] {
+        let bytes = [&key(&seconds)[..], &key(&nanos)[1..]].concat();
+        assert!(decode::<time::Duration>(&bytes, Order::AscNullsLast).is_err(), "{seconds} {nanos}");
+    }
+
+    let [least, greatest] = [time::UtcDateTime::MIN, time::UtcDateTime::MAX].map(time::UtcDateTime::unix_timestamp_nanos);
+    let instants: Vec<_> = nanos(least, greatest).map(|nanos| time::UtcDateTime::from_unix_timestamp_nanos(nanos).unwrap()).collect();
+    assert!(instants.iter().all(|&instant| key(&instant) == key(&time::OffsetDateTime::from(instant))));
+    check(instants);
+}
+
 /// The first and the last instant of `time`, which have no date in UTC.
 fn ends_of_time() -> [time::OffsetDateTime; 2] {
     let east = time::UtcOffset::from_hms(25, 59, 59).unwrap();
@@ -130,6 +151,7 @@ fn a_clock_reaches_postgresqls_types_exactly_or_by_asking_to_truncate() {
     let finer = jiff::Timestamp::from_nanosecond(-1).unwrap();
     let expected: Timestamp = parse("1969-12-31 23:59:59.999999");
     assert_eq!((exact.try_into(), Timestamp::truncate_from(finer)), (Ok(expected), Ok(expected)));
+    assert_eq!((Timestamp::round_up_from(exact), Timestamp::round_up_from(finer)), (Ok(expected), Ok(parse("1970-01-01"))));
     assert_eq!((expected.try_into(), expected.try_into()), (Ok(exact), Ok(system_time(-1000))));
     assert!(Timestamp::try_from(finer).unwrap_err().to_string().contains("59.999999999+00`: the type holds whole"));
     assert!(
@@ -180,4 +202,10 @@ fn the_longest_key_of_a_bounded_type_is_its_max_len() {
     let longest =
         Longest(parse("0.0.0.0"), parse("0.0.0.0/32"), parse("::"), parse("::/128"), rust_decimal::Decimal::MAX);
     assert_eq!(Longest::MAX_LEN, Some(longest.encoded_len()));
+
+    #[derive(OrderedKey)]
+    #[key(compact)]
+    struct Compact(ipnet::Ipv4Net, Network, rust_decimal::Decimal);
+    let longest = Compact(parse("0.0.0.0/0"), parse("::/0"), rust_decimal::Decimal::MAX);
+    assert_eq!(Compact::MAX_LEN, Some(longest.encoded_len()));
 }

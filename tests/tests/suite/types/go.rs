@@ -33,7 +33,7 @@ where
 {
     fn encode(&self, value: &Value, order: Order) -> Made<(Vec<u8>, String, String)> {
         let value = self.nullable(value)?;
-        let (bytes, decoded) = round_trip(&value, order);
+        let (bytes, decoded) = round_trip(schottky::KeyFormat::Classic, &value, order);
         if let Some(value) = &value {
             assert_eq!(field_bytes(value, order), bytes);
             assert_eq!(field_bytes(&decode::<T>(&bytes, order).unwrap(), order), bytes);

@@ -1,17 +1,17 @@
 //! Damaged keys and damaged text.
 
-use super::{decode, drawn, for_each_value_type, parse, postgres::ranked, print};
+use super::{decode, decode_in, drawn, for_each_value_type, parse, postgres::ranked, print};
 use proptest::{prelude::any, sample::Index};
 use schottky::{
     __private::{CivilDate, CivilDateTime, CivilTime, Instant, ParseText, PrintText},
-    Decoder, ErrorKind, Field, Order, OrderedKey, OwnedField,
+    ErrorKind, Field, Order, OrderedKey, OwnedField,
     types::*,
 };
-use schottky_tests::{ORDERS, field_bytes};
+use schottky_tests::{FORMATS, ORDERS, decoder, field_bytes, field_in, formats_and_orders};
 use std::{fmt::Debug, sync::LazyLock};
 
 /// Which sample to damage, where, how, and with what.
-static DAMAGE: LazyLock<Vec<(Index, Index, u8, u8)>> = LazyLock::new(|| drawn(1500, any::<(Index, Index, u8, u8)>()));
+static DAMAGE: LazyLock<Vec<(Index, Index, u8, u8)>> = LazyLock::new(|| drawn(2400, any::<(Index, Index, u8, u8)>()));
 
 fn damage<T: Copy>(sound: &[T], place: Index, how: u8, with: T) -> Vec<T> {
     let (before, after) = sound.split_at(place.index(sound.len() + 1));
@@ -38,7 +38,7 @@ macro_rules! for_each_type {
             Instant: "timestamptz", CivilDate: "date", CivilTime: "time", CivilDateTime: "timestamp",
             std::time::Duration: "interval", std::time::SystemTime: "timestamptz", std::net::IpAddr: "inet",
             rust_decimal::Decimal: "numeric", jiff::Timestamp: "timestamptz", jiff::civil::DateTime: "timestamp",
-            time::OffsetDateTime: "timestamptz", time::Date: "date", Array<f64>: "numeric_array"
+            time::OffsetDateTime: "timestamptz", time::Date: "date", jiff::SignedDuration: "interval", Array<f64>: "numeric_array"
         );
     };
 }
@@ -48,17 +48,17 @@ fn a_damaged_key_is_refused_or_is_some_values_one_encoding() {
     fn check<T: OwnedField + ParseText + PrintText + Debug>(case: &str) {
         let values: Vec<T> = samples::<T>(case).iter().map(|text| parse(text)).collect();
         let mut accepted = 0;
-        for (&(sample, place, how, byte), order) in DAMAGE.iter().zip(ORDERS.into_iter().cycle()) {
+        for (&(sample, place, how, byte), (format, order)) in DAMAGE.iter().zip(formats_and_orders().cycle()) {
             let byte = if how < 128 { [0, 1, 2, 0xfd, 0xfe, 0xff][usize::from(byte) % 6] } else { byte };
-            let key = damage(&field_bytes(sample.get(&values), order), place, how, byte);
-            let mut skipping = Decoder::new(&key);
+            let key = damage(&field_in(format, sample.get(&values), order), place, how, byte);
+            let mut skipping = decoder(format, &key);
             let skipped = skipping.skip::<T>(order);
-            match decode::<T>(&key, order) {
+            match decode_in::<T>(format, &key, order) {
                 Ok(value) => {
                     accepted += 1;
                     assert_eq!((skipped, skipping.remaining()), (Ok(()), 0), "{value:?}");
-                    assert_eq!(field_bytes(&value, order), key, "{value:?}");
-                    assert_eq!(field_bytes(&parse::<T>(&print(&value)), order), key, "{value:?}");
+                    assert_eq!(field_in(format, &value, order), key, "{value:?}");
+                    assert_eq!(field_in(format, &parse::<T>(&print(&value)), order), key, "{value:?}");
                 }
                 Err(error) => assert!(error.offset().unwrap() <= key.len()),
             }
@@ -73,7 +73,7 @@ fn damaged_text_is_refused_or_prints_as_text_of_the_same_value() {
     fn check<T: Field + ParseText + PrintText>(case: &str) {
         let alphabet: Vec<char> = "0199-+.:/,=eETZ \"\\{}[]()u\0\n\u{e9}\u{1f980}".chars().collect();
         let (texts, mut accepted) = (samples::<T>(case), 0);
-        for &(sample, place, how, byte) in &*DAMAGE {
+        for &(sample, place, how, byte) in &DAMAGE[..1500] {
             let sound: Vec<char> = sample.get(&texts).chars().collect();
             let text = String::from_iter(damage(&sound, place, how, alphabet[usize::from(byte) % alphabet.len()]));
             match T::parse_text(&text) {
@@ -85,14 +85,17 @@ fn damaged_text_is_refused_or_prints_as_text_of_the_same_value() {
                 Err(error) => assert!(!error.to_string().contains(char::is_control), "{error}"),
             }
         }
-        assert!((1..DAMAGE.len()).contains(&accepted), "{case}");
+        assert!((1..1500).contains(&accepted), "{case}");
     }
     for_each_type!(check);
 }
 
-/// Why the bytes of `parts` are not a `T`.
+/// Why the bytes of `parts` are not a `T`, which is the same in every format.
 fn refusal<T: OwnedField + Debug>(parts: impl Field) -> ErrorKind {
-    decode::<T>(&field_bytes(&parts, Order::DescNullsLast), Order::DescNullsLast).unwrap_err().kind()
+    let order = Order::DescNullsLast;
+    let [classic, compact] = FORMATS.map(|format| decode_in::<T>(format, &field_in(format, &parts, order), order).unwrap_err().kind());
+    assert_eq!(classic, compact);
+    classic
 }
 
 #[test]
@@ -106,14 +109,14 @@ fn containers_that_are_not_canonical_are_refused() {
         refusal::<Range<i32>>(range(1, 0, 5, 1)),
         refusal::<Range<i32>>(range(5, 0, 5, 0)),
         refusal::<Range<i32>>(range(6, 0, 5, 0)),
-        refusal::<Multirange<i32>>([range(1, 0, 3, 0), range(3, 0, 5, 0)]),
-        refusal::<Multirange<i32>>([range(7, 0, 9, 0), range(1, 0, 5, 0)]),
-        refusal::<Multirange<i32>>([(0_u8,)]),
-        refusal::<Array<i32>>(([7], 2, 1, 1, 1)),
-        refusal::<Array<i32>>(([7], 1, 1, 2, 1)),
-        refusal::<Array<i32>>(([7], 1, 0)),
-        refusal::<Array<i32>>(([7], 1, 1, 1, i32::MAX)),
-        refusal::<Array<i32>>(((), 0, 1, 0, 1)),
+        refusal::<Multirange<i32>>(vec![range(1, 0, 3, 0), range(3, 0, 5, 0)]),
+        refusal::<Multirange<i32>>(vec![range(7, 0, 9, 0), range(1, 0, 5, 0)]),
+        refusal::<Multirange<i32>>(vec![(0_u8,)]),
+        refusal::<Array<i32>>((vec![7], 2, 1, 1, 1)),
+        refusal::<Array<i32>>((vec![7], 1, 1, 2, 1)),
+        refusal::<Array<i32>>((vec![7], 1, 0)),
+        refusal::<Array<i32>>((vec![7], 1, 1, 1, i32::MAX)),
+        refusal::<Array<i32>>((Vec::<i32>::new(), 0, 1, 0, 1)),
         refusal::<BitString>((&[0b1100_0000_u8][..], 1_u64)),
         refusal::<BitString>((&[0_u8][..], u64::MAX)),
     ];
@@ -124,7 +127,8 @@ fn containers_that_are_not_canonical_are_refused() {
 fn a_count_one_past_its_limit_is_refused() {
     let mut a_billion_nanos = [0; 12];
     a_billion_nanos[8..].copy_from_slice(&1_000_000_000_u32.to_be_bytes());
-    assert_eq!(refusal::<std::time::Duration>(a_billion_nanos), ErrorKind::OutOfDomain);
+    let key = field_bytes(&a_billion_nanos, ORDERS[0]);
+    assert_eq!(decode::<std::time::Duration>(&key, ORDERS[0]).unwrap_err().kind(), ErrorKind::OutOfDomain);
     assert_eq!(refusal::<CivilTime>(86_400_000_000_000_u64), ErrorKind::OutOfDomain);
 }
 
@@ -162,7 +166,9 @@ fn jsonb_has_the_formats_bytes_and_no_others() {
 #[test]
 fn jsonb_nests_128_deep() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-    assert_eq!(super::round_trip(&Some(parse::<Jsonb>(&nested(128))), ORDERS[2]).1.unwrap().to_string(), nested(128));
+    for format in FORMATS {
+        assert_eq!(super::round_trip(format, &Some(parse::<Jsonb>(&nested(128))), ORDERS[2]).1.unwrap().to_string(), nested(128));
+    }
     for depth in [129, 100_000] {
         assert_eq!(nested(depth).parse::<Jsonb>().unwrap_err().kind(), ErrorKind::TooDeep);
     }

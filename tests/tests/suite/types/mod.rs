@@ -1,5 +1,6 @@
 //! The value types.
 
+mod exact;
 mod external;
 mod go;
 mod hostile;
@@ -14,9 +15,9 @@ use proptest::{
 };
 use schottky::{
     __private::{ParseText, PrintText},
-    Decoder, Order, OrderedKey, OwnedField,
+    KeyFormat, Order, OrderedKey, OwnedField,
 };
-use schottky_tests::{field_bytes, seeded};
+use schottky_tests::{decoder, field_in, seeded};
 use std::fmt::Debug;
 
 fn parse<T: ParseText>(text: &str) -> T {
@@ -35,27 +36,35 @@ fn drawn<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
 
-/// Reads a field that must be the whole of `bytes`.
+/// Reads a field of format 1 that must be the whole of `bytes`.
 fn decode<T: OwnedField>(bytes: &[u8], order: Order) -> Result<T, schottky::Error> {
-    let mut decoder = Decoder::new(bytes);
+    decode_in(KeyFormat::Classic, bytes, order)
+}
+
+fn decode_in<T: OwnedField>(format: KeyFormat, bytes: &[u8], order: Order) -> Result<T, schottky::Error> {
+    let mut decoder = decoder(format, bytes);
     let value = decoder.read(order)?;
     decoder.finish().map(|()| value)
 }
 
 /// Encodes a field by hand and in a derived key, and checks that the two agree, that skipping finds its end, and that
 /// either way it decodes to a value with the same bytes. Gives the bytes and that value.
-fn round_trip<T: OwnedField + Clone + Debug>(value: &T, order: Order) -> (Vec<u8>, T) {
-    let bytes = field_bytes(value, order);
-    let decoded: T = decode(&bytes, order).unwrap_or_else(|error| panic!("{value:?}: {error}"));
-    assert_eq!(field_bytes(&decoded, order), bytes, "{value:?}");
+fn round_trip<T: OwnedField + Clone + Debug>(format: KeyFormat, value: &T, order: Order) -> (Vec<u8>, T) {
+    let bytes = field_in(format, value, order);
+    let decoded: T = decode_in(format, &bytes, order).unwrap_or_else(|error| panic!("{value:?}: {error}"));
+    assert_eq!(field_in(format, &decoded, order), bytes, "{value:?}");
 
     macro_rules! derived {
-        ($($attribute:ident),*) => {{
+        ($($attribute:ident),*) => {
+            if format == KeyFormat::Compact { derived!([compact] [7] $($attribute),*) } else { derived!([] [0, 7] $($attribute),*) }
+        };
+        ([$($format:ident)?] $seven:tt $($attribute:ident),*) => {{
             #[derive(OrderedKey)]
+            #[key($($format)?)]
             struct Key<T>(#[key($($attribute),*)] T, u8);
 
             let key = Key(value.clone(), 7).to_vec();
-            assert_eq!(key, [&bytes[..], &[0, 7]].concat(), "{value:?}");
+            assert_eq!(key, [&bytes[..], &$seven].concat(), "{value:?}");
             assert_eq!(Key::<T>::prefix_len(&key, 1), Ok(bytes.len()), "{value:?}");
             assert!(Key::<T>::MAX_LEN.is_none_or(|most| key.len() <= most), "{value:?}");
             Key::<T>::decode(&key).unwrap().0

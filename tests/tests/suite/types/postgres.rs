@@ -6,7 +6,7 @@ use schottky::{
     Order, OwnedField,
     types::DecimalRef,
 };
-use schottky_tests::{ORDERS, field_bytes, sql_order, vectors};
+use schottky_tests::{ORDERS, decoder, field_bytes, field_in, formats_and_orders, sql_order, vectors};
 use std::{
     fmt::{Debug, Display},
     hash::{BuildHasher, Hash, RandomState},
@@ -36,17 +36,17 @@ where
     Option<T>: OwnedField,
 {
     let lines = ranked(case);
-    for order in ORDERS {
+    for (format, order) in formats_and_orders() {
         let key_of = |(text, rank): &(Option<String>, u64)| {
             let value = text.as_deref().map(parse);
-            let (key, decoded) = round_trip(&value, order);
+            let (key, decoded) = round_trip(format, &value, order);
             if order == Order::DescNullsLast
                 && let Some(text) = text
             {
                 let printed = print(value.as_ref().unwrap());
                 assert!(as_we_print(case, text).is_none_or(|text| text == printed), "{text} printed as {printed}");
                 for text in [printed, print(&decoded.unwrap())] {
-                    assert_eq!(field_bytes(&Some(parse(&text)), order), key, "{text}");
+                    assert_eq!(field_in(format, &Some(parse(&text)), order), key, "{text}");
                 }
             }
             (key, text.as_ref().map(|_| *rank), text.clone())
@@ -125,14 +125,15 @@ fn a_borrowed_decimal_is_the_owned_one_at_any_depth_with_no_scratch() {
     for text in ranked("numeric").iter().filter_map(|line| line.0.as_deref()) {
         let (borrowed, owned) = (DecimalRef::parse(text).unwrap(), parse::<schottky::types::Decimal>(text));
         assert_eq!(borrowed.to_string(), text);
-        for order in ORDERS {
-            let (bare, nested) = (field_bytes(&borrowed, order), field_bytes(&(borrowed, 1_u8), order));
-            assert_eq!((&bare, &nested), (&field_bytes(&owned, order), &field_bytes(&(&owned, 1_u8), order)));
-            let from_bare: DecimalRef = schottky::Decoder::new(&bare).read_in(order, &mut []).unwrap();
-            let (from_nested, _): (DecimalRef, u8) = schottky::Decoder::new(&nested).read_in(order, &mut []).unwrap();
+        for (format, order) in formats_and_orders() {
+            let (bare, nested) = (field_in(format, &borrowed, order), field_in(format, &(borrowed, 1_u8), order));
+            assert_eq!((&bare, &nested), (&field_in(format, &owned, order), &field_in(format, &(&owned, 1_u8), order)));
+            let from_bare: DecimalRef = decoder(format, &bare).read_in(order, &mut []).unwrap();
+            let (from_nested, _): (DecimalRef, u8) = decoder(format, &nested).read_in(order, &mut []).unwrap();
             for decoded in [from_bare, from_nested] {
                 assert_eq!((decoded, hasher.hash_one(decoded)), (borrowed, hasher.hash_one(borrowed)));
-                assert_eq!(field_bytes(&decoded, order), bare);
+                assert_eq!(field_in(format, &decoded, order), bare);
+                assert_eq!(field_bytes(&decoded, ORDERS[0]), field_bytes(&owned, ORDERS[0]));
             }
         }
     }

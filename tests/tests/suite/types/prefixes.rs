@@ -7,8 +7,9 @@ use std::net::Ipv4Addr;
 /// Checks, for some values of a case, that a prefix and a range select the rows that the ranks say. `$pass` is how a
 /// step takes the type.
 macro_rules! check {
-    ($type:ty, $case:literal, $($pass:tt)?) => {{
+    ([$($format:ident)?] $type:ty, $case:literal, $($pass:tt)?) => {{
         #[derive(OrderedKey)]
+        #[key($($format)?)]
         struct Row {
             #[key(desc, nulls_first)]
             value: Option<$type>,
@@ -29,6 +30,10 @@ macro_rules! check {
             }
         }
     }};
+    ($type:ty, $case:literal, $($pass:tt)?) => {
+        check!([] $type, $case, $($pass)?);
+        check!([compact] $type, $case, $($pass)?);
+    };
 }
 
 #[test]
