@@ -3,7 +3,6 @@
 #[cfg(doctest)]
 mod docs;
 pub mod every_type;
-pub mod golden;
 
 use proptest::test_runner::{Config, RngSeed};
 use schottky::{Builder, Decoder, Field, KeyFormat, Order};

@@ -9,7 +9,8 @@ use crate::{
     tokens::{mentions, with_lifetime, with_static_lifetimes},
 };
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
+use syn::{LifetimeParam, TypeParamBound};
 
 /// The predicates under which the fields can be written.
 pub fn to_write(key: &Key, all: &[Coded]) -> TokenStream {
@@ -81,20 +82,21 @@ pub fn to_read(context: &Context) -> Vec<Reading> {
 pub fn reborrow(context: &Context) -> TokenStream {
     let Context { key, lifetimes, written_bounds, .. } = context;
     let is_own = |name: &Ident| key.generics.lifetimes().any(|parameter| parameter.lifetime.ident == *name);
-    let shortened = |tokens: &TokenStream| with_lifetime("__b", tokens, &is_own);
+    let mentions_own = |tokens: &dyn ToTokens| mentions(&tokens.to_token_stream(), &is_own);
+    // The compiler cannot choose between `T: Trait<'a>` and `T: Trait<'__b>`, so such a type keeps its lifetimes.
+    let is_bound_to_them = |bound: &TypeParamBound| !matches!(bound, TypeParamBound::Lifetime(_)) && mentions_own(bound);
+    let mut written = key.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let keeps_them = lifetimes.is_empty()
+        || key.generics.type_params().flat_map(|parameter| &parameter.bounds).any(is_bound_to_them)
+        || written.any(|predicate| mentions_own(predicate));
     let (header, ty) = (context.impl_with(quote!('__b,), quote!()), &key.ty);
-    let as_short = shortened(ty);
-    let short_bounds = (!lifetimes.is_empty()).then(|| {
-        let outlived =
-            key.generics.lifetimes().map(|syn::LifetimeParam { lifetime, bounds, .. }| quote!(#lifetime: #bounds,));
-        let inline = key.generics.type_params().map(|syn::TypeParam { ident, bounds, .. }| {
-            let mentioning = bounds.iter().filter(|bound| mentions(&quote!(#bound), &is_own));
-            quote!(#ident: '__b #(+ #mentioning)*,)
-        });
-        let written = key.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let written = written.filter(|predicate| mentions(&quote!(#predicate), &is_own));
-        shortened(&crate::tokens::without_self(quote!(#(#outlived)* #(#inline)* #(#written,)*), ty))
-    });
+    let (as_short, short_bounds) = if keeps_them {
+        (quote!(Self), quote!())
+    } else {
+        let outlived = key.generics.lifetimes().map(|LifetimeParam { lifetime, bounds, .. }| quote!(#lifetime: #bounds,));
+        let parameters = key.generics.type_params().map(|parameter| &parameter.ident);
+        (with_lifetime("__b", ty, &is_own), with_lifetime("__b", &quote!(#(#outlived)* #(#parameters: '__b,)*), &is_own))
+    };
     quote! {
         #[automatically_derived]
         #header __p::Reborrow<'__b> for #ty where #written_bounds #short_bounds {

@@ -88,7 +88,7 @@ fn a_short_typed_key_does_not_allocate() {
 fn arrays_compare_and_hash_without_allocating() {
     use std::hash::{BuildHasher, RandomState};
     let (hasher, long) = (RandomState::new(), "x".repeat(40_000));
-    let array = |last: u8| schottky::types::Array::from_iter([Some((long.clone(), last)), None]);
+    let array = |last: u8| schottky::types::Array::new(vec![Some((long.clone(), last)), None], &[2], &[1]).unwrap();
     let (a, b) = (array(1), array(2));
     assert_no_allocation("Array", || assert!(a < b && a != b && a.cmp(&a).is_eq() && hasher.hash_one(&a) != hasher.hash_one(&b)));
 }

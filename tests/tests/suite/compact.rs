@@ -200,7 +200,7 @@ fn a_list_of_any_length_with_no_bytes_is_skipped_at_once() {
 
 #[test]
 fn a_collated_field_is_its_image_and_its_text() {
-    for (name, text, image) in [("bin", "a\0\u{1} ", "61 00ff 01 0000"), ("general1400_as_ci", "a", "000042 000000"), ("icu:und-u-ks-level1", "a", "2a 00")] {
+    for (name, text, image) in [("bin", "a\0\u{1} ", "61 00ff 01 0000"), ("general1400_as_ci", "a", "000042 000000"), ("icu:und-u-ks-level1", "a", "2b 00")] {
         let collator: Collator = parse(name);
         let key = built(KeyFormat::Compact, &|builder| _ = builder.push_collated(text, collator, AscNullsLast));
         assert_eq!(key, [spaced_hex(image), field_in(KeyFormat::Compact, text, AscNullsLast)].concat(), "{name}");

@@ -41,9 +41,11 @@ fn a_key_with_bounded_lifetimes_decodes_with_shorter_ones() {
     trait Marked<'m> {}
     impl Marked<'_> for u8 {}
     #[derive(OrderedKey, Debug, PartialEq)]
-    struct Bounded<'a, 'b: 'a, T: Marked<'a> + 'static, U>(&'a str, Cow<'b, str>, T, U)
-    where
-        U: Marked<'b> + Copy;
-    let key: Key<Bounded<'static, 'static, u8, u8>> = Key::from(&Bounded("a\0", "b".into(), 1, 2));
-    assert_eq!(key.decode_in(&mut [0; 2]), Ok(Bounded("a\0", "b".into(), 1, 2)));
+    struct Bounded<'a, 'b: 'a, T: Copy + 'b>(&'a str, Cow<'b, str>, T);
+    #[derive(OrderedKey, Debug, PartialEq)]
+    struct Tied<'a, T: Marked<'a>>(&'a str, T);
+
+    let key: Key<Bounded<'static, 'static, u8>> = Key::from(&Bounded("a\0", "b".into(), 1));
+    assert_eq!(key.decode_in(&mut [0; 2]), Ok(Bounded("a\0", "b".into(), 1)));
+    assert_eq!(Key::from(&Tied("a", 1)).decode_in(&mut []), Ok(Tied("a", 1)));
 }

@@ -22,3 +22,6 @@ mod sizes;
 mod stems;
 mod types;
 mod wrappers;
+
+// The golden lines name these so, since the check on wasm32 builds them in a crate of its own.
+use schottky_tests::{every_type, keys_in_each_order};

@@ -114,7 +114,7 @@ macro_rules! in_order {
                 for bounds in every_pair_of_bounds(&NUMBERS) {
                     let scan = Row::prefix().a_in(bounds);
                     table.check(scan, |row| row.a.is_some_and(|a| bounds.contains(&a)));
-                    assert_eq!(scan.encode_range(&mut [0xee; 8]).unwrap(), scan.range());
+                    assert_eq!(scan.encode_range(&mut [0xee; 10]).unwrap(), scan.range());
                 }
             }
 

@@ -2,7 +2,7 @@
 
 #[path = "../../src/every_type.rs"]
 pub mod every_type;
-#[path = "../../src/golden.rs"]
+#[path = "../../tests/suite/golden/lines.rs"]
 pub mod golden;
 
 #[link(wasm_import_module = "host")]

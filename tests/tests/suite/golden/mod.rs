@@ -2,7 +2,9 @@
 
 use schottky::OrderedKey;
 use schottky_schema::Schema;
-use schottky_tests::golden::lines;
+
+mod lines;
+use lines::lines;
 
 macro_rules! declare {
     ($($name:ident: $type:ty = $values:expr;)*) => {
@@ -23,9 +25,8 @@ mod all {
 
 #[test]
 fn every_type_has_its_golden_keys_in_every_order() {
-    for (is_compact, file) in [(false, include_str!("../../golden/keys.txt")), (true, include_str!("../../golden/compact.txt"))] {
+    for (is_compact, file) in [(false, include_str!("../../../golden/keys.txt")), (true, include_str!("../../../golden/compact.txt"))] {
         let (lines, golden) = (lines(is_compact, |_| true), file.lines().filter(|line| !line.starts_with('#')));
-        if std::env::var_os("DUMP").is_some() { std::fs::write(format!("/tmp/golden-{is_compact}"), lines.join("\n") + "\n").unwrap(); continue; }
         for (line, golden) in lines.iter().zip(golden.clone()) {
             assert_eq!(line, golden);
         }
@@ -42,12 +43,11 @@ fn the_golden_schema_files_still_open() {
     for (today, file, fingerprint) in [
         (
             Schema::of::<first::EveryType>(),
-            include_str!("../../golden/schema.json"),
+            include_str!("../../../golden/schema.json"),
             "0d782c30183df5c7e2fef83c6db1454eca2b75062a6ab4309977781ba637715b",
         ),
-        (Schema::of::<Compact>(), include_str!("../../golden/every-type-compact.json"), "FINGERPRINT"),
+        (Schema::of::<Compact>(), include_str!("../../../golden/every-type-compact.json"), "0247be87191788dd3568d74710d68e3828d91bdbd7457742d92576867306ca49"),
     ] {
-        if std::env::var_os("DUMP").is_some() { std::fs::write("/tmp/golden-schema", today.to_json()).unwrap(); std::fs::write("/tmp/golden-fp", today.fingerprint().to_string()).unwrap(); continue; }
         let stored = Schema::from_json(file).unwrap();
         assert_eq!(today.changes_since(&stored).len(), 0);
         assert_eq!(stored.to_json(), file.replace("\r\n", "\n"));

@@ -1,0 +1,10 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+#[key(compact)]
+struct Key {
+    #[key(fixed)]
+    name: String,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+#[key(compact)]
+struct Key {
+    #[key(raw, nulls_last)]
+    path: Option<String>,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+#[key(recursive)]
+struct Key(Vec<Key>);
+
+fn main() {}
