@@ -18,11 +18,13 @@
 //! # Ok::<(), schottky::Error>(())
 //! ```
 //!
-//! Start at the trait [`OrderedKey`](trait@OrderedKey), and at its derive for the attributes. [`Builder`] and [`Decoder`]
-//! do the same without a struct, and [`types`] has PostgreSQL's types. A key has no header, so keep a record from the
-//! crate `schottky-schema` beside the keys that you store.
+//! Start at the trait [`OrderedKey`](trait@OrderedKey), and at its derive for the attributes. A [`step`] of `prefix()` is
+//! one range of keys, and a [`query`] is any condition on them. [`Builder`] and [`Decoder`] make and read keys without a
+//! struct, and [`types`] has PostgreSQL's types. A key has no header, so keep a record from the crate `schottky-schema`
+//! beside the keys that you store.
 //!
-//! The key format is that of the Go library [gosuda/schottky](https://github.com/gosuda/schottky).
+//! The default key format is that of the Go library [gosuda/schottky](https://github.com/gosuda/schottky).
+//! `#[key(compact)]` chooses one that sorts alike in fewer bytes, and is the one for a new index.
 //!
 //! # Features
 //!
@@ -31,7 +33,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `derive` (default) | `#[derive(OrderedKey)]` |
-//! | `alloc` (default) | owned fields, keys and ranges; `KeyBatch` |
+//! | `alloc` (default) | owned fields, keys and ranges; `Query`; `KeyBatch` |
 //! | `std` (default) | the choice of SIMD kernel at run time; `SystemTime` |
 //! | `collation` | `Collator`, and `collate` with the built-in collations |
 //! | `icu` | ICU's collations too |
@@ -39,7 +41,7 @@
 //! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
 //! | `postgres-types`, `serde` | those crates' traits for the value types |
 //! | `rayon` | encoding and sorting a `KeyBatch` on all cores |
-//! | `heed`, `redb` | `Key` as a key of that store |
+//! | `fjall`, `heed`, `redb` | scans of that store; for the last two, `Key` as its key |
 #![no_std]
 
 #[cfg(feature = "alloc")]

@@ -84,7 +84,8 @@ pub fn reborrow(context: &Context) -> TokenStream {
     let is_own = |name: &Ident| key.generics.lifetimes().any(|parameter| parameter.lifetime.ident == *name);
     let mentions_own = |tokens: &dyn ToTokens| mentions(&tokens.to_token_stream(), &is_own);
     // The compiler cannot choose between `T: Trait<'a>` and `T: Trait<'__b>`, so such a type keeps its lifetimes.
-    let is_bound_to_them = |bound: &TypeParamBound| !matches!(bound, TypeParamBound::Lifetime(_)) && mentions_own(bound);
+    let is_bound_to_them =
+        |bound: &TypeParamBound| !matches!(bound, TypeParamBound::Lifetime(_)) && mentions_own(bound);
     let mut written = key.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let keeps_them = lifetimes.is_empty()
         || key.generics.type_params().flat_map(|parameter| &parameter.bounds).any(is_bound_to_them)
@@ -93,9 +94,13 @@ pub fn reborrow(context: &Context) -> TokenStream {
     let (as_short, short_bounds) = if keeps_them {
         (quote!(Self), quote!())
     } else {
-        let outlived = key.generics.lifetimes().map(|LifetimeParam { lifetime, bounds, .. }| quote!(#lifetime: #bounds,));
+        let outlived =
+            key.generics.lifetimes().map(|LifetimeParam { lifetime, bounds, .. }| quote!(#lifetime: #bounds,));
         let parameters = key.generics.type_params().map(|parameter| &parameter.ident);
-        (with_lifetime("__b", ty, &is_own), with_lifetime("__b", &quote!(#(#outlived)* #(#parameters: '__b,)*), &is_own))
+        (
+            with_lifetime("__b", ty, &is_own),
+            with_lifetime("__b", &quote!(#(#outlived)* #(#parameters: '__b,)*), &is_own),
+        )
     };
     quote! {
         #[automatically_derived]

@@ -10,8 +10,9 @@ use crate::{Error, KeyRange};
 use alloc::vec::Vec;
 use core::mem::swap;
 
-/// How many stretches of misses to pass without reading. There may be no end to them, and a read finds the next real key.
-const LEAPS: usize = 8;
+/// How many stretches of misses to pass without reading, for each column. There may be no end to them, and a read finds
+/// the next real key.
+const LEAPS: usize = 5;
 
 /// How closely a probe comes up to a bound from below: by this many `ff` bytes.
 const PROBE_PADDING: usize = 32;
@@ -101,7 +102,7 @@ impl Search {
     /// Moves the near end of what is left over keys that cannot match, and says whether there were any.
     pub fn leap(&mut self, direction: Direction) -> bool {
         let mut leaps = 0;
-        while leaps < LEAPS && !self.is_done() {
+        while leaps < LEAPS * self.cuts.len() && !self.is_done() {
             let [bound, probe] = &mut self.spare;
             let exists = if direction == Direction::Forward {
                 let stretch = self.plan.stretch(&self.start, &mut self.cuts);

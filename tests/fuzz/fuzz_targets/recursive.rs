@@ -2,7 +2,10 @@
 #![no_main]
 
 use schottky::{Decoder, Order::AscNullsLast, OrderedKey, types::Decimal};
-use std::{cmp::Reverse, collections::{BTreeMap, BTreeSet}};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 #[derive(OrderedKey, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[key(compact, recursive)]

@@ -90,12 +90,16 @@ fn arrays_compare_and_hash_without_allocating() {
     let (hasher, long) = (RandomState::new(), "x".repeat(40_000));
     let array = |last: u8| schottky::types::Array::new(vec![Some((long.clone(), last)), None], &[2], &[1]).unwrap();
     let (a, b) = (array(1), array(2));
-    assert_no_allocation("Array", || assert!(a < b && a != b && a.cmp(&a).is_eq() && hasher.hash_one(&a) != hasher.hash_one(&b)));
+    assert_no_allocation("Array", || {
+        assert!(a < b && a != b && a.cmp(&a).is_eq() && hasher.hash_one(&a) != hasher.hash_one(&b))
+    });
 }
 
 #[test]
 fn parsing_jsonb_takes_under_ten_times_its_text() {
-    for (open, member, close) in [("[", "0", "]"), ("[", "[]", "]"), ("[", "\"\"", "]"), ("[", "{\"\":0}", "]"), ("{", "\"\":0", "}")] {
+    for (open, member, close) in
+        [("[", "0", "]"), ("[", "[]", "]"), ("[", "\"\"", "]"), ("[", "{\"\":0}", "]"), ("{", "\"\":0", "}")]
+    {
         let text = format!("{open}{}{close}", vec![member; 50_000].join(","));
         let used = measure(|| drop(text.parse::<schottky::types::Jsonb>().unwrap())).bytes_max;
         assert!(used < 10 * text.len() as u64, "{member}: {used} bytes for {}", text.len());

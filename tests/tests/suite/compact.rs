@@ -28,7 +28,10 @@ struct One<T>(#[key(nulls_last)] T);
 
 #[track_caller]
 fn payload<T: OwnedField + PartialEq + Debug>(value: T, expected: &str) {
-    assert_eq!(One::<T>::prefix_len(&[spaced_hex(expected), vec![0xff, 0]].concat(), 1), Ok(spaced_hex(expected).len()));
+    assert_eq!(
+        One::<T>::prefix_len(&[spaced_hex(expected), vec![0xff, 0]].concat(), 1),
+        Ok(spaced_hex(expected).len())
+    );
     check(One(value), expected);
 }
 
@@ -70,7 +73,15 @@ fn each_type_has_its_payload() {
     payload(parse::<BitString>("101"), "a0 00 03");
     payload(parse::<IpPrefix>("10.200.0.1/9"), "04 0a800000 09 c80001");
     payload(parse::<Jsonb>(r#"{"a": [1]}"#), "07 01 6100 06 01 03 bf02");
-    for (text, bytes) in [("1", "bf02"), ("123.45", "c0 032f5a"), ("-0.5", "41 9b"), ("1e122", "fc 02"), ("1e124", "fd be 02"), ("1e-122", "82 02"), ("1e-123", "81 42 14")] {
+    for (text, bytes) in [
+        ("1", "bf02"),
+        ("123.45", "c0 032f5a"),
+        ("-0.5", "41 9b"),
+        ("1e122", "fc 02"),
+        ("1e124", "fd be 02"),
+        ("1e-122", "82 02"),
+        ("1e-123", "81 42 14"),
+    ] {
         payload(parse::<Decimal>(text), bytes);
     }
     payload(jiff::civil::date(2000, 1, 3), "82");
@@ -149,7 +160,10 @@ fn fixed_and_raw_count_only_in_a_compact_key_and_raw_only_at_its_end() {
     check(One(object("a\0")), "6f 07 0000000000000009 61010000");
     assert_eq!(Classic(object("a")).to_vec(), schottky_tests::field_bytes(&object("a"), AscNullsLast));
     assert_eq!(Classic::decode(&Classic(object("a")).to_vec()), Ok(Classic(object("a"))));
-    check(Edge(Id(1), Some(1), (1,), [1], parse("[1,)"), true, parse("2000-01-01")), "0001 037ffe 01 01 0101810001 01 80000000");
+    check(
+        Edge(Id(1), Some(1), (1,), [1], parse("[1,)"), true, parse("2000-01-01")),
+        "0001 037ffe 01 01 0101810001 01 80000000",
+    );
 
     let key = object("a\0").to_vec();
     assert_eq!((Object::view(&key).hash(), Object::view(&key).path()), (Ok(9), Ok("a\0".into())));
@@ -187,8 +201,16 @@ fn enums_and_literals_are_complemented_inside_a_descending_field() {
 fn max_len_is_reached() {
     #[derive(OrderedKey)]
     #[key(compact, prefix = b"ab")]
-    struct Bounded(u32, #[key(nulls_last, fixed)] Option<i64>, [u8; 3], [Option<u16>; 2], Range<i32>, std::time::Duration);
-    let longest = Bounded(u32::MAX, Some(0), [0; 3], [Some(256); 2], parse("[-2147483648,2147483647)"), std::time::Duration::MAX);
+    struct Bounded(
+        u32,
+        #[key(nulls_last, fixed)] Option<i64>,
+        [u8; 3],
+        [Option<u16>; 2],
+        Range<i32>,
+        std::time::Duration,
+    );
+    let longest =
+        Bounded(u32::MAX, Some(0), [0; 3], [Some(256); 2], parse("[-2147483648,2147483647)"), std::time::Duration::MAX);
     assert_eq!((Bounded::MAX_LEN, longest.encoded_len()), (Some(56), 56));
     assert_eq!((One::<()>::MAX_LEN, Object::MAX_LEN), (Some(0), None));
 }
@@ -200,7 +222,11 @@ fn a_list_of_any_length_with_no_bytes_is_skipped_at_once() {
 
 #[test]
 fn a_collated_field_is_its_image_and_its_text() {
-    for (name, text, image) in [("bin", "a\0\u{1} ", "61 00ff 01 0000"), ("general1400_as_ci", "a", "000042 000000"), ("icu:und-u-ks-level1", "a", "2b 00")] {
+    for (name, text, image) in [
+        ("bin", "a\0\u{1} ", "61 00ff 01 0000"),
+        ("general1400_as_ci", "a", "000042 000000"),
+        ("icu:und-u-ks-level1", "a", "2b 00"),
+    ] {
         let collator: Collator = parse(name);
         let key = built(KeyFormat::Compact, &|builder| _ = builder.push_collated(text, collator, AscNullsLast));
         assert_eq!(key, [spaced_hex(image), field_in(KeyFormat::Compact, text, AscNullsLast)].concat(), "{name}");

@@ -32,7 +32,9 @@ fn serde_has_the_text() {
     let key = Key::from(&Blob(&[0, 0xab]));
     assert_eq!(serde_json::to_string(&key).unwrap(), r#""00ab""#);
     assert_eq!(serde_json::from_str::<Key<Blob>>(r#""00ab""#).unwrap(), key);
-    assert!(serde_json::from_str::<Key<Blob>>(r#""00a""#).unwrap_err().to_string().contains("pairs of hexadecimal digits"));
+    assert!(
+        serde_json::from_str::<Key<Blob>>(r#""00a""#).unwrap_err().to_string().contains("pairs of hexadecimal digits")
+    );
     assert!(serde_json::from_str::<Key<Blob>>("7").unwrap_err().to_string().contains("expected a key"));
 }
 

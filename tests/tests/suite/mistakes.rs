@@ -1,6 +1,11 @@
 //! Each mistake in a derive gives one error, on the user's own token, with the remedy.
 
-use std::{fs, path::Path, process::Command, time::{Duration, Instant}};
+use std::{
+    fs,
+    path::Path,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 /// The compiler's wording drifts between releases, so this compares only on the one that the files came from.
 #[test]
@@ -34,7 +39,9 @@ fn main() { Holder(SixtyFour::<SixtyFour<u16>>::new()).to_vec(); }";
 fn errors_of(source: &str, limit: Duration) -> String {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mistakes");
     let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("schottky");
-    let manifest = format!("[workspace]\n[package]\nname = 'mistake'\nedition = '2024'\n[dependencies]\nschottky.path = {runtime:?}");
+    let manifest = format!(
+        "[workspace]\n[package]\nname = 'mistake'\nedition = '2024'\n[dependencies]\nschottky.path = {runtime:?}"
+    );
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(folder.join("Cargo.toml"), manifest).unwrap();
     fs::copy(runtime.with_file_name("Cargo.lock"), folder.join("Cargo.lock")).unwrap();

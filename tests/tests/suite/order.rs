@@ -2,7 +2,9 @@
 
 use proptest::{prelude::*, test_runner::TestRunner};
 use schottky::{DecodeOwned, Decoder, Order, OrderedKey, OwnedField};
-use schottky_tests::{FORMATS, built, decoder, field_bytes, field_in, formats_and_orders, in_each_format, seeded, sql_order};
+use schottky_tests::{
+    FORMATS, built, decoder, field_bytes, field_in, formats_and_orders, in_each_format, seeded, sql_order,
+};
 use std::{
     cmp::{Ordering, Reverse},
     fmt::Debug,
@@ -46,7 +48,9 @@ pub fn check_field<T: OwnedField + Debug>(values: impl Strategy<Value = T>, comp
                 prop_assert_eq!(decoder.skip_null(order), row.is_none());
                 if let Some(value) = row {
                     let untagged = field_in(format, value, order);
-                    prop_assert!(key.ends_with(&untagged) && key.len() - untagged.len() == usize::from(format == FORMATS[1]));
+                    prop_assert!(
+                        key.ends_with(&untagged) && key.len() - untagged.len() == usize::from(format == FORMATS[1])
+                    );
                     prop_assert!(compare(&schottky_tests::decoder(format, &untagged).read(order)?, value).is_eq());
                     let mut skipping = decoder.clone();
                     prop_assert!(sql(&Some(decoder.read::<T>(order)?), row).is_eq());

@@ -1,7 +1,10 @@
 //! Types that contain themselves.
 
 use crate::order::damage;
-use proptest::{collection::{btree_map, vec}, prelude::*};
+use proptest::{
+    collection::{btree_map, vec},
+    prelude::*,
+};
 use schottky::{Builder, Decoder, ErrorKind, KeyFormat, Order::AscNullsLast, OrderedKey, Query, try_to_vec};
 use schottky_tests::{seeded, spaced_hex};
 use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap, marker::PhantomData};
@@ -29,10 +32,12 @@ struct RecordId {
 
 fn value() -> impl Strategy<Value = Value> {
     const TEXT: &str = "[a\\x00]{0,1}";
-    let leaf = prop_oneof![Just(Value::Null), (-1..2_i64).prop_map(|n| Value::Int(n * 300)), TEXT.prop_map(Value::Text)];
+    let leaf =
+        prop_oneof![Just(Value::Null), (-1..2_i64).prop_map(|n| Value::Int(n * 300)), TEXT.prop_map(Value::Text)];
     leaf.prop_recursive(4, 12, 2, |inner| {
         let id = || (TEXT, inner.clone()).prop_map(|(table, id)| RecordId { table, id, parent: None });
-        let child = (id(), prop::option::of(id())).prop_map(|(id, parent)| RecordId { parent: parent.map(Box::new), ..id });
+        let child =
+            (id(), prop::option::of(id())).prop_map(|(id, parent)| RecordId { parent: parent.map(Box::new), ..id });
         prop_oneof![
             vec(inner.clone(), 0..3).prop_map(Value::List),
             btree_map(TEXT, inner.clone(), 0..3).prop_map(Value::Map),

@@ -2,7 +2,10 @@
 
 use schottky::{KeyRange, OrderedKey, Query, step::Step};
 use schottky_tests::in_each_format;
-use std::{cmp::Reverse, collections::{BTreeMap, BTreeSet}};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 const WORDS: [&str; 4] = ["", "\0", "a", "ab"];
 
@@ -17,7 +20,11 @@ fn lists() -> Vec<Vec<String>> {
 fn check<K: OrderedKey>(rows: &[K], step: impl Step<Key = K>, wanted: impl Fn(&K) -> bool) {
     let (range, query): (KeyRange, _) = (step.range(), Query::from(step));
     for (index, row) in rows.iter().enumerate() {
-        assert_eq!((range.contains(&row.to_vec()), query.matches(row.to_vec())), (wanted(row), Ok(wanted(row))), "row {index}, {range:?}");
+        assert_eq!(
+            (range.contains(&row.to_vec()), query.matches(row.to_vec())),
+            (wanted(row), Ok(wanted(row))),
+            "row {index}, {range:?}"
+        );
     }
 }
 

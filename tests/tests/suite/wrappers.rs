@@ -1,11 +1,21 @@
 //! Pointers, `Reverse`, `PhantomData`, sets, maps and socket addresses, against their own `Ord`.
 
 use crate::order::check_field;
-use proptest::{collection::{btree_map, btree_set, vec}, prelude::*};
+use proptest::{
+    collection::{btree_map, btree_set, vec},
+    prelude::*,
+};
 use schottky::{Field, Order, OrderedKey};
 use schottky_schema::Schema;
 use schottky_tests::{field_in, formats_and_orders, in_each_format};
-use std::{borrow::Cow, cmp::Reverse, marker::PhantomData, net::{SocketAddr, SocketAddrV6}, rc::Rc, sync::Arc};
+use std::{
+    borrow::Cow,
+    cmp::Reverse,
+    marker::PhantomData,
+    net::{SocketAddr, SocketAddrV6},
+    rc::Rc,
+    sync::Arc,
+};
 
 const TEXT: &str = "[a\\x00\\x01]{0,2}";
 
@@ -13,12 +23,19 @@ const TEXT: &str = "[a\\x00\\x01]{0,2}";
 fn each_sorts_as_its_own_ord() {
     check_field(TEXT.prop_map(Reverse), Ord::cmp);
     check_field(vec((0..3_u8).prop_map(Reverse), 0..3).prop_map(Reverse), Ord::cmp);
-    check_field((TEXT.prop_map(Arc::<str>::from), vec(0..2_u16, 0..3).prop_map(Rc::<[u16]>::from)).prop_map(Box::new), Ord::cmp);
+    check_field(
+        (TEXT.prop_map(Arc::<str>::from), vec(0..2_u16, 0..3).prop_map(Rc::<[u16]>::from)).prop_map(Box::new),
+        Ord::cmp,
+    );
     check_field(btree_set(0..4_u8, 0..3), Ord::cmp);
     check_field(btree_set((TEXT.prop_map(Reverse), -1..1_i64), 0..3), Ord::cmp);
     check_field(btree_map(TEXT, btree_set(TEXT, 0..2), 0..3), Ord::cmp);
     check_field(any::<SocketAddr>(), Ord::cmp);
-    check_field([0..2_u8, 0..2, 0..2, 0..2].prop_map(|[a, b, c, d]| SocketAddrV6::new(u128::from(a).into(), b.into(), c.into(), d.into())), Ord::cmp);
+    check_field(
+        [0..2_u8, 0..2, 0..2, 0..2]
+            .prop_map(|[a, b, c, d]| SocketAddrV6::new(u128::from(a).into(), b.into(), c.into(), d.into())),
+        Ord::cmp,
+    );
 }
 
 #[test]

@@ -155,9 +155,16 @@ fn icu_refuses_new_text_with_a_long_run_of_marks_and_stored_text_still_decodes()
     let (icu, mut buffer) = (collator("icu:und"), vec![0; 4000]);
     for mark in ["\u{f71}", "\u{f73}", "\u{301}", "\u{ff9e}"] {
         let run = |len| format!("a{}", mark.repeat(len));
-        assert!(icu.key(&run(128).repeat(2), &mut buffer).is_ok() && collator("uca1400_as_cs").check_text(&run(129)).is_ok());
-        let errors = [icu.key(&run(129), &mut buffer).unwrap_err(), icu.total_key(&run(100_000), &mut buffer).unwrap_err()];
-        assert_eq!(errors.map(|error| (error.kind(), error.offset())), [(ErrorKind::TooManyMarks, Some(run(128).len())); 2]);
+        assert!(
+            icu.key(&run(128).repeat(2), &mut buffer).is_ok()
+                && collator("uca1400_as_cs").check_text(&run(129)).is_ok()
+        );
+        let errors =
+            [icu.key(&run(129), &mut buffer).unwrap_err(), icu.total_key(&run(100_000), &mut buffer).unwrap_err()];
+        assert_eq!(
+            errors.map(|error| (error.kind(), error.offset())),
+            [(ErrorKind::TooManyMarks, Some(run(128).len())); 2]
+        );
         let stored = field(icu, true, Some(&run(200)), ORDERS[0]);
         assert_eq!(Decoder::new(&stored).read_collated(icu, ORDERS[0]), Ok(run(200)));
     }

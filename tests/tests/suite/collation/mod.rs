@@ -51,7 +51,13 @@ fn field(collator: Collator, deterministic: bool, text: Option<&str>, order: Ord
     nullable_field(KeyFormat::Classic, collator, deterministic, text, order)
 }
 
-fn nullable_field(format: KeyFormat, collator: Collator, deterministic: bool, text: Option<&str>, order: Order) -> Vec<u8> {
+fn nullable_field(
+    format: KeyFormat,
+    collator: Collator,
+    deterministic: bool,
+    text: Option<&str>,
+    order: Order,
+) -> Vec<u8> {
     schottky_tests::built(format, &|builder| {
         match text {
             None => builder.push_null(order),

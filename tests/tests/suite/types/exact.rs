@@ -38,7 +38,12 @@ fn integers_and_floats_share_one_order() {
 fn a_floats_decimal_has_every_digit() {
     assert_eq!(Decimal::from(0.1).to_string(), "0.1000000000000000055511151231257827021181583404541015625");
     assert_eq!(Decimal::from(1e23).to_string(), "99999999999999991611392");
-    for float in drawn(500, any::<u64>()).into_iter().map(f64::from_bits).chain([5e-324, f64::MIN_POSITIVE, f64::MAX]).filter(|float| float.is_finite()) {
+    for float in drawn(500, any::<u64>())
+        .into_iter()
+        .map(f64::from_bits)
+        .chain([5e-324, f64::MIN_POSITIVE, f64::MAX])
+        .filter(|float| float.is_finite())
+    {
         // No float has more than 1,074 places.
         assert_eq!(Decimal::from(float), format!("{float:.1100}").parse().unwrap(), "{float:e}");
     }

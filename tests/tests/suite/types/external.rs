@@ -95,18 +95,25 @@ fn jiff_and_time_have_the_same_keys_and_keep_every_nanosecond() {
 
 #[test]
 fn signed_durations_and_utc_instants() {
-    let counts: Vec<_> = nanos(jiff::SignedDuration::MIN.as_nanos(), jiff::SignedDuration::MAX.as_nanos()).chain([-1_000_000_000, -999_999_999]).collect();
+    let counts: Vec<_> = nanos(jiff::SignedDuration::MIN.as_nanos(), jiff::SignedDuration::MAX.as_nanos())
+        .chain([-1_000_000_000, -999_999_999])
+        .collect();
     let parts = || counts.iter().map(|count| ((count / 1_000_000_000) as i64, (count % 1_000_000_000) as i32));
     check(parts().map(|(seconds, nanos)| jiff::SignedDuration::new(seconds, nanos)));
     check(parts().map(|(seconds, nanos)| time::Duration::new(seconds, nanos)));
-    assert!(parts().all(|(seconds, nanos)| key(&jiff::SignedDuration::new(seconds, nanos)) == key(&time::Duration::new(seconds, nanos))));
+    assert!(
+        parts().all(|(seconds, nanos)| key(&jiff::SignedDuration::new(seconds, nanos))
+            == key(&time::Duration::new(seconds, nanos)))
+    );
     for (seconds, nanos) in [(1_i64, -1_i32), (-1, 1), (0, 1_000_000_000), (0, -1_000_000_000)] {
         let bytes = [&key(&seconds)[..], &key(&nanos)[1..]].concat();
         assert!(decode::<time::Duration>(&bytes, Order::AscNullsLast).is_err(), "{seconds} {nanos}");
     }
 
-    let [least, greatest] = [time::UtcDateTime::MIN, time::UtcDateTime::MAX].map(time::UtcDateTime::unix_timestamp_nanos);
-    let instants: Vec<_> = nanos(least, greatest).map(|nanos| time::UtcDateTime::from_unix_timestamp_nanos(nanos).unwrap()).collect();
+    let [least, greatest] =
+        [time::UtcDateTime::MIN, time::UtcDateTime::MAX].map(time::UtcDateTime::unix_timestamp_nanos);
+    let instants: Vec<_> =
+        nanos(least, greatest).map(|nanos| time::UtcDateTime::from_unix_timestamp_nanos(nanos).unwrap()).collect();
     assert!(instants.iter().all(|&instant| key(&instant) == key(&time::OffsetDateTime::from(instant))));
     check(instants);
 }
@@ -151,7 +158,10 @@ fn a_clock_reaches_postgresqls_types_exactly_or_by_asking_to_truncate() {
     let finer = jiff::Timestamp::from_nanosecond(-1).unwrap();
     let expected: Timestamp = parse("1969-12-31 23:59:59.999999");
     assert_eq!((exact.try_into(), Timestamp::truncate_from(finer)), (Ok(expected), Ok(expected)));
-    assert_eq!((Timestamp::round_up_from(exact), Timestamp::round_up_from(finer)), (Ok(expected), Ok(parse("1970-01-01"))));
+    assert_eq!(
+        (Timestamp::round_up_from(exact), Timestamp::round_up_from(finer)),
+        (Ok(expected), Ok(parse("1970-01-01")))
+    );
     assert_eq!((expected.try_into(), expected.try_into()), (Ok(exact), Ok(system_time(-1000))));
     assert!(Timestamp::try_from(finer).unwrap_err().to_string().contains("59.999999999+00`: the type holds whole"));
     assert!(

@@ -93,7 +93,8 @@ fn damaged_text_is_refused_or_prints_as_text_of_the_same_value() {
 /// Why the bytes of `parts` are not a `T`, which is the same in every format.
 fn refusal<T: OwnedField + Debug>(parts: impl Field) -> ErrorKind {
     let order = Order::DescNullsLast;
-    let [classic, compact] = FORMATS.map(|format| decode_in::<T>(format, &field_in(format, &parts, order), order).unwrap_err().kind());
+    let [classic, compact] =
+        FORMATS.map(|format| decode_in::<T>(format, &field_in(format, &parts, order), order).unwrap_err().kind());
     assert_eq!(classic, compact);
     classic
 }
@@ -167,7 +168,10 @@ fn jsonb_has_the_formats_bytes_and_no_others() {
 fn jsonb_nests_128_deep() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     for format in FORMATS {
-        assert_eq!(super::round_trip(format, &Some(parse::<Jsonb>(&nested(128))), ORDERS[2]).1.unwrap().to_string(), nested(128));
+        assert_eq!(
+            super::round_trip(format, &Some(parse::<Jsonb>(&nested(128))), ORDERS[2]).1.unwrap().to_string(),
+            nested(128)
+        );
     }
     for depth in [129, 100_000] {
         assert_eq!(nested(depth).parse::<Jsonb>().unwrap_err().kind(), ErrorKind::TooDeep);

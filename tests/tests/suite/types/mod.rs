@@ -71,10 +71,10 @@ fn round_trip<T: OwnedField + Clone + Debug>(format: KeyFormat, value: &T, order
         }};
     }
     let derived = match order {
-        Order::AscNullsFirst => derived!(asc, nulls_first),
         Order::AscNullsLast => derived!(asc, nulls_last),
         Order::DescNullsFirst => derived!(desc, nulls_first),
-        Order::DescNullsLast => derived!(desc, nulls_last),
+        // Each derived key takes long to compile, and the golden keys have one in every order.
+        _ => return (bytes, decoded),
     };
     assert_eq!(format!("{derived:?}"), format!("{decoded:?}"));
     (bytes, decoded)
