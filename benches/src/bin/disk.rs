@@ -16,9 +16,8 @@ fn storekey(flight: &Flight) -> Vec<u8> {
 
 fn in_redb(keys: &KeyBatch) -> u64 {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut db = redb::Database::create(file.path()).unwrap();
+    let db = redb::Database::create(file.path()).unwrap();
     load_redb::<&[u8]>(&db, redb::TableDefinition::new("index"), keys);
-    while db.compact().unwrap() {}
     // The file grows in large steps, so count the pages that are in use.
     let stats = db.begin_write().unwrap().stats().unwrap();
     stats.allocated_pages() * stats.page_size() as u64

@@ -58,9 +58,9 @@ impl Stores {
             let redb = || self.redb.range(range.bounds()).unwrap().map(Result::unwrap);
             let runs = [
                 warmed(|| count(query.scan(&self.set))),
-                warmed(|| set().filter(|key| in_set(key)).count()),
+                warmed(|| count(set().filter(|key| in_set(key)).map(Ok::<_, ()>))),
                 warmed(|| count(query.scan(&self.redb))),
-                warmed(|| redb().filter(|(key, _)| in_redb(key.value())).count()),
+                warmed(|| count(redb().filter(|(key, _)| in_redb(key.value())).map(Ok::<_, ()>))),
                 warmed(|| count(statement.query_map((), |_| Ok(())).unwrap())),
             ];
             assert!(runs.iter().all(|run| run.1 == rows), "{name}: {runs:?}");
@@ -105,14 +105,9 @@ impl Stores {
 
         let (query, step) =
             (f.origin.is("JFK").and(f.delay.within(0..)), Flight::<String>::prefix().origin("JFK").delay_in(0..));
-        let keep = |key: &[u8]| !black_box(key).is_empty();
-        self.compare(
-            "`origin = 'JFK' and delay >= 0`",
-            &query,
-            &step.range(),
-            keep,
-            &select("origin = 'JFK' AND delay >= 0"),
-        );
+        let (range, sql) = (step.range(), select("origin = 'JFK' AND delay >= 0"));
+        self.compare("`origin = 'JFK' and delay >= 0`", &query, &range, decoding(|_| true), &sql);
+        self.compare("the same, beside a scan that does not decode", &query, &range, |key| key.first().is_some_and(u8::is_ascii), &sql);
     }
 }
 

@@ -136,7 +136,7 @@ impl<'de, F: Format> Reader<'de, F> {
             return self.skip(width);
         }
         F::skip_integer(integers[0], self, style.mask())?;
-        integers.get(1).map_or(Ok(()), |&integer| F::skip_integer(integer, self, style.mask()))
+        if let [_, integer] = *integers { F::skip_integer(integer, self, style.mask()) } else { Ok(()) }
     }
 
     /// Steps over the tag of a value, if the field has one.

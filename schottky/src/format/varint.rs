@@ -162,7 +162,7 @@ pub(super) fn read(
 pub(super) fn skip(integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
     let start = *reader;
     let head = reader.byte(mask)?;
-    let len = usize::from(select(head < zero(integer), !head, head).saturating_sub(LONG));
+    let len = usize::from(select(head < zero(integer), !head, head)).saturating_sub(LONG.into());
     if len > integer.width { Err(start.fault(ErrorKind::OutOfDomain)) } else { reader.skip(len) }
 }
 

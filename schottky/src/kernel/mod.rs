@@ -83,7 +83,13 @@ unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *
     #[inline(never)]
     unsafe fn far<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
         // SAFETY: the same contract.
-        unsafe { backend::plain::<E, TEST, STORE>(Backend::best(), src, dst, mask) }
+        unsafe {
+            if src.len() < 4 {
+                portable::plain::<E, TEST, STORE>(src, dst, mask)
+            } else {
+                backend::plain::<E, TEST, STORE>(Backend::best(), src, dst, mask)
+            }
+        }
     }
     // SAFETY: both calls have this function's contract.
     unsafe {

@@ -3,7 +3,7 @@
 use super::{
     OrderedKey,
     skip::Care,
-    walk::{Walk, locate, too_short},
+    walk::{locate, pass_fields, too_short},
 };
 use crate::{
     Error, ErrorKind, KeyFormat,
@@ -197,12 +197,9 @@ fn read_one<'de, K: OrderedKey, T: ReadField<'de, M, C>, M, C, const N: usize>(
     mode: &mut M,
 ) -> Result<T, Fault> {
     let field = const { &K::DESCRIPTION.fields()[N] };
-    let mut walk = Walk::<_, K::__Format>::start(root::<K>(), bytes)?;
-    for _ in 0..N {
-        walk.step(Care::Ends)?;
-    }
-    Frame::KEY.read_literal(field.literal, &mut walk.reader)?;
-    T::read_field(&mut walk.reader, mode, Frame::KEY.field(field.order, field.fixed, field.raw))
+    let mut reader = pass_fields::<K>(bytes, N, Care::Ends, |_, _, _| {})?;
+    Frame::KEY.read_literal(field.literal, &mut reader)?;
+    T::read_field(&mut reader, mode, Frame::KEY.field(field.order, field.fixed, field.raw))
 }
 
 /// Reads field `N` of a key.

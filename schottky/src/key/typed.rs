@@ -1,7 +1,7 @@
 //! Keys that remember their type, so that one table's cannot be used on another.
 
 use super::{Decode, DecodeOwned, OrderedKey, derived::Reborrow};
-use crate::{Error, ErrorKind, kernel::Cursor};
+use crate::{Error, ErrorKind};
 use alloc::vec::Vec;
 use core::{
     borrow::Borrow,
@@ -13,11 +13,11 @@ use core::{
 };
 
 /// The longest key that needs no heap. With its length and the variant, it fills a cache line.
-const INLINE: usize = 62;
+const INLINE: usize = 56;
 
 #[derive(Clone)]
 enum Bytes {
-    Inline { len: u8, bytes: [u8; INLINE] },
+    Inline { len: u8, words: [u64; INLINE / 8] },
     Heap(Vec<u8>),
 }
 
@@ -56,10 +56,20 @@ impl<K> Key<K> {
 
     #[inline]
     pub(crate) fn copied(key: &[u8]) -> Self {
-        let mut bytes = [0; INLINE];
-        let Some(front) = bytes.get_mut(..key.len()) else { return Self::from_bytes(key) };
-        Cursor::new(front).push_key(key);
-        Self { bytes: Bytes::Inline { len: key.len() as u8, bytes }, key: PhantomData }
+        let mut words = [0; INLINE / 8];
+        match key.len() {
+            ..8 => words[0] = key.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)).to_le(),
+            // Whole words stay in registers. Bytes that were stored piecemeal would be slow to move.
+            8..=INLINE => {
+                for (index, word) in words.iter_mut().enumerate() {
+                    let start = (8 * index).min(key.len() - 8);
+                    let loaded = key[start..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+                    *word = loaded.wrapping_shr(8 * (8 * index - start) as u32).to_le();
+                }
+            }
+            _ => return Self::from_bytes(key),
+        }
+        Self { bytes: Bytes::Inline { len: key.len() as u8, words }, key: PhantomData }
     }
 
     /// The bytes. Give them to [`OrderedKey::view`] for one field.
@@ -67,7 +77,7 @@ impl<K> Key<K> {
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         match &self.bytes {
-            Bytes::Inline { len, bytes } => &bytes[..usize::from(*len)],
+            Bytes::Inline { len, words } => &bytemuck::bytes_of(words)[..usize::from(*len)],
             Bytes::Heap(bytes) => bytes,
         }
     }
@@ -110,9 +120,9 @@ impl<K> Key<K> {
 impl<K: OrderedKey> From<&K> for Key<K> {
     #[inline]
     fn from(value: &K) -> Self {
-        let mut bytes = [0; INLINE];
-        match value.encode(&mut bytes).map(<[u8]>::len) {
-            Ok(len) => Self { bytes: Bytes::Inline { len: len as u8, bytes }, key: PhantomData },
+        let mut words = [0; INLINE / 8];
+        match value.encode(bytemuck::bytes_of_mut(&mut words)).map(<[u8]>::len) {
+            Ok(len) => Self { bytes: Bytes::Inline { len: len as u8, words }, key: PhantomData },
             Err(_) => Self::from_bytes(value.to_vec()),
         }
     }

@@ -1,11 +1,18 @@
 //! Stepping through a whole key's own fields, by its description.
 
-use super::skip::{Care, read_variant, skip_member};
+use super::{
+    OrderedKey,
+    derived::root,
+    skip::{Care, read_variant, skip_field, skip_member},
+};
 use crate::{
     Error, ErrorKind,
     error::Fault,
     format::{Format, Frame, Reader},
-    layout::outline::{Member, Outline, Shape},
+    layout::{
+        FieldDescription,
+        outline::{Member, Outline, Shape},
+    },
 };
 
 /// What a [`Walk`] comes to next.
@@ -78,6 +85,43 @@ impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
         }
         Ok(())
     }
+}
+
+/// Steps over the first `count` fields of a key that is a derived struct, and tells `note` of each: its number, where it
+/// starts after its literal, and where it ends.
+///
+/// The first steps are written out, so that the optimiser knows the field of each and leaves only its few checks.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn pass_fields<K: OrderedKey>(
+    key: &[u8],
+    count: usize,
+    care: Care,
+    mut note: impl FnMut(usize, usize, usize),
+) -> Result<Reader<'_, K::__Format>, Fault> {
+    let mut reader = Walk::<_, K::__Format>::start(root::<K>(), key)?.reader;
+    macro_rules! pass {
+        ($index:expr, $field:expr) => {
+            let (field, start): (&FieldDescription, _) = ($field, key.len() - reader.remaining());
+            Frame::KEY.read_literal(field.literal, &mut reader)?;
+            let style = Frame::KEY.field(field.order, field.fixed, field.raw);
+            skip_field(&field.element.layout, field.element.nullable, &mut reader, style, care)?;
+            note($index, start + field.literal.len(), key.len() - reader.remaining());
+        };
+    }
+    macro_rules! written_out {
+        ($($index:literal)*; $later:literal) => {
+            $(if const { $index < K::DESCRIPTION.fields().len() } && $index < count {
+                pass!($index, &const { K::DESCRIPTION.fields() }[$index]);
+            })*
+            if const { $later < K::DESCRIPTION.fields().len() } {
+                for index in $later..count {
+                    pass!(index, &const { K::DESCRIPTION.fields() }[index]);
+                }
+            }
+        };
+    }
+    written_out!(0 1 2 3 4 5 6 7; 8);
+    Ok(reader)
 }
 
 /// Where the first `fields` fields of a key end.

@@ -128,6 +128,7 @@ impl Layout {
 
     /// The literal of a record or an enum.
     #[must_use]
+    #[inline]
     pub const fn literal(&self) -> &'static [u8] {
         match self {
             Self::Record { literal, .. } | Self::Enum { literal, .. } => literal,
@@ -137,12 +138,14 @@ impl Layout {
 
     /// The fields of a record.
     #[must_use]
+    #[inline]
     pub const fn fields(&self) -> &'static [FieldDescription] {
         if let Self::Record { fields, .. } = self { fields } else { &[] }
     }
 
     /// The variants of an enum.
     #[must_use]
+    #[inline]
     pub const fn variants(&self) -> &'static [Variant] {
         if let Self::Enum { variants, .. } = self { variants } else { &[] }
     }

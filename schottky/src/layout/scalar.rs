@@ -37,7 +37,7 @@ macro_rules! scalars {
         }
 
         impl Scalar {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             const fn makeup(self) -> Makeup {
                 use Makeup::*;
                 match self { $($(Self::$name)|+ => const { $makeup },)* }
@@ -69,14 +69,14 @@ scalars! {
 impl Scalar {
     /// The integers that the payload is made of.
     #[must_use]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn integers(self) -> &'static [Integer] {
         if let Makeup::Integers(integers) = self.makeup() { integers } else { &[] }
     }
 
     /// The payload's length with every integer at its full width, if that never varies.
     #[must_use]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn width(self) -> Option<usize> {
         match self.makeup() {
             Makeup::Opaque(width) => Some(width),

@@ -51,12 +51,17 @@ pub(super) enum Reach {
     Wider,
 }
 
+/// The eight bytes of `position` from `offset` on, with zeros for those past its end.
 #[inline]
-fn head_of(bytes: &[u8]) -> u64 {
-    match bytes.first_chunk() {
-        Some(head) => u64::from_be_bytes(*head),
-        None => bytes.iter().zip((0..8).rev()).fold(0, |head, (&byte, place)| head | u64::from(byte) << (8 * place)),
-    }
+fn head_of(position: &[u8], offset: usize) -> u64 {
+    let Some(last) = position.len().checked_sub(8) else {
+        let places = position[offset..].iter().zip((0..8).rev());
+        return places.fold(0, |head, (&byte, place)| head | u64::from(byte) << (8 * place));
+    };
+    // Near the end, the last word spares a branch on how much is left.
+    let start = offset.min(last);
+    let word = position[start..].first_chunk().map_or(0, |word| u64::from_be_bytes(*word));
+    word.unbounded_shl(8 * (offset - start) as u32)
 }
 
 /// Makes a leaf from its segments, in order.
@@ -76,7 +81,7 @@ impl Draft {
         if let Some(empty) = segments.pop_if(|last| starts[last.start.clone()] == *start) {
             starts.truncate(empty.start.start);
         }
-        segments.push(Segment { head: head_of(start), start: starts.len()..starts.len() + start.len(), answer, is_point });
+        segments.push(Segment { head: head_of(start, 0), start: starts.len()..starts.len() + start.len(), answer, is_point });
         starts.extend_from_slice(start);
     }
 
@@ -101,12 +106,26 @@ impl Leaf {
         &self.starts[segment.start.clone()]
     }
 
-    /// The index of the segment that holds `bytes`.
-    #[inline]
-    fn find(&self, bytes: &[u8]) -> usize {
-        let head = head_of(bytes);
-        let is_reached = |segment: &Segment| segment.head < head || segment.head == head && self.start(segment) <= bytes;
-        self.segments[1..].partition_point(is_reached)
+    /// The index of the segment that holds the bytes of `position` from `offset` on.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn find(&self, position: &[u8], offset: usize) -> usize {
+        let (head, later) = (head_of(position, offset), &self.segments[1..]);
+        let is_below = |segment: &Segment| segment.head < head;
+        // In a search each comparison waits for the one before.
+        let below = match later.len() {
+            ..=8 => later.iter().filter(|segment| is_below(segment)).count(),
+            _ => later.partition_point(is_below),
+        };
+        match later.get(below) {
+            Some(next) if next.head == head => below + self.reached(&later[below..], head, &position[offset..]),
+            _ => below,
+        }
+    }
+
+    /// How many of `segments`, of which none has a lower head than `bytes` have, start no later than `bytes`.
+    #[inline(never)]
+    fn reached(&self, segments: &[Segment], head: u64, bytes: &[u8]) -> usize {
+        segments.partition_point(|segment| segment.head == head && self.start(segment) <= bytes)
     }
 
     /// Where the leaf's bytes start, if `cuts` goes that far.
@@ -115,14 +134,14 @@ impl Leaf {
         self.column.map_or(Some(0), |column| cuts.get(column).map(|cut| cut.start))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
         let offset = self.offset(cuts).filter(|_| self.variant.is_empty() || position.starts_with(&self.variant))?;
-        Some(&self.segments[self.find(&position[offset..])])
+        Some(&self.segments[self.find(position, offset)])
     }
 
     /// The answer for a whole key.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn answer(&self, key: &[u8], cuts: &[Cut]) -> Answer {
         self.segment(key, cuts)?.answer
     }
@@ -141,8 +160,8 @@ impl Leaf {
         let Some(offset) = self.offset(cuts).filter(|_| variant.truth == Truth::True) else {
             return Stretch { truth: variant.truth.min(Truth::Maybe), ..variant };
         };
-        let (kept, rest) = position.split_at(offset);
-        let index = self.find(rest);
+        let kept = &position[..offset];
+        let index = self.find(position, offset);
         let edge = |segment| Point::before(kept, self.start(segment));
         Stretch {
             truth: if self.segments[index].answer == Some(wanted) { Truth::True } else { Truth::False },

@@ -73,10 +73,11 @@ impl Plan {
         vec![Cut::default(); self.width]
     }
 
-    /// What the keys of this key's group start with.
-    #[inline]
-    pub fn group_of<'k>(&self, key: &'k [u8], split: &Split<'_>, cuts: &[Cut]) -> Option<&'k [u8]> {
-        let applies = |group: &&Group| group.column < split.closed && key.starts_with(&group.variant);
+    /// What the keys of this key's group start with, given how many of its columns are whole.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn group_of<'k>(&self, key: &'k [u8], closed: usize, cuts: &[Cut]) -> Option<&'k [u8]> {
+        self.groups.first()?;
+        let applies = |group: &&Group| group.column < closed && key.starts_with(&group.variant);
         self.groups.iter().filter(applies).map(|group| cuts[group.column].end).min().map(|end| &key[..end])
     }
 
@@ -84,7 +85,7 @@ impl Plan {
     pub fn beyond(&self, key: &[u8], direction: Direction) -> Self {
         let mut cuts = self.cuts();
         let split = self.shape.split(key, &mut cuts);
-        let (is_forward, group) = (direction == Direction::Forward, self.group_of(key, &split, &cuts));
+        let (is_forward, group) = (direction == Direction::Forward, self.group_of(key, split.closed, &cuts));
         let edge = match group {
             Some(group) => Point { kept: group, tail: &[], past: is_forward },
             None => Point::before(key, if is_forward { &[0] } else { &[] }),
@@ -95,14 +96,14 @@ impl Plan {
     }
 
     /// Whether a whole key meets the condition.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn holds(&self, key: &[u8], cuts: &[Cut]) -> bool {
         struct Holds<'k>(&'k [u8], &'k [Cut]);
 
         impl<'t> Fold<'t> for Holds<'_> {
             type Value = bool;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn leaf(&mut self, leaf: &'t Leaf, wanted: bool) -> bool {
                 leaf.answer(self.0, self.1) == Some(wanted)
             }

@@ -64,7 +64,6 @@ impl<K, S: Store<K>> Reading<K, S> {
     }
 
     /// Brings the cursor to the near end of what is left, facing `direction`.
-    #[inline(never)]
     fn catch_up(&mut self, store: &S, direction: Direction) -> Result<(), S::Error> {
         match self.cursor {
             Some((_, facing)) if facing != direction => {
@@ -93,32 +92,59 @@ impl<K, S: Store<K>> Reading<K, S> {
         Ok(())
     }
 
-    #[inline]
+    /// A row can be large, so it is looked at where the store put it, and moved once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self, store: &S, direction: Direction) -> Option<Result<S::Row, S::Error>> {
-        let mut misses = 0;
         loop {
-            if (self.lags || !matches!(self.cursor, Some((_, facing)) if facing == direction))
-                && let Err(error) = self.catch_up(store, direction)
-            {
-                return Some(Err(error));
-            }
-            let row = match self.step(store)? {
-                Ok(row) => row,
-                failed => return Some(failed),
-            };
-            match S::with_key(&row, |key| self.search.look(key)) {
-                Finding::Match(None) => return Some(Ok(row)),
-                Finding::Match(Some(group)) => return Some(self.first_of_group(store, row, group, direction)),
-                Finding::Damage => return Some(Err(S::with_key(&row, |key| self.search.damage(key)).into())),
-                Finding::Miss if misses + 1 < self.patience => misses += 1,
-                Finding::Miss => {
-                    S::with_key(&row, |key| self.search.pass(key, direction));
-                    (self.lags, misses) = (self.search.leap(direction), 0);
-                    if !self.lags {
-                        self.patience = MOST_PATIENCE.min(2 * self.patience);
-                    }
+            let mut finding = Finding::Miss;
+            let read = match &mut self.cursor {
+                Some((cursor, facing)) if *facing == direction && !self.lags && self.held.is_none() => {
+                    let mut patience = self.patience;
+                    store.__find(cursor, direction, #[inline(always)] |key| {
+                        (finding, patience) = (self.search.look(key), patience - 1);
+                        !matches!(finding, Finding::Miss) || patience == 0
+                    })
                 }
+                _ => self.catch_up_and_look(store, direction, &mut finding),
+            };
+            let Some(Ok(row)) = &read else {
+                self.end();
+                return read;
+            };
+            match finding {
+                Finding::Match(None) => return read,
+                Finding::Match(Some(group)) => return read.map(|row| self.first_of_group(store, row?, group, direction)),
+                Finding::Damage => return Some(Err(S::with_key(row, |key| self.search.damage(key)).into())),
+                Finding::Miss => self.leap_from(row, direction),
             }
+        }
+    }
+
+    /// Reads as [`Self::next`] does, when the cursor is not ready.
+    #[inline(never)]
+    fn catch_up_and_look(&mut self, store: &S, direction: Direction, finding: &mut Finding) -> Option<Result<S::Row, S::Error>> {
+        if (self.lags || !matches!(self.cursor, Some((_, facing)) if facing == direction))
+            && let Err(error) = self.catch_up(store, direction)
+        {
+            return Some(Err(error));
+        }
+        let mut patience = self.patience;
+        loop {
+            let read = self.step(store);
+            let Some(Ok(row)) = &read else { return read };
+            (*finding, patience) = (S::with_key(row, |key| self.search.look(key)), patience - 1);
+            if !matches!(finding, Finding::Miss) || patience == 0 {
+                return read;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn leap_from(&mut self, miss: &S::Row, direction: Direction) {
+        S::with_key(miss, |key| self.search.pass(key, direction));
+        self.lags = self.search.leap(direction);
+        if !self.lags {
+            self.patience = MOST_PATIENCE.min(2 * self.patience);
         }
     }
 

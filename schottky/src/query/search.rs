@@ -3,7 +3,7 @@
 use super::{
     Direction,
     plan::Plan,
-    shape::{Cut, KeyShape, Stop},
+    shape::{Cut, KeyShape},
     stretch::{Point, Truth},
 };
 use crate::{Error, KeyRange};
@@ -126,15 +126,18 @@ impl Search {
     }
 
     /// Looks at a key that lies in what is left.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn look(&mut self, key: &[u8]) -> Finding {
-        let split = self.plan.shape.split(key, &mut self.cuts);
-        if let Stop::End = split.stop {
-            if !self.is_sure && !self.plan.holds(key, &self.cuts) {
-                return Finding::Miss;
-            }
-            return Finding::Match(self.plan.group_of(key, &split, &self.cuts).map(<[u8]>::len));
+        match self.plan.shape.split_sound(key, &mut self.cuts) {
+            Some(_) if !self.is_sure && !self.plan.holds(key, &self.cuts) => Finding::Miss,
+            Some(closed) => Finding::Match(self.plan.group_of(key, closed, &self.cuts).map(<[u8]>::len)),
+            None => self.look_at_unsound(key),
         }
+    }
+
+    #[inline(never)]
+    fn look_at_unsound(&mut self, key: &[u8]) -> Finding {
+        let split = self.plan.shape.split(key, &mut self.cuts);
         // Damage counts only where no seek could have passed it, so that a scan gives the same however it steps.
         let is_damaged = split.damage(key).is_some() && self.plan.stretch(key, &mut self.cuts).truth != Truth::False;
         if is_damaged { Finding::Damage } else { Finding::Miss }

@@ -7,9 +7,9 @@ use crate::{
     key::{
         derived::root,
         skip::Care,
-        walk::{Next, Walk, locate},
+        walk::{Next, Walk, locate, pass_fields},
     },
-    layout::outline::{Outline, Shape},
+    layout::{Layout, outline::{Outline, Shape}},
 };
 
 /// Where a column lies: after its literal, and up to the next one's.
@@ -48,6 +48,11 @@ impl Split<'_> {
         self.closed + usize::from(matches!(self.stop, Stop::Broken(_)))
     }
 
+    /// How many columns the key has, if it is sound.
+    fn sound(&self) -> Option<usize> {
+        matches!(self.stop, Stop::End).then_some(self.closed)
+    }
+
     /// What is wrong with the key, unless nothing is, or it is a sibling type's.
     pub(super) fn damage(&self, key: &[u8]) -> Option<Fault> {
         match self.stop {
@@ -83,6 +88,20 @@ pub fn split<'s, F: Format>(outline: impl Outline<'s>, care: Care, key: &[u8], c
         closed += 1;
     }
     Split { literal_end, closed, stop: if walk.reader.remaining() == 0 { Stop::End } else { Stop::Trailing(walk.reader.remaining()) } }
+}
+
+/// [`split`] for a sound key of a derived type, and how many columns that has. It gives `None` for any other bytes.
+fn split_sound<K: OrderedKey>(care: Care, key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
+    if const { matches!(K::DESCRIPTION, Layout::Enum { .. }) } {
+        return split::<K::__Format>(root::<K>(), care, key, cuts).sound();
+    }
+    let count = const { K::DESCRIPTION.fields().len() };
+    let after = pass_fields::<K>(key, count, care, |column, start, end| {
+        if let Some(cut) = cuts.get_mut(column) {
+            *cut = Cut { start, end };
+        }
+    });
+    (after.ok()?.remaining() == 0).then_some(count)
 }
 
 /// The care that it takes to tell a key from those of its siblings, which may differ only in a nested record's literal.
@@ -127,6 +146,7 @@ pub enum ShapeRef {
 /// Functions, since a trait object would tie the query to the lifetimes in its key type.
 pub struct Derived {
     split: fn(Care, &[u8], &mut [Cut]) -> Split<'static>,
+    split_sound: fn(Care, &[u8], &mut [Cut]) -> Option<usize>,
     locate: fn(&[u8], Fault) -> Error,
 }
 
@@ -135,10 +155,21 @@ impl ShapeRef {
         let derived = const {
             &Derived {
                 split: |care, key, cuts| split::<K::__Format>(root::<K>(), care, key, cuts),
+                split_sound: split_sound::<K>,
                 locate: |key, fault| locate::<K::__Format>(root::<K>(), key, fault),
             }
         };
         Self::Derived(derived, care_for(root::<K>()))
+    }
+
+    /// How many columns `key` has, if it is sound. Only then are `cuts` right.
+    #[inline]
+    pub(super) fn split_sound(&self, key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
+        match self {
+            Self::Derived(derived, care) => (derived.split_sound)(*care, key, cuts),
+            #[cfg(target_has_atomic = "ptr")]
+            Self::Shared(shape) => shape.split(key, cuts).sound(),
+        }
     }
 }
 

@@ -85,6 +85,18 @@ pub trait Store<K> {
 
     /// Lends a row's key to `read`.
     fn with_key<R>(row: &Self::Row, read: impl FnOnce(&[u8]) -> R) -> R;
+
+    /// The next row whose key `stops` the reading. A store with large rows overrides it, to drop the others unmoved.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __find(&self, cursor: &mut Self::Cursor, direction: Direction, mut stops: impl FnMut(&[u8]) -> bool) -> Option<Result<Self::Row, Self::Error>> {
+        loop {
+            match self.next(cursor, direction) {
+                Some(Ok(row)) if !Self::with_key(&row, #[inline(always)] |key| stops(key)) => {}
+                read => return read,
+            }
+        }
+    }
 }
 
 /// Why the scan of a store gave no row.

@@ -30,13 +30,19 @@ pub(super) trait Fold<'t> {
     fn join(&mut self, is_and: bool, left: Self::Value, right: impl FnOnce(&mut Self) -> Self::Value) -> Self::Value;
 }
 
-#[inline]
+/// [`fold`] out of line, so that it can itself be inlined.
+#[inline(never)]
+fn fold_operand<'t, F: Fold<'t>>(nodes: &'t [Node], folder: &mut F) -> F::Value {
+    fold(nodes, folder)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn fold<'t, F: Fold<'t>>(nodes: &'t [Node], folder: &mut F) -> F::Value {
     let (mut value, mut rest) = (folder.leaf(&nodes[0].leaf, nodes[0].wanted), &nodes[1..]);
     while let [first, ..] = rest {
         let operand;
         (operand, rest) = rest.split_at(first.len);
-        value = folder.join(first.is_and, value, |folder| fold(operand, folder));
+        value = folder.join(first.is_and, value, |folder| fold_operand(operand, folder));
     }
     value
 }
@@ -59,7 +65,7 @@ impl Tree {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fold<'t, F: Fold<'t>>(&'t self, mut folder: F) -> F::Value {
         fold(&self.0, &mut folder)
     }

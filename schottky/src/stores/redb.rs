@@ -94,6 +94,21 @@ macro_rules! stores {
             fn with_key<R>((key, _): &Self::Row, read: impl FnOnce(&[u8]) -> R) -> R {
                 read(T::as_bytes(&key.value()).as_ref())
             }
+
+            #[inline(always)]
+            fn __find(
+                &self,
+                cursor: &mut Self::Cursor,
+                direction: Direction,
+                mut stops: impl FnMut(&[u8]) -> bool,
+            ) -> Option<Result<Self::Row, Self::Error>> {
+                loop {
+                    let read = if direction == Direction::Forward { cursor.next() } else { cursor.next_back() };
+                    if !matches!(&read, Some(Ok((key, _))) if !stops(T::as_bytes(&key.value()).as_ref())) {
+                        return read.map(|row| row.map_err(ScanError::Store));
+                    }
+                }
+            }
         }
     )*};
 }

@@ -75,6 +75,14 @@ pub fn find<E: Escape>(src: &[u8], mask: u8) -> Option<usize> {
     let found = if head.len().wrapping_sub(1) < OPEN.masked_from_1.load(Relaxed) {
         // SAFETY: that path is open only with AVX-512, `head` is short enough, and nothing is stored.
         unsafe { masked::<E, PLAIN, false>(head, core::ptr::null_mut(), mask) }
+    } else if let (Some(last), true) = (head.len().checked_sub(4), head.len() < 16) {
+        let step = head.len() / 8 * 4;
+        // SAFETY: the target has SSE2, and no word starts after `last`.
+        let lanes = unsafe {
+            let word = |at: usize| load::<i32>(head.as_ptr().add(at));
+            Sse::<SSE2>(_mm_set_epi32(word(last), word(last - step), word(step), word(0))).special::<E>(mask)
+        };
+        lanes & 0xf | (lanes >> 4 & 0xf) << step | (lanes >> 8 & 0xf) << (last - step) | lanes >> 12 << last
     } else {
         let second = head.len().checked_sub(16)?;
         // SAFETY: the target has SSE2, and both blocks lie within `head`.
