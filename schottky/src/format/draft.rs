@@ -2,15 +2,16 @@
 //!
 //! A draft is given up if it outgrows its buffer or the limit of recursion. The caller then measures, and so finds out which.
 
-use super::{Content, Format, measure::count, write::Writer};
+use super::{
+    Content, Format,
+    measure::{bound, count},
+    write::Writer,
+};
 use crate::kernel::{self, Cursor};
 use core::mem::MaybeUninit;
 
-/// The room for most keys.
-#[cfg(feature = "alloc")]
-pub(super) const SHORT: usize = 256;
-/// The room for a recursive value, whose measuring is the dearest.
-pub(super) const LONG: usize = 2048;
+/// The room on the stack for a recursive value, whose measuring is dear.
+const ROOM: usize = 2048;
 
 /// Gives `cursor` back if `content` fitted with ease.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -22,10 +23,7 @@ pub(super) fn draft_at<'b, F: Format>(content: &impl Content, cursor: Cursor<'b>
 
 /// Hands `keep` the bytes of `content`, if they fit `ROOM` bytes of the stack with ease.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn draft<F: Format, const ROOM: usize, T>(
-    content: &impl Content,
-    keep: impl FnOnce(&[u8]) -> T,
-) -> Option<T> {
+pub(super) fn draft<F: Format, T>(content: &impl Content, keep: impl FnOnce(&[u8]) -> T) -> Option<T> {
     let mut buffer = [const { MaybeUninit::uninit() }; ROOM];
     Some(keep(draft_at::<F>(content, Cursor::uninit(&mut buffer))?.into_written()))
 }
@@ -34,12 +32,13 @@ pub(super) fn draft<F: Format, const ROOM: usize, T>(
 /// `buffer` has no such word.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn numbers<F: Format>(content: &impl Content, buffer: &mut [u8]) -> Option<usize> {
+    // With a length that is a constant, the writer's checks fall away.
+    let buffer = buffer.get_mut(..bound::<F>(content).checked_add(8)?)?;
     let len = count::<F>(content)?;
-    let buffer = buffer.get_mut(..len.checked_add(8)?)?;
-    let past = *buffer.last_chunk::<8>()?;
+    let past = *buffer.get(len..)?.first_chunk::<8>()?;
     if draft_at::<F>(content, Cursor::new(buffer)).is_none_or(|cursor| cursor.len() != len) {
         kernel::overflow();
     }
-    *buffer.last_chunk_mut()? = past;
+    *buffer[len..].first_chunk_mut()? = past;
     Some(len)
 }

@@ -2,13 +2,13 @@
 
 use super::{
     Content, Format,
-    draft::{LONG, draft, numbers},
+    draft::{draft, numbers},
     measure::{Unfit, fit},
     write::Writer,
 };
 #[cfg(feature = "alloc")]
 use super::{
-    draft::{SHORT, draft_at},
+    draft::draft_at,
     measure::{too_deep, try_exact_len},
 };
 use crate::{Error, kernel::Cursor};
@@ -42,7 +42,7 @@ fn copy(key: &[u8], buffer: &mut [u8]) -> Result<usize, Unfit> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn encode<'b, F: Format, C: Content>(content: &C, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
     if C::RECURS
-        && let Some(len) = draft::<F, LONG, _>(content, |key| copy(key, buffer))
+        && let Some(len) = draft::<F, _>(content, |key| copy(key, buffer))
     {
         return Ok(&buffer[..len?]);
     }
@@ -118,27 +118,14 @@ pub(crate) fn append_reserved<F: Format>(content: &impl Content, out: &mut Vec<u
 #[cfg(feature = "alloc")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, Unfit> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn measured<F: Format>(content: &impl Content) -> Result<Vec<u8>, Unfit> {
-        let mut out = Vec::with_capacity(try_exact_len::<F>(content).ok_or(Unfit::TooDeep)?);
-        append_reserved::<F>(content, &mut out);
-        Ok(out)
+    if C::RECURS
+        && let Some(key) = draft::<F, _>(content, <[u8]>::to_vec)
+    {
+        return Ok(key);
     }
-    #[inline(never)]
-    fn apart<F: Format>(content: &impl Content) -> Result<Vec<u8>, Unfit> {
-        measured::<F>(content)
-    }
-    let drafted = if C::IN_WORDS {
-        return measured::<F>(content);
-    } else if C::RECURS {
-        draft::<F, LONG, _>(content, copied)
-    } else {
-        draft::<F, SHORT, _>(content, copied)
-    };
-    match drafted {
-        Some(key) => Ok(key),
-        None => content.lend(apart::<F>),
-    }
+    let mut out = Vec::with_capacity(try_exact_len::<F>(content).ok_or(Unfit::TooDeep)?);
+    append_reserved::<F>(content, &mut out);
+    Ok(out)
 }
 
 /// The same, for the calls that cannot fail.
@@ -146,19 +133,4 @@ pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn to_vec<F: Format>(content: &impl Content) -> Vec<u8> {
     try_to_vec::<F, _>(content).unwrap_or_else(|_| too_deep())
-}
-
-#[cfg(feature = "alloc")]
-#[inline]
-fn copied(key: &[u8]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(key.len());
-    Cursor::append(
-        &mut out,
-        #[inline(always)]
-        |mut cursor| {
-            cursor.push_key(key);
-            Some(cursor)
-        },
-    );
-    out
 }

@@ -179,7 +179,7 @@ impl<F: Format> Sink for Count<F> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_short(&mut self, _: u8, _: u64, len: usize, _: usize) {
-        self.add(1 + len, 0, 0, 0);
+        self.add(len, 0, 0, 0);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -252,6 +252,14 @@ pub(crate) fn fit<F: Format>(content: &impl Content, room: usize) -> Result<(), 
         Bound { loose: true, .. } => content.lend(counted::<F>),
     };
     if needed <= room { Ok(()) } else { Err(Unfit::TooLong(needed)) }
+}
+
+/// A length that `content` does not exceed, unless it is too deep.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn bound<F: Format>(content: &impl Content) -> usize {
+    let mut bound = Bound::<F>::new();
+    content.write_to(&mut bound);
+    bound.len
 }
 
 /// A capacity that holds `content`, for a vector that is not kept long. It is exact only where the bound is wasteful.

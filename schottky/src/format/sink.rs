@@ -23,12 +23,12 @@ pub trait Sink: Sized {
     /// Whatever `content` writes, with each zero escaped, and no terminator. Only format 1 asks for this.
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self));
 
-    /// `head`, and then the low `len` bytes of `body`, which are `most` at most. Only format 2 asks for this.
+    /// `len` bytes: `head`, and then at most `most` from the top of `body`. Only format 2 asks for this.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
         let _ = most;
         self.put([head], 0);
-        self.put_slice(&body.to_be_bytes()[8 - len..], 0);
+        self.put_slice(&body.to_be_bytes()[..len - 1], 0);
     }
 
     /// [`Self::put`] if `wanted`, where that is too unpredictable for a branch.

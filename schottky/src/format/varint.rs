@@ -59,13 +59,17 @@ macro_rules! in_words {
             let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
             let magnitude = number ^ negative;
             // Without LZCNT, counting from this end is several times as quick on AMD's CPUs.
-            let spare = (magnitude.swap_bytes() | 1 << (<$word>::BITS - 8)).trailing_zeros() as usize / 8;
-            let len = (size_of::<$word>() - spare);
+            let spare_bits = (magnitude.swap_bytes() | 1 << (<$word>::BITS - 8)).trailing_zeros() & !7;
+            let len = 1 + size_of::<$word>() - spare_bits as usize / 8;
             let is_short = magnitude < least_long(integer).into();
-            let head =
-                select(is_short, usize::from(zero(integer)).wrapping_add(magnitude as usize), usize::from(LONG) + len);
+            let head = select(
+                is_short,
+                usize::from(zero(integer)).wrapping_add(magnitude as usize),
+                usize::from(LONG - 1) + len,
+            );
             let flip = negative ^ <$word>::from_ne_bytes([mask; size_of::<$word>()]);
-            $put(sink, head as u8 ^ flip as u8, magnitude ^ flip, select(is_short, 0, len), integer.width);
+            let body = (magnitude ^ flip) << spare_bits;
+            $put(sink, head as u8 ^ flip as u8, body, select(is_short, 1, len), integer.width);
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -118,7 +122,7 @@ in_words!(u128, write_wide, put_wide, read_wide, next_wide);
 /// The next eight bytes. Those past the key's end may be anything.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
-    let near_end = reader.place.last_word.wrapping_shl((8 * reader.rest.len() as u32).wrapping_neg());
+    let near_end = reader.place.last_word.wrapping_shl((reader.rest.len() as u32).wrapping_mul(8).wrapping_neg());
     kernel::first_word_or(reader.rest, near_end)
 }
 
@@ -132,7 +136,7 @@ fn next_wide(reader: &Reader<'_, Compact>) -> u128 {
 #[inline]
 fn put_wide<S: Sink>(sink: &mut S, head: u8, body: u128, len: usize, most: usize) {
     sink.put([head], 0);
-    sink.at_most(most, |sink| sink.put_slice(&body.to_be_bytes()[16 - len..], 0));
+    sink.at_most(most, |sink| sink.put_slice(&body.to_be_bytes()[..len - 1], 0));
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

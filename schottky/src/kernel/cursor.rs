@@ -106,42 +106,41 @@ impl<'a> Cursor<'a> {
         self.len += len;
     }
 
-    /// Pushes `head` and then the low `len` bytes of `body`, big-endian, without a branch on `len`, which is at most
-    /// `most`, and that at most 8.
+    /// Pushes `len` bytes, without a branch on `len`: `head`, and then at most `most`, which is at most 8, from the top of
+    /// `body`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
-        assert!(len <= most && most <= 8);
-        let dst = self.room_for(1 + len);
+        assert!(len.wrapping_sub(1) <= most && most <= 8);
+        let dst = self.room_for(len);
         let mut discarded = MaybeUninit::<[u8; 4]>::uninit();
         let discarded = discarded.as_mut_ptr().cast::<u8>();
-        let first_four = body.wrapping_shr((8 * len as u32).wrapping_sub(32)) as u32;
-        let after = dst.wrapping_add(1 + len);
-        // SAFETY: a move is aimed at the buffer only if it lies within the `1 + len` bytes there is room for. Together
-        // they cover the body, and `head` replaces what they spill before it.
+        let (after, last) = (dst.wrapping_add(len), body.wrapping_shr(72 - 8 * len as u32));
+        // SAFETY: a move is aimed at the buffer only if it lies within the `len` bytes there is room for. Together they
+        // cover the body, and `head` replaces what they spill before it.
         unsafe {
             if most > 4 {
-                store(first_four.to_be(), pick_pointer(len >= 4, dst.wrapping_add(1), discarded));
+                store(((body >> 32) as u32).to_be(), pick_pointer(len > 4, dst.wrapping_add(1), discarded));
             }
             if most > 2 {
-                store((body as u32).to_be(), pick_pointer(len >= 3, after.wrapping_sub(4), discarded));
+                store((last as u32).to_be(), pick_pointer(len >= 4, after.wrapping_sub(4), discarded));
             }
-            store((body as u16).to_be(), pick_pointer(len >= 1, after.wrapping_sub(2), discarded));
+            store((last as u16).to_be(), pick_pointer(len >= 2, after.wrapping_sub(2), discarded));
             dst.write(head);
         }
-        self.len += 1 + len;
+        self.len += len;
     }
 
     /// The same in two stores, which may write over the eight bytes that follow.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_short_loosely(&mut self, head: u8, body: u64, len: usize) {
-        assert!(len <= 8);
+        assert!(len <= 1 + 8);
         let dst = self.room_for(1 + 8);
         // SAFETY: there is room for the head and a word.
         unsafe {
             dst.write(head);
-            store(body.swap_bytes().wrapping_shr((8 * len as u32).wrapping_neg()).to_le(), dst.add(1));
+            store(body.to_be(), dst.add(1));
         }
-        self.len += 1 + len;
+        self.len += len;
     }
 
     /// Pushes `bytes` as they are. Those of a usual key's length take no branch on it.

@@ -67,11 +67,18 @@ const PLAIN: u8 = 1;
 /// ...or that, with the mask off, it is ASCII too, which spares a second pass for UTF-8.
 const PLAIN_ASCII: u8 = 2;
 
-/// How far an unescaping pass came. It stops at a terminator, a bad escape, or the end of either buffer.
+/// How far a pass came. Unescaping stops at a terminator, a bad escape, or the end of either buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Progress {
     pub read: usize,
     pub written: usize,
+}
+
+impl core::ops::AddAssign for Progress {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_assign(&mut self, more: Self) {
+        (self.read, self.written) = (self.read + more.read, self.written + more.written);
+    }
 }
 
 /// Whether every byte passes `TEST`. With `STORE`, a `true` also means that `dst` now holds `src` xor `mask`.

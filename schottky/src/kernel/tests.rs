@@ -163,9 +163,9 @@ fn a_short_number_touches_only_its_own_bytes() {
     for (len, most) in [2, 4, 8].into_iter().flat_map(|most| (0..=most).map(move |len| (len, most))) {
         let mut space = [0xa5; 20];
         let mut cursor = Cursor::new(&mut space[4..]);
-        cursor.push_short(7, body, len, most);
+        cursor.push_short(7, body, 1 + len, most);
         assert_eq!(cursor.len(), 1 + len);
-        assert_eq!(space[..], [&[0xa5; 4][..], &[7], &body.to_be_bytes()[8 - len..], &vec![0xa5; 15 - len]].concat());
+        assert_eq!(space[..], [&[0xa5; 4][..], &[7], &body.to_be_bytes()[..len], &vec![0xa5; 15 - len]].concat());
     }
 }
 

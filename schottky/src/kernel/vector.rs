@@ -59,10 +59,10 @@ pub trait Vector: Copy {
         unsafe { Self::Narrow::pack_eight(src, dropped, dst, mask) }
     }
 
-    /// Escapes and masks `WIDTH` bytes at `src`, and gives the output's length. Both pointers must be valid for over two
-    /// blocks, and `dst` for a block more than the output.
+    /// Escapes and masks about a block at `src`, which must be valid for over two. `dst` must be valid for the output of
+    /// all of that.
     #[inline(always)]
-    unsafe fn escape_block<E: Escape>(src: *const u8, mut dst: *mut u8, mask: u8) -> usize {
+    unsafe fn escape_block<E: Escape>(src: *const u8, mut dst: *mut u8, mask: u8) -> Progress {
         // SAFETY: the shifted load and store end within `2 * WIDTH + 1` bytes. A group's output is at least eight long,
         // so its 16 bytes end at most eight past the output.
         unsafe {
@@ -81,7 +81,7 @@ pub trait Vector: Copy {
                     dst = dst.add(8 + specials.count_ones() as usize);
                 }
             }
-            Self::WIDTH + specials.count_ones() as usize
+            Progress { read: Self::WIDTH, written: Self::WIDTH + specials.count_ones() as usize }
         }
     }
 
@@ -98,12 +98,24 @@ pub trait Vector: Copy {
         }
     }
 
-    /// [`portable::escape`], for the last bytes of a string, after which nothing may be written. It is called on narrow
-    /// vectors.
+    /// [`portable::escape`], for the last bytes of a string, after which nothing may be written.
     #[inline(always)]
     unsafe fn escape_end<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> usize {
         // SAFETY: the same contract.
-        unsafe { escape_end::<Self, E>(src, dst, mask) }
+        unsafe {
+            if Self::WIDTH > Self::Narrow::WIDTH {
+                Self::Narrow::escape_end::<E>(src, dst, mask)
+            } else {
+                escape_end::<Self, E>(src, dst, mask)
+            }
+        }
+    }
+
+    /// Most of what [`portable::unescape`] does with a string that stops within a block. It has the same contract.
+    #[inline(always)]
+    unsafe fn unescape_end<E: Escape, const STORE: bool>(src: &[u8], dst: *mut u8, room: usize, mask: u8) -> Progress {
+        // SAFETY: the same contract.
+        unsafe { unescape_blocks::<Self::Narrow, E, STORE>(src, dst, room, mask) }
     }
 }
 
@@ -135,16 +147,17 @@ fn at_most_one(lanes: u64) -> bool {
     lanes & lanes.wrapping_sub(1) == 0
 }
 
-/// The first, third, fifth and so on of each run of lanes: in a run of leads, every other one is an escape's second byte.
-/// If `open` is 1, a run began just before the first lane. It is applied last, since each block waits for it.
+/// The lanes that start an escape, of those that hold its lead. `open` is 1 if the first lane ends one.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn alternate(lanes: u64, open: u64) -> u64 {
-    const EVEN: u64 = 0x5555_5555_5555_5555;
-    // Adding a run's first bit to it clears the run.
-    let starts = lanes & !(lanes << 1);
-    let in_even_runs = lanes & !lanes.wrapping_add(starts & EVEN);
-    let in_first_run = lanes & !lanes.wrapping_add(1);
-    lanes & (in_even_runs ^ !EVEN) ^ in_first_run & open.wrapping_neg()
+pub fn leads<E: Escape>(lanes: u64, open: u64) -> u64 {
+    const ODD: u64 = 0xaaaa_aaaa_aaaa_aaaa;
+    if !E::ADDS_BEFORE {
+        return lanes;
+    }
+    // A lead can be escaped itself, so in a run only every other lane counts. The subtraction leaves a run that starts at
+    // an even lane, and only such a run, with its odd lanes flipped.
+    let runs = lanes & !open;
+    runs & ((runs << 1 | ODD).wrapping_sub(runs) ^ ODD)
 }
 
 /// The lanes that fail `TEST`.
@@ -190,10 +203,10 @@ unsafe fn plain_blocks<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
     // SAFETY: no block starts after `last`.
     unsafe {
         while last - at > 3 * V::WIDTH {
-            if test_block::<V, E, TEST, STORE>(src, at, dst, mask) != 0 {
+            if !four_blocks::<V, E, TEST, STORE>(src, at, at + 3 * V::WIDTH, dst, mask) {
                 return false;
             }
-            at += V::WIDTH;
+            at = last.min(at + 4 * V::WIDTH);
         }
         four_blocks::<V, E, TEST, STORE>(src, at, last, dst, mask)
     }
@@ -243,12 +256,12 @@ pub unsafe fn plain<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
 pub unsafe fn escape<V: Vector, E: Escape>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
     let mut written = 0;
     while src.len() > 2 * V::WIDTH {
-        // SAFETY: over two blocks of input are left, so over a block of output follows this one's.
-        written += unsafe { V::escape_block::<E>(src.as_ptr(), dst.add(written), mask) };
-        src = &src[V::WIDTH..];
+        // SAFETY: over two blocks of input are left, and what is left of `dst` holds their output.
+        let block = unsafe { V::escape_block::<E>(src.as_ptr(), dst.add(written), mask) };
+        (src, written) = (&src[block.read..], written + block.written);
     }
     // SAFETY: what is left of `dst` holds the output for what is left of `src`.
-    written + unsafe { V::Narrow::escape_end::<E>(src, dst.add(written), mask) }
+    written + unsafe { V::escape_end::<E>(src, dst.add(written), mask) }
 }
 
 /// Unescapes the block at `done`, unless it holds a terminator or a bad escape. `open` is 1 between blocks when the last
@@ -266,7 +279,7 @@ unsafe fn unescape_block<V: Vector, E: Escape, const STORE: bool, const ROOMY: b
         let from = src.as_ptr().add(done.read);
         let block = V::load(from).xor(mask);
         let lanes = u64::MAX >> (64 - V::WIDTH);
-        let leads = if E::ADDS_BEFORE { alternate(block.equal(E::LEAD), *open) } else { block.equal(E::LEAD) };
+        let leads = leads::<E>(block.equal(E::LEAD), *open);
         let seconds = (leads << 1 | *open) & lanes;
         let (added, is_sound) = match E::ADDS_BEFORE {
             true => (leads, block.special::<E>(0) == leads | seconds),
@@ -292,16 +305,15 @@ unsafe fn unescape_block<V: Vector, E: Escape, const STORE: bool, const ROOMY: b
     }
 }
 
-/// Goes on from `done` by whole blocks, for as long as it can.
+/// Unescapes by whole blocks, for as long as it can.
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn unescape_blocks<V: Vector, E: Escape, const STORE: bool>(
     src: &[u8],
     dst: *mut u8,
     room: usize,
     mask: u8,
-    mut done: Progress,
 ) -> Progress {
-    let mut open = 0;
+    let (mut done, mut open) = (Progress::default(), 0);
     'blocks: loop {
         let ahead = (src.len() - done.read).min(room - done.written);
         // SAFETY: `ahead` bytes can be read and written, and a block writes no more than it reads.
@@ -329,10 +341,16 @@ pub unsafe fn unescape<V: Vector, E: Escape, const STORE: bool>(
 ) -> Progress {
     // SAFETY: the same contract, and each pass is given only what the ones before it left of `src` and `dst`.
     unsafe {
-        let wide = unescape_blocks::<V, E, STORE>(src, dst, room, mask, Progress::default());
-        let Progress { read, written } = unescape_blocks::<V::Narrow, E, STORE>(src, dst, room, mask, wide);
-        let tail = portable::unescape::<E, STORE>(&src[read..], dst.wrapping_add(written), room - written, mask);
-        Progress { read: read + tail.read, written: written + tail.written }
+        let mut done = unescape_blocks::<V, E, STORE>(src, dst, room, mask);
+        done +=
+            V::unescape_end::<E, STORE>(&src[done.read..], dst.wrapping_add(done.written), room - done.written, mask);
+        done += portable::unescape::<E, STORE>(
+            &src[done.read..],
+            dst.wrapping_add(done.written),
+            room - done.written,
+            mask,
+        );
+        done
     }
 }
 

@@ -81,7 +81,7 @@ struct AscLast<T>(#[key(nulls_last)] Option<T>);
 
 #[test]
 fn a_short_typed_key_does_not_allocate() {
-    assert_no_allocation("Key", || assert_eq!(Key::from(&AscLast(Some([7_u8; 61]))).clone().as_bytes().len(), 62));
+    assert_no_allocation("Key", || assert_eq!(Key::from(&AscLast(Some([7_u8; 55]))).clone().as_bytes().len(), 56));
 }
 
 #[test]

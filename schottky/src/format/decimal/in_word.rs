@@ -43,7 +43,8 @@ pub fn write<S: Sink>(Small { negative, units, scale }: Small, sink: &mut S, mas
     let header = (u32::from(UNITS) + 7 - leading - scale.div_ceil(2)) as u8;
     let flip = u64::from(negative).wrapping_neg() ^ u64::from_ne_bytes([mask; 8]);
     let stored = (pairs >> (8 * trailing)) * 2 + (ONES - 1);
-    sink.put_short(header ^ flip as u8, stored ^ flip, (8 - leading - trailing) as usize, 8);
+    let spare = leading + trailing;
+    sink.put_short(header ^ flip as u8, (stored ^ flip) << (8 * spare), (9 - spare) as usize, 8);
     true
 }
 

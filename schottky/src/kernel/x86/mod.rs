@@ -15,7 +15,7 @@ enum Level {
     Sse2,
     Avx2,
     Avx512,
-    /// The VBMI2 kernel with its one VBMI2 instruction done in software, so that any AVX-512 CPU tests the rest.
+    /// The VBMI2 kernel with its two VBMI2 instructions done in software, so that any AVX-512 CPU tests the rest.
     #[cfg(any(test, fuzzing))]
     Vbmi2Modelled,
     Vbmi2,
