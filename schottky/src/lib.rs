@@ -41,7 +41,8 @@
 //! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
 //! | `postgres-types`, `serde` | those crates' traits for the value types |
 //! | `rayon` | encoding and sorting a `KeyBatch` on all cores |
-//! | `fjall`, `heed`, `redb` | scans of that store; for the last two, `Key` as its key |
+//! | `heed`, `redb` | `Key` as that store's key |
+//! | `fjall`, `heed-scan`, `redb` | scans of that store |
 #![no_std]
 
 #[cfg(feature = "alloc")]
