@@ -80,6 +80,8 @@ error_kinds! {
     TooManyMarks => "the text has more than 128 combining marks in a row",
     /// The text of a `Key` is not pairs of hexadecimal digits.
     InvalidHex => "a key's text must be pairs of hexadecimal digits",
+    /// A `Builder` was given a field after a `raw` one, or a nullable `raw` one.
+    MisplacedRaw => "a raw field must be the last of its key, and cannot be nullable",
 }
 
 /// Why a key could not be encoded or decoded.

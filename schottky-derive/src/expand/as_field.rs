@@ -93,9 +93,16 @@ pub fn expand(context: &Context) -> TokenStream {
 /// where it is used as a key, and so is the format of a transparent one, which may only ever be a field.
 fn check(context: &Context, ty: &TokenStream) -> TokenStream {
     let span = context.key.ident.span();
+    // With the user's span, a path would be open to the user's lints.
     let checked = match context.key.transparent_field() {
-        Some(_) => quote_spanned!(span=> __p::check_field(&<#ty as __p::Field>::LAYOUT)),
-        None => quote_spanned!(span=> __p::check_key(&<#ty as __p::OrderedKey>::DESCRIPTION, __p::format_of::<#ty>())),
+        Some(_) => {
+            let layout = quote!(&<#ty as __p::Field>::LAYOUT);
+            quote_spanned!(span=> __p::check_field(#layout))
+        }
+        None => {
+            let arguments = quote!(&<#ty as __p::OrderedKey>::DESCRIPTION, __p::format_of::<#ty>());
+            quote_spanned!(span=> __p::check_key(#arguments))
+        }
     };
     // A cycle through other types is the compiler's to report. All that it will show of ours is this name.
     let name = Ident::new(

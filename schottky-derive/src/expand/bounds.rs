@@ -82,7 +82,8 @@ pub fn to_read(context: &Context) -> Vec<Reading> {
 pub fn reborrow(context: &Context) -> TokenStream {
     let Context { key, lifetimes, written_bounds, .. } = context;
     let is_own = |name: &Ident| key.generics.lifetimes().any(|parameter| parameter.lifetime.ident == *name);
-    let mentions_own = |tokens: &dyn ToTokens| mentions(&tokens.to_token_stream(), &is_own);
+    let mentions_own =
+        |tokens: &dyn ToTokens| mentions(&tokens.to_token_stream(), &|name| is_own(name) || name == "Self");
     // The compiler cannot choose between `T: Trait<'a>` and `T: Trait<'__b>`, so such a type keeps its lifetimes.
     let is_bound_to_them =
         |bound: &TypeParamBound| !matches!(bound, TypeParamBound::Lifetime(_)) && mentions_own(bound);

@@ -138,6 +138,7 @@ pub struct Via<Way, C, const OPTION: bool>(PhantomData<(Way, C)>);
 
 impl<F, Way: Stores<F, Stored: Field<C>>, C> Field<Via<Way, C, false>> for F {
     const LAYOUT: Layout = Way::Stored::LAYOUT;
+    const TURNS_OPERAND: bool = Way::Stored::TURNS_OPERAND;
     type Presence = <<Way::Stored as Field<C>>::Presence as Presence>::Wrapped;
     type Operand<'x>
         = &'x F

@@ -33,6 +33,8 @@ pub struct Builder<'a> {
     len: usize,
     fields: usize,
     next_is_nullable: bool,
+    /// Whether a `raw` field has ended the key.
+    is_ended: bool,
     failure: Option<Failure>,
 }
 
@@ -48,6 +50,7 @@ enum Space<'a> {
 enum Failure {
     Unfit(Unfit),
     WrongFormat,
+    MisplacedRaw,
 }
 
 pub(super) struct Styled<'a, T: ?Sized>(pub &'a T, pub Style);
@@ -76,7 +79,7 @@ impl Content for Nested<'_> {
 impl<'a> Builder<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn start(space: Space<'a>, format: KeyFormat) -> Self {
-        Self { space, format, len: 0, fields: 0, next_is_nullable: false, failure: None }
+        Self { space, format, len: 0, fields: 0, next_is_nullable: false, is_ended: false, failure: None }
     }
 
     /// An empty key of format 1 at the front of `buffer`. Bytes past the key's end stay as they are.
@@ -148,6 +151,9 @@ impl<'a> Builder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn append(&mut self, content: &impl Content, fields: usize) -> &mut Self {
+        if self.is_ended {
+            self.failure.get_or_insert(Failure::MisplacedRaw);
+        }
         if self.failure.is_none() {
             match in_format!(self.format, F => self.write::<F>(content)) {
                 Ok(len) => (self.len, self.fields) = (self.len + len, self.fields + fields),
@@ -193,11 +199,14 @@ impl<'a> Builder<'a> {
         self.push_with(value, order, true, false)
     }
 
-    /// Adds ascending text or bytes as `#[key(raw)]` does. They run to the key's end, so push nothing after them.
+    /// Adds ascending text or bytes as `#[key(raw)]` does. They run to the key's end, so they cannot be nullable, and
+    /// nothing can be pushed after them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_raw<T: Field + ?Sized>(&mut self, value: &T) -> &mut Self {
         const { FieldDescription::part("", T::ELEMENT).raw() };
-        self.push_with(value, Order::AscNullsLast, false, true)
+        self.is_ended |= self.next_is_nullable;
+        self.push_with(value, Order::AscNullsLast, false, true).is_ended = true;
+        self
     }
 
     /// Makes the next field a nullable one, though its value is no `Option`. A compact key needs this before a nested or
@@ -246,13 +255,14 @@ impl<'a> Builder<'a> {
     ///
     /// # Errors
     /// If a push did not fit, when [`Error::needed`] is the key's length up to the end of that field. Also if a recursive
-    /// value was too deep, or was pushed in format 1.
+    /// value was too deep, or was pushed in format 1, and if a `raw` field was nullable or not the last.
     #[inline]
     pub fn finish(self) -> Result<&'a [u8], Error> {
         let error = self.failure.map(|failure| match failure {
             Failure::Unfit(Unfit::TooLong(needed)) => Error::buffer_too_small(self.len.saturating_add(needed)),
             Failure::Unfit(Unfit::TooDeep) => Error::new(ErrorKind::TooDeep),
             Failure::WrongFormat => Error::new(ErrorKind::WrongFormat),
+            Failure::MisplacedRaw => Error::new(ErrorKind::MisplacedRaw),
         });
         let key = match self.space {
             Space::Buffer(buffer) => &buffer[..self.len],
@@ -275,7 +285,18 @@ impl<'a> Builder<'a> {
 /// assert_eq!(schottky::field_len("a\0b"), 7);
 /// assert_eq!(schottky::field_len(&None::<u64>), 1);
 /// ```
+///
+/// That format cannot hold a recursive type:
+///
+/// ```compile_fail,E0080
+/// #[derive(schottky::OrderedKey)]
+/// #[key(compact, recursive)]
+/// struct Tree(Vec<Tree>);
+///
+/// schottky::field_len(&Tree(Vec::new()));
+/// ```
 #[inline]
 pub fn field_len<T: Field + ?Sized>(value: &T) -> usize {
+    const { assert!(!T::LAYOUT.nesting().holds_recursion, "format 1 cannot hold a recursive type; use `encoded_len`") };
     sink::exact_len::<Classic>(&Styled(value, Frame::KEY.part()))
 }

@@ -157,7 +157,33 @@ impl<'a> Decoder<'a> {
     where
         'a: 's,
     {
-        let (mut scratch, style) = (Scratch::new(scratch), self.style_of::<T>(order, false, false)?);
+        self.read_in_with(order, false, scratch)
+    }
+
+    /// [`read_raw`](Self::read_raw) for a field that may borrow. A compact key needs no scratch.
+    ///
+    /// # Errors
+    /// As [`read_in`](Self::read_in).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_raw_in<'s, T: BorrowedField<'s>>(&mut self, scratch: &'s mut [u8]) -> Result<T, Error>
+    where
+        'a: 's,
+    {
+        const { FieldDescription::part("", T::ELEMENT).raw() };
+        self.read_in_with(Order::AscNullsLast, true, scratch)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_in_with<'s, T: BorrowedField<'s>>(
+        &mut self,
+        order: Order,
+        raw: bool,
+        scratch: &'s mut [u8],
+    ) -> Result<T, Error>
+    where
+        'a: 's,
+    {
+        let (mut scratch, style) = (Scratch::new(scratch), self.style_of::<T>(order, false, raw)?);
         advance!(self, 1, |reader| T::read_field(reader, &mut scratch, style)).map_err(|error| {
             let mut ahead = self.clone();
             scratch.explain(error, ahead.skip::<T>(order).map_or(0, |()| ahead.remaining()))
@@ -186,7 +212,8 @@ impl<'a> Decoder<'a> {
         is_null
     }
 
-    /// Steps over a field. It checks the tag and finds the end, and does not check the value.
+    /// Steps over a field. It checks the tag and finds the end, and does not check the value. Read a field that is
+    /// `fixed` or `raw` instead, which costs no more.
     ///
     /// # Errors
     /// If the tag is wrong, or the field's end cannot be found.

@@ -22,7 +22,7 @@ use crate::{
 pub enum Care {
     /// No more than it takes to find the end.
     Ends,
-    /// Into nested records too, for their literals, even where the format marks their end.
+    /// Into nested records and lists too, for their literals, even where the format marks their end.
     Literals,
 }
 
@@ -107,9 +107,12 @@ fn skip_composite<'a, O: Outline<'a>, F: Format>(
         Shape::Recursive(inner) => reader.recursive(|reader| skip_composite(inner, reader, style, care)),
         Shape::Record { literal } => skip_members(outline, Shell { literal, is_enum: false }, reader, style, care),
         Shape::Enum { literal } => skip_members(outline, Shell { literal, is_enum: true }, reader, style, care),
-        _ if F::SIZES.escapes_nested => reader.skip_string(style),
+        shape if F::SIZES.escapes_nested && !matches!((&shape, care), (Shape::List { .. }, Care::Literals)) => {
+            reader.skip_string(style)
+        }
+        Shape::List { element, nullable, len } => skip_list(element, nullable, len, reader, style, care),
         Shape::Collated { image, deterministic } => skip_collated(image, deterministic, reader, style),
-        Shape::List { element, nullable, len } => skip_list(element, nullable, len, reader, style),
+
         Shape::Array(element) => skip_array(element, reader, style),
         Shape::Range(element) => skip_range(element, reader, style),
         Shape::Multirange(element) => {
@@ -155,16 +158,15 @@ fn skip_list<'a, O: Outline<'a>, F: Format>(
     len: Option<usize>,
     reader: &mut Reader<'_, F>,
     style: Style,
+    care: Care,
 ) -> Result<(), Fault> {
     let Some(len) = len else {
-        return read_list(None, reader, style, |reader, style| {
-            skip_field(element, nullable, reader, style, Care::Ends)
-        });
+        return read_list(None, reader, style, |reader, style| skip_field(element, nullable, reader, style, care));
     };
     Shell::TUPLE.read(reader, style, |reader, frame| {
         for _ in 0..len {
             let before = reader.remaining();
-            skip_field(element, nullable, reader, frame.part(), Care::Ends)?;
+            skip_field(element, nullable, reader, frame.part(), care)?;
             // If one element has no bytes then none has, and there may be any number of them.
             if reader.remaining() == before {
                 break;
@@ -176,7 +178,7 @@ fn skip_list<'a, O: Outline<'a>, F: Format>(
 
 fn skip_array<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
     Shell::TUPLE.read(reader, style, |reader, frame| {
-        skip_list(element, true, None, reader, frame.part())?;
+        skip_list(element, true, None, reader, frame.part(), Care::Ends)?;
         let mut number = || crate::field::fixed::read::<i32, F, { Integer::I32.width }>(reader, frame.part());
         let (_count, dimensions) = (number()?, number()?);
         (0..dimensions).try_for_each(|_| number().and(number()).map(drop))

@@ -57,16 +57,18 @@ impl<K> Key<K> {
     #[inline]
     pub(crate) fn copied(key: &[u8]) -> Self {
         let mut words = [0; INLINE / 8];
+        // Whole words stay in registers. Bytes that were stored piecemeal would be slow to move.
+        let load = |words: &mut [u64]| {
+            for (index, word) in words.iter_mut().enumerate() {
+                let start = (8 * index).min(key.len() - 8);
+                let loaded = key[start..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+                *word = loaded.wrapping_shr(8 * (8 * index - start) as u32).to_le();
+            }
+        };
         match key.len() {
             ..8 => words[0] = key.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)).to_le(),
-            // Whole words stay in registers. Bytes that were stored piecemeal would be slow to move.
-            8..=INLINE => {
-                for (index, word) in words.iter_mut().enumerate() {
-                    let start = (8 * index).min(key.len() - 8);
-                    let loaded = key[start..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
-                    *word = loaded.wrapping_shr(8 * (8 * index - start) as u32).to_le();
-                }
-            }
+            8..=32 => load(&mut words[..4]),
+            33..=INLINE => load(&mut words),
             _ => return Self::from_bytes(key),
         }
         Self { bytes: Bytes::Inline { len: key.len() as u8, words }, key: PhantomData }

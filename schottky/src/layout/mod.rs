@@ -11,7 +11,7 @@ mod slot;
 
 pub use order::Order;
 pub use scalar::{Domain, Integer, Scalar};
-pub use slot::Slot;
+pub use slot::{Opening, Slot};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Layout {

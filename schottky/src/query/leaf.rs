@@ -70,7 +70,8 @@ pub(super) struct Draft(Leaf);
 impl Draft {
     /// `answer` is that of the first segment.
     pub fn new(column: Option<usize>, variant: Vec<u8>, answer: Answer) -> Self {
-        let mut draft = Self(Leaf { column, variant, starts: Vec::new(), segments: Vec::new(), reach: [Reach::Nowhere; 2] });
+        let mut draft =
+            Self(Leaf { column, variant, starts: Vec::new(), segments: Vec::new(), reach: [Reach::Nowhere; 2] });
         draft.push(&[], answer, false);
         draft
     }
@@ -81,7 +82,12 @@ impl Draft {
         if let Some(empty) = segments.pop_if(|last| starts[last.start.clone()] == *start) {
             starts.truncate(empty.start.start);
         }
-        segments.push(Segment { head: head_of(start, 0), start: starts.len()..starts.len() + start.len(), answer, is_point });
+        segments.push(Segment {
+            head: head_of(start, 0),
+            start: starts.len()..starts.len() + start.len(),
+            answer,
+            is_point,
+        });
         starts.extend_from_slice(start);
     }
 
@@ -179,6 +185,8 @@ impl Leaf {
         }
         let spans = self.segments.iter().enumerate().filter(|(_, segment)| segment.answer == Some(wanted));
         let end = |index: usize| self.segments.get(index + 1).map(|next| self.start(next));
-        f.debug_list().entries(spans.map(|(index, segment)| crate::KeyRange::new(self.start(segment), end(index)))).finish()
+        f.debug_list()
+            .entries(spans.map(|(index, segment)| crate::KeyRange::new(self.start(segment), end(index))))
+            .finish()
     }
 }

@@ -6,47 +6,54 @@
 // The key's `shape` splits any bytes into columns, and the `plan` then tells over what `stretch` of keys its answer holds.
 // `ranges`, the `seeker` and a `scan` of a `store` all go from stretch to stretch.
 mod column;
+#[cfg(feature = "alloc")]
+mod leaf;
+#[cfg(feature = "alloc")]
+mod plan;
+#[cfg(feature = "alloc")]
+mod ranges;
+#[cfg(feature = "alloc")]
+mod scan;
+#[cfg(feature = "alloc")]
+mod search;
+#[cfg(feature = "alloc")]
+mod seeker;
+#[cfg(feature = "alloc")]
+mod shape;
+#[cfg(feature = "alloc")]
+mod store;
+#[cfg(feature = "alloc")]
+mod stretch;
+#[cfg(feature = "alloc")]
+mod target;
+#[cfg(feature = "alloc")]
+mod tree;
+#[cfg(feature = "alloc")]
+mod typed;
 
 pub use column::Column;
 
-macro_rules! with_alloc {
-    ($($item:item)*) => { $(#[cfg(feature = "alloc")] $item)* };
-}
+#[cfg(feature = "alloc")]
+pub use {
+    column::ColumnOf,
+    ranges::Ranges,
+    scan::Scan,
+    seeker::{Seeker, Verdict},
+    store::{Direction, ScanError, Store},
+    typed::Query,
+};
 
-with_alloc! {
-    mod leaf;
-    mod plan;
-    mod ranges;
-    mod scan;
-    mod search;
-    mod seeker;
-    mod shape;
-    mod store;
-    mod stretch;
-    mod target;
-    mod tree;
-    mod typed;
-
-    pub use {
-        column::ColumnOf,
-        ranges::Ranges,
-        scan::Scan,
-        seeker::{Seeker, Verdict},
-        store::{Direction, ScanError, Store},
-        typed::Query,
+/// For `schottky-schema`, which implements `KeyShape` with `split` and `locate`, and makes queries from a `Target`.
+#[cfg(feature = "alloc")]
+pub(crate) mod private {
+    pub use super::{
+        shape::{Cut, KeyShape, ShapeRef, Split, care_for, split},
+        target::{Place, Target, all},
     };
-
-    /// For `schottky-schema`, which implements `KeyShape` with `split` and `locate`, and makes queries from a `Target`.
-    pub(crate) mod private {
-        pub use super::{
-            shape::{Cut, KeyShape, ShapeRef, Split, care_for, split},
-            target::{Place, Target, all},
-        };
-    }
-
-    /// What the copies of a query share. Without atomics, each has its own.
-    #[cfg(target_has_atomic = "ptr")]
-    type Shared<T> = alloc::sync::Arc<T>;
-    #[cfg(not(target_has_atomic = "ptr"))]
-    type Shared<T> = alloc::boxed::Box<T>;
 }
+
+/// What the copies of a query share. Without atomics, each has its own.
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+type Shared<T> = alloc::sync::Arc<T>;
+#[cfg(all(feature = "alloc", not(target_has_atomic = "ptr")))]
+type Shared<T> = alloc::boxed::Box<T>;

@@ -61,7 +61,8 @@ impl Plan {
 
     pub fn join(self, other: Self, is_and: bool) -> Self {
         assert!(self.shape.fingerprint() == other.shape.fingerprint(), "queries of two schemas cannot be combined");
-        Self { tree: self.tree.join(other.tree, is_and), width: self.width.max(other.width), ..self }.grouped_by(other.groups)
+        Self { tree: self.tree.join(other.tree, is_and), width: self.width.max(other.width), ..self }
+            .grouped_by(other.groups)
     }
 
     pub fn negate(&mut self) {
@@ -141,7 +142,12 @@ impl Plan {
                 leaf.stretch(wanted, self.0, self.1)
             }
 
-            fn join(&mut self, is_and: bool, left: Stretch<'a>, right: impl FnOnce(&mut Self) -> Stretch<'a>) -> Stretch<'a> {
+            fn join(
+                &mut self,
+                is_and: bool,
+                left: Stretch<'a>,
+                right: impl FnOnce(&mut Self) -> Stretch<'a>,
+            ) -> Stretch<'a> {
                 left.join(right(self), is_and)
             }
         }
@@ -170,7 +176,8 @@ impl Plan {
     pub fn pinned_stretch<'a>(&'a self, position: &'a [u8], cuts: &mut [Cut]) -> (Stretch<'a>, &'a [u8]) {
         let split = self.shape.split(position, cuts);
         let whole = &cuts[..split.closed.min(cuts.len())];
-        let pinned_by = |leaf: &Leaf| pinned_by(leaf, leaf.is_at_point(position, whole), position.starts_with(&leaf.variant));
+        let pinned_by =
+            |leaf: &Leaf| pinned_by(leaf, leaf.is_at_point(position, whole), position.starts_with(&leaf.variant));
         let pinned = self.tree.leaves().map(pinned_by).fold(0, |all, these| all | these).trailing_ones() as usize;
         let len = whole[..pinned].last().map_or(0, |cut| cut.end);
         (self.stretch_by(position, &split, cuts, pinned + 1), &position[..len])

@@ -77,7 +77,8 @@ impl<K, S: Store<K>> Reading<K, S> {
                 for _ in 0..S::STEPS_PER_SEEK {
                     let Some(row) = self.step(store).transpose()? else { return Ok(()) };
                     if !S::with_key(&row, |key| self.search.is_behind(key, direction)) {
-                        (self.held, self.lags, self.patience) = (Some(row), false, MOST_PATIENCE.min(2 * self.patience));
+                        (self.held, self.lags, self.patience) =
+                            (Some(row), false, MOST_PATIENCE.min(2 * self.patience));
                         return Ok(());
                     }
                 }
@@ -100,10 +101,15 @@ impl<K, S: Store<K>> Reading<K, S> {
             let read = match &mut self.cursor {
                 Some((cursor, facing)) if *facing == direction && !self.lags && self.held.is_none() => {
                     let mut patience = self.patience;
-                    store.__find(cursor, direction, #[inline(always)] |key| {
-                        (finding, patience) = (self.search.look(key), patience - 1);
-                        !matches!(finding, Finding::Miss) || patience == 0
-                    })
+                    store.__find(
+                        cursor,
+                        direction,
+                        #[inline(always)]
+                        |key| {
+                            (finding, patience) = (self.search.look(key), patience - 1);
+                            !matches!(finding, Finding::Miss) || patience == 0
+                        },
+                    )
                 }
                 _ => self.catch_up_and_look(store, direction, &mut finding),
             };
@@ -113,7 +119,9 @@ impl<K, S: Store<K>> Reading<K, S> {
             };
             match finding {
                 Finding::Match(None) => return read,
-                Finding::Match(Some(group)) => return read.map(|row| self.first_of_group(store, row?, group, direction)),
+                Finding::Match(Some(group)) => {
+                    return read.map(|row| self.first_of_group(store, row?, group, direction));
+                }
                 Finding::Damage => return Some(Err(S::with_key(row, |key| self.search.damage(key)).into())),
                 Finding::Miss => self.leap_from(row, direction),
             }
@@ -122,7 +130,12 @@ impl<K, S: Store<K>> Reading<K, S> {
 
     /// Reads as [`Self::next`] does, when the cursor is not ready.
     #[inline(never)]
-    fn catch_up_and_look(&mut self, store: &S, direction: Direction, finding: &mut Finding) -> Option<Result<S::Row, S::Error>> {
+    fn catch_up_and_look(
+        &mut self,
+        store: &S,
+        direction: Direction,
+        finding: &mut Finding,
+    ) -> Option<Result<S::Row, S::Error>> {
         if (self.lags || !matches!(self.cursor, Some((_, facing)) if facing == direction))
             && let Err(error) = self.catch_up(store, direction)
         {
@@ -150,25 +163,39 @@ impl<K, S: Store<K>> Reading<K, S> {
 
     /// The least match of the group that `row` is a match in. The rest of the group is then dealt with.
     #[inline(never)]
-    fn first_of_group(&mut self, store: &S, mut row: S::Row, group: usize, direction: Direction) -> Result<S::Row, S::Error> {
+    fn first_of_group(
+        &mut self,
+        store: &S,
+        mut row: S::Row,
+        group: usize,
+        direction: Direction,
+    ) -> Result<S::Row, S::Error> {
+        let mut follows_damage = false;
         if direction == Backward {
-            row = self.least_match(store, row, group).inspect_err(|_| self.end())?;
+            (row, follows_damage) = self.least_match(store, row, group).inspect_err(|_| self.end())?;
         }
-        S::with_key(&row, |key| self.search.pass_group(&key[..group], direction));
+        // A damaged key may be the group's true first row, so it is left for the scan to come to.
+        S::with_key(&row, |key| match follows_damage {
+            true => self.search.pass(key, direction),
+            false => self.search.pass_group(&key[..group], direction),
+        });
         self.lags = true;
         Ok(row)
     }
 
-    /// Goes back through a small group, and comes at a large one from its front.
-    fn least_match(&mut self, store: &S, mut least: S::Row, group: usize) -> Result<S::Row, S::Error> {
+    /// Goes back through a small, sound group, and comes at any other from its front. It also tells whether a damaged key
+    /// comes before that match.
+    fn least_match(&mut self, store: &S, mut least: S::Row, group: usize) -> Result<(S::Row, bool), S::Error> {
         for _ in 0..2 * S::STEPS_PER_SEEK {
-            let Some(row) = self.step(store).transpose()? else { return Ok(least) };
+            let Some(row) = self.step(store).transpose()? else { return Ok((least, false)) };
             if !S::with_key(&least, |least| S::with_key(&row, |key| key.starts_with(&least[..group]))) {
                 self.held = Some(row);
-                return Ok(least);
+                return Ok((least, false));
             }
-            if let Finding::Match(_) = S::with_key(&row, |key| self.search.look(key)) {
-                least = row;
+            match S::with_key(&row, |key| self.search.look(key)) {
+                Finding::Match(_) => least = row,
+                Finding::Miss => {}
+                Finding::Damage => break,
             }
         }
         self.cursor = None;
@@ -178,13 +205,15 @@ impl<K, S: Store<K>> Reading<K, S> {
             front.search.pass(key, Backward);
         });
         front.search.leap(Forward);
-        // An error after which the search goes on is a damaged key, and this group has its row without it.
+        let mut follows_damage = false;
         while let Some(row) = front.next(store, Forward) {
+            // An error after which the search goes on is a damaged key.
             if row.is_ok() || front.cursor.is_none() {
-                return row;
+                return Ok((row?, follows_damage));
             }
+            follows_damage = true;
         }
-        Ok(least)
+        Ok((least, follows_damage))
     }
 }
 

@@ -39,11 +39,13 @@ pub(super) struct Search {
 
 impl Search {
     pub fn new(plan: Plan) -> Self {
-        let mut search = Self { cuts: plan.cuts(), plan, start: Vec::new(), end: None, is_sure: false, spare: Default::default() };
+        let mut search =
+            Self { cuts: plan.cuts(), plan, start: Vec::new(), end: None, is_sure: false, spare: Default::default() };
         search.leap(Direction::Forward);
         search.leap(Direction::Backward);
         let first = search.plan.stretch(&search.start, &mut search.cuts);
-        search.is_sure = first.truth == Truth::True && reaches(first.until, search.end.as_deref(), &mut search.spare[0]);
+        search.is_sure =
+            first.truth == Truth::True && reaches(first.until, search.end.as_deref(), &mut search.spare[0]);
         search
     }
 

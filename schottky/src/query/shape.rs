@@ -9,7 +9,10 @@ use crate::{
         skip::Care,
         walk::{Next, Walk, locate, pass_fields},
     },
-    layout::{Layout, outline::{Outline, Shape}},
+    layout::{
+        Layout,
+        outline::{Outline, Shape},
+    },
 };
 
 /// Where a column lies: after its literal, and up to the next one's.
@@ -87,7 +90,11 @@ pub fn split<'s, F: Format>(outline: impl Outline<'s>, care: Care, key: &[u8], c
         }
         closed += 1;
     }
-    Split { literal_end, closed, stop: if walk.reader.remaining() == 0 { Stop::End } else { Stop::Trailing(walk.reader.remaining()) } }
+    Split {
+        literal_end,
+        closed,
+        stop: if walk.reader.remaining() == 0 { Stop::End } else { Stop::Trailing(walk.reader.remaining()) },
+    }
 }
 
 /// [`split`] for a sound key of a derived type, and how many columns that has. It gives `None` for any other bytes.
@@ -109,10 +116,11 @@ pub fn care_for<'s, O: Outline<'s>>(key: O) -> Care {
     fn holds_literal<'s, O: Outline<'s>>(outline: O, is_nested: bool) -> bool {
         let members = |variant| (0..).map_while(move |index| outline.member(variant, index));
         let in_members = |variant| {
-            members(variant).any(|member| is_nested && !member.literal.is_empty() || holds_literal(member.outline, true))
+            members(variant)
+                .any(|member| is_nested && !member.literal.is_empty() || holds_literal(member.outline, true))
         };
         match outline.shape() {
-            Shape::Reversed(inner) => holds_literal(inner, is_nested),
+            Shape::Reversed(inner) | Shape::List { element: inner, .. } => holds_literal(inner, is_nested),
             Shape::Record { literal } => is_nested && !literal.is_empty() || in_members(0),
             Shape::Enum { literal } => is_nested && !literal.is_empty() || (0..outline.variant_count()).any(in_members),
             _ => false,

@@ -57,7 +57,7 @@ impl Direction {
 #[diagnostic::on_unimplemented(
     message = "a `Query<{K}>` cannot scan `{Self}`",
     note = "pass a reference to a `BTreeSet`, a `BTreeMap` or a table, whose keys are bytes or `Key<{K}>`",
-    note = "redb, heed and fjall need schottky's feature of that name; for another store, implement `schottky::query::Store`"
+    note = "redb, heed and fjall need schottky's feature `redb`, `heed-scan` or `fjall`; for another store, implement `schottky::query::Store`"
 )]
 pub trait Store<K> {
     /// A key, perhaps with its value.
@@ -89,10 +89,20 @@ pub trait Store<K> {
     /// The next row whose key `stops` the reading. A store with large rows overrides it, to drop the others unmoved.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn __find(&self, cursor: &mut Self::Cursor, direction: Direction, mut stops: impl FnMut(&[u8]) -> bool) -> Option<Result<Self::Row, Self::Error>> {
+    fn __find(
+        &self,
+        cursor: &mut Self::Cursor,
+        direction: Direction,
+        mut stops: impl FnMut(&[u8]) -> bool,
+    ) -> Option<Result<Self::Row, Self::Error>> {
         loop {
             match self.next(cursor, direction) {
-                Some(Ok(row)) if !Self::with_key(&row, #[inline(always)] |key| stops(key)) => {}
+                Some(Ok(row))
+                    if !Self::with_key(
+                        &row,
+                        #[inline(always)]
+                        |key| stops(key),
+                    ) => {}
                 read => return read,
             }
         }

@@ -93,9 +93,11 @@ impl<'a> Stretch<'a> {
         match (self.truth == decisive, other.truth == decisive) {
             (true, false) => self,
             (false, true) => other,
-            (true, true) => {
-                Self { truth: decisive, since: ordered(self.since, other.since).0, until: ordered(self.until, other.until).1 }
-            }
+            (true, true) => Self {
+                truth: decisive,
+                since: ordered(self.since, other.since).0,
+                until: ordered(self.until, other.until).1,
+            },
             (false, false) => Self {
                 truth: if is_and { self.truth.min(other.truth) } else { self.truth.max(other.truth) },
                 since: ordered(self.since, other.since).1,

@@ -105,7 +105,8 @@ pub fn all<K>(shape: ShapeRef) -> Query<K> {
 impl<K: OrderedKey> Target<K> {
     pub(super) fn of_slot(&Slot { field, column, rank, .. }: &Slot) -> Self {
         let (format, literal, nullable) = (format_of::<K>(), K::DESCRIPTION.literal(), field.element.nullable);
-        let place = Place { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw };
+        let place =
+            Place { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw };
         Self::new(ShapeRef::of::<K>(), place)
     }
 
@@ -121,17 +122,27 @@ impl<K> Target<K> {
         let Place { format, literal, rank, column, order, nullable, fixed, raw } = place;
         let variant = |rank| in_format!(format, F => sink::to_vec::<F>(&(sink::Literal(literal), Rank(rank))));
         let style = Frame::KEY.field(order, fixed, raw).nullable_if(nullable);
-        Self { shape, format, variant: rank.map(variant).unwrap_or_default(), column, style, nullable, key: PhantomData }
+        Self {
+            shape,
+            format,
+            variant: rank.map(variant).unwrap_or_default(),
+            column,
+            style,
+            nullable,
+            key: PhantomData,
+        }
     }
 
     /// The keys of an enum that have one of these ranks.
     pub fn variants(shape: ShapeRef, format: KeyFormat, ranks: impl IntoIterator<Item = u32>) -> Query<K> {
         let mut intervals = Intervals::default();
         for rank in ranks {
-            intervals.add([Side::Before, Side::Past], |_, out| in_format!(format, F => sink::append::<F>(&Rank(rank), out)));
+            intervals
+                .add([Side::Before, Side::Past], |_, out| in_format!(format, F => sink::append::<F>(&Rank(rank), out)));
         }
         let style = Frame::KEY.rank();
-        Self { shape, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }.holding(intervals, true)
+        Self { shape, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }
+            .holding(intervals, true)
     }
 
     /// The column meets the condition.
@@ -146,7 +157,10 @@ impl<K> Target<K> {
             let side = |is_last| condition.side(is_last, self.is_raw());
             if let (Some(first), Some(last)) = (side(false), side(true)) {
                 let edge = |is_last| EdgeOf(condition, is_last, self.style);
-                intervals.add([first, last], |is_last, out| in_format!(self.format, F => sink::append::<F>(&edge(is_last), out)));
+                intervals.add(
+                    [first, last],
+                    |is_last, out| in_format!(self.format, F => sink::append::<F>(&edge(is_last), out)),
+                );
             }
         }
         self.holding(intervals, C::IS_WHOLE)
@@ -183,8 +197,11 @@ impl<K> Target<K> {
         let intervals = intervals.sorted();
         let is_null = |start: &[u8]| null.is_some_and(|null| start == [null]);
         // NULL is unknown to a condition on values, unless it is asked for, or there is no value to compare it with.
-        let of_null: Answer =
-            if intervals.clone().any(|(start, _)| is_null(start)) { Some(true) } else { is_empty_list.then_some(false) };
+        let of_null: Answer = if intervals.clone().any(|(start, _)| is_null(start)) {
+            Some(true)
+        } else {
+            is_empty_list.then_some(false)
+        };
         let push_null = |draft: &mut Draft, null: u8| {
             draft.push(&[null], of_null, true);
             draft.push(&[null + 1], None, false);

@@ -87,7 +87,12 @@ impl fmt::Debug for Tree {
                 leaf.show(wanted, self.0)
             }
 
-            fn join(&mut self, is_and: bool, left: fmt::Result, right: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+            fn join(
+                &mut self,
+                is_and: bool,
+                left: fmt::Result,
+                right: impl FnOnce(&mut Self) -> fmt::Result,
+            ) -> fmt::Result {
                 left?;
                 self.0.write_str(if is_and { " and (" } else { " or (" })?;
                 right(self)?;

@@ -9,7 +9,11 @@ use super::{
 use crate::{
     Error, OrderedKey,
     layout::Slot,
-    step::{Step, chain::{Chain, Visitor}, condition::Condition},
+    step::{
+        Step,
+        chain::{Chain, Visitor},
+        condition::Condition,
+    },
 };
 use core::{fmt, marker::PhantomData, ops::Not};
 

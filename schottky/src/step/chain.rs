@@ -4,12 +4,12 @@ use super::condition::Condition;
 use crate::{
     OrderedKey,
     field::stem::Side,
-    format::{Content, Format, Frame, Sink, Style},
+    format::{Content, Format, Frame, Sink, Style, frame::Shell},
     key::{
         derived::{root, shell},
         range::Edge,
     },
-    layout::Slot,
+    layout::{Layout, Opening, Slot},
 };
 
 /// Conditions on the leading fields, of which all but the last are whole. The type's own literal is not among them.
@@ -26,8 +26,8 @@ pub trait Chain: Copy {
     /// Writes the fields, the last as far as this edge needs it.
     fn write<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame);
 
-    /// The literal that must follow, if the last field is whole.
-    fn next_literal(&self) -> &'static [u8];
+    /// What must follow, if the last field is whole.
+    fn next(&self) -> Opening;
 
     /// Hands over each condition, in order.
     fn visit(&self, visitor: &mut impl Visitor);
@@ -36,7 +36,26 @@ pub trait Chain: Copy {
     #[inline(always)]
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame) {
         self.write(is_last, sink, frame);
-        frame.write_literal(self.next_literal(), sink);
+        write_opening(self.next(), sink, frame);
+    }
+}
+
+#[inline(always)]
+fn write_opening<S: Sink>(opening: Opening, sink: &mut S, frame: Frame) {
+    fn nested<S: Sink>(layout: &'static Layout, sink: &mut S, style: Style) {
+        match layout {
+            Layout::Reversed(inner) => nested(inner, sink, style.reversed()),
+            Layout::Recursive(recursion) => sink.recursive(|sink| nested((recursion.layout)(), sink, style)),
+            _ => Shell { literal: layout.literal(), is_enum: matches!(layout, Layout::Enum { .. }) }.write(
+                sink,
+                style.left_open(),
+                |sink, frame| write_opening(Opening::of(layout.fields()), sink, frame),
+            ),
+        }
+    }
+    frame.write_literal(opening.literal, sink);
+    if let Some(field) = opening.nested {
+        nested(&field.element.layout, sink, frame.field(field.order, false, false));
     }
 }
 
@@ -52,7 +71,7 @@ pub trait Visitor {
 /// No field yet.
 #[derive(Clone, Copy)]
 pub struct Start {
-    pub(super) next_literal: &'static [u8],
+    pub(super) next: Opening,
 }
 
 impl Chain for Start {
@@ -60,8 +79,8 @@ impl Chain for Start {
     fn write<S: Sink>(&self, _: bool, _: &mut S, _: Frame) {}
 
     #[inline(always)]
-    fn next_literal(&self) -> &'static [u8] {
-        self.next_literal
+    fn next(&self) -> Opening {
+        self.next
     }
 
     fn visit(&self, _: &mut impl Visitor) {}
@@ -71,7 +90,7 @@ impl Chain for Start {
 #[derive(Clone, Copy)]
 pub struct Rank {
     pub(super) rank: u32,
-    pub(super) next_literal: &'static [u8],
+    pub(super) next: Opening,
 }
 
 impl Chain for Rank {
@@ -81,8 +100,8 @@ impl Chain for Rank {
     }
 
     #[inline(always)]
-    fn next_literal(&self) -> &'static [u8] {
-        self.next_literal
+    fn next(&self) -> Opening {
+        self.next
     }
 
     fn visit(&self, visitor: &mut impl Visitor) {
@@ -120,8 +139,8 @@ impl<P: Chain, C: Condition> Chain for Link<P, C> {
     }
 
     #[inline(always)]
-    fn next_literal(&self) -> &'static [u8] {
-        if C::IS_WHOLE { self.slot.next_literal } else { &[] }
+    fn next(&self) -> Opening {
+        if C::IS_WHOLE { self.slot.next } else { Opening::NONE }
     }
 
     fn visit(&self, visitor: &mut impl Visitor) {

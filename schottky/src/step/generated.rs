@@ -10,7 +10,7 @@ use crate::{
     field::stem::Side,
     format::{Sink, Style},
     key::derived::shell,
-    layout::Slot,
+    layout::Opening,
 };
 use core::{marker::PhantomData, ops::RangeBounds};
 
@@ -33,7 +33,7 @@ fn link<K: OrderedKey, P, C, const N: usize>(prefix: Prefix<K, P>, condition: im
 #[must_use]
 #[inline(always)]
 pub fn whole_table<K: OrderedKey>() -> Prefix<K, Start> {
-    Prefix { chain: Start { next_literal: const { Slot::first_literal(K::DESCRIPTION.fields()) } }, key: PhantomData }
+    Prefix { chain: Start { next: const { Opening::of(K::DESCRIPTION.fields()) } }, key: PhantomData }
 }
 
 /// The variant at position `N` of an enum.
@@ -42,7 +42,7 @@ pub fn whole_table<K: OrderedKey>() -> Prefix<K, Start> {
 pub fn variant<K: OrderedKey, const N: usize>() -> Prefix<K, Rank> {
     let chain = const {
         let variant = &K::DESCRIPTION.variants()[N];
-        Rank { rank: variant.rank, next_literal: Slot::first_literal(variant.fields) }
+        Rank { rank: variant.rank, next: Opening::of(variant.fields) }
     };
     Prefix { chain, key: PhantomData }
 }

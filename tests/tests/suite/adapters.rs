@@ -107,6 +107,25 @@ macro_rules! suite {
             assert!(first.at(Some(at)).page(visit.page.as_ref()).user_equivalent("JOSE").range().contains(&key));
             assert!(!first.at(None).range().contains(&key));
         }
+
+        #[test]
+        fn bounds_on_what_is_stored_reversed_are_in_its_own_order() {
+            struct Newest;
+            impl Adapter<u32> for Newest {
+                type Stored = std::cmp::Reverse<u32>;
+                fn store(value: &u32) -> Self::Stored {
+                    std::cmp::Reverse(*value)
+                }
+                fn load(stored: Self::Stored) -> Option<u32> {
+                    Some(stored.0)
+                }
+            }
+            #[derive(OrderedKey)]
+            #[key($($format)?)]
+            struct Tick(#[key(with = Newest)] u32);
+            let range = Tick::prefix()._0_in(&3..&9).range();
+            assert!((0..12).filter(|&tick| range.contains(&Tick(tick).to_vec())).eq(3..9));
+        }
     };
 }
 in_each_format!(suite);

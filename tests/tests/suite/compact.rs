@@ -243,6 +243,7 @@ fn by_hand() -> Result<(), schottky::Error> {
     let mut decoder = Decoder::compact(&key[4..]);
     decoder.skip_literal(b"o")?;
     assert_eq!((decoder.read(AscNullsLast), decoder.read_fixed(AscNullsLast)), (Ok(7_u64), Ok(9_u64)));
+    assert_eq!(decoder.clone().read_raw_in::<&str>(&mut [])?, "a\0");
     assert_eq!(decoder.read_raw::<String>()?, "a\0");
     decoder.finish()?;
 
@@ -258,4 +259,18 @@ fn by_hand() -> Result<(), schottky::Error> {
     assert_eq!(decoder.clone().read(DescNullsLast), Ok(Some((7_u8, 8_u8))));
     assert_eq!((decoder.read(DescNullsLast), decoder.read(AscNullsLast)), (Ok((7_u8, 8_u8)), Ok((9_u8,))));
     decoder.finish()
+}
+
+#[test]
+fn a_builder_takes_raw_only_where_the_derive_does() {
+    let refusal = |push: fn(&mut Builder<'_>)| {
+        let mut key = Vec::new();
+        let mut builder = Builder::growing(&mut key, KeyFormat::Compact);
+        push(&mut builder);
+        (builder.finish().unwrap_err().kind(), key)
+    };
+    let refused = (ErrorKind::MisplacedRaw, vec![]);
+    assert_eq!(refusal(|builder| _ = builder.push_raw("ab").push(&7_u8, AscNullsLast)), refused);
+    assert_eq!(refusal(|builder| _ = builder.push_raw("ab").push_literal(b"x")), refused);
+    assert_eq!(refusal(|builder| _ = builder.nullable().push_raw("ab")), refused);
 }

@@ -68,7 +68,7 @@ mod renamed_and_shadowed {
     keys!(renamed);
 }
 
-#[forbid(dead_code)]
+#[forbid(dead_code, unused_qualifications)]
 mod awkward_shapes {
     use schottky::{NotNullField, OrderedKey};
 
@@ -88,6 +88,15 @@ mod awkward_shapes {
     #[key(transparent)]
     pub(super) struct Public<'a>(Private<'a>);
 
+    trait Table {}
+
+    #[derive(OrderedKey)]
+    struct Bound<'a>(&'a str)
+    where
+        Self: Table;
+
+    impl Table for Bound<'static> {}
+
     fn is_in_its_table<K: OrderedKey>(key: &K) -> bool {
         K::prefix().range().contains(&key.to_vec())
     }
@@ -100,6 +109,6 @@ mod awkward_shapes {
     fn derives_work() {
         assert!(Wizard::FirstStep.to_vec() < Wizard::View.to_vec());
         assert_eq!(two_lives(&[7_u8]), [0, 7, 0, 0, 0, 7, 0, 0]);
-        assert!(is_in_its_table(&Public(Private("a"))));
+        assert!(is_in_its_table(&Public(Private("a"))) && is_in_its_table(&Bound("a")));
     }
 }

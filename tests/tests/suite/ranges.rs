@@ -195,6 +195,23 @@ macro_rules! suite {
             assert_eq!(step.encode_range(&mut [0; 32]).unwrap(), step.range());
             assert!(!Sibling::<b'~'>::prefix().range().contains(&own) && Sibling::<b'~'>::prefix().to_vec().is_empty());
             assert!(!Entry::<b'~'>::prefix().only().range().contains(&Entry::<b'*'>::Only(1).to_vec()));
+
+            // The literal may be the next field's own, at any depth and in either direction.
+            #[derive(OrderedKey)]
+            #[key($($format)?)]
+            struct Outer<T: schottky::NotNullField>(u8, #[key(desc)] T);
+            fn apart<A: schottky::NotNullField, B: schottky::NotNullField>(own: A, sibling: B) {
+                let range = Outer::<A>::prefix()._0(1).range();
+                assert!(range.contains(&Outer(1, own).to_vec()) && !range.contains(&Outer(1, sibling).to_vec()));
+            }
+            #[derive(OrderedKey, Clone, Copy)]
+            #[key(prefix = Sibling::<MARK>::MARK)]
+            struct Marked<const MARK: u8>(u8);
+            let (zero, one) = (Marked::<0>(7), Marked::<1>(7));
+            apart(zero, one);
+            apart(std::cmp::Reverse(one), std::cmp::Reverse(zero));
+            apart(((zero, 1_u8), 2_u8), ((one, 1_u8), 2_u8));
+            apart(Sibling::<0> { space: 1, table: 1, id: 9 }, Sibling::<0xff> { space: 1, table: 1, id: 9 });
         }
     };
 }

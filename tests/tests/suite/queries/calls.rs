@@ -154,6 +154,21 @@ macro_rules! suite {
             let store = BTreeSet::from([record.clone(), edge.clone()]);
             assert!(Query::<Scoped<Record>>::all().scan(&store).eq([Ok(&record)]));
             assert!(Query::<Scoped<Edge>>::all().scan(&store).eq([Ok(&edge)]));
+            let in_lists = Query::<Scoped<Vec<[Record; 1]>>>::all();
+            assert_eq!(in_lists.matches(&Scoped(1, (vec![[Record(2)]],)).to_vec()), Ok(true));
+            assert_eq!(in_lists.matches(&Scoped(1, (vec![[Edge(2)]],)).to_vec()), Ok(false));
+        }
+
+        #[test]
+        fn damage_before_the_first_of_a_group_shows_from_either_end() {
+            for rows in [1, 3, 40] {
+                let sound = (0..rows).flat_map(|number| ["EWR", "JFK"].map(|origin| key(origin, Some(1), number)));
+                let store = BTreeSet::from_iter(sound.chain([[&key("JFK", Some(5), 0)[..], &[0]].concat()]));
+                let query = Query::<Flight>::all().distinct_on(Query::<Flight>::columns().origin);
+                let forwards: Vec<_> = query.scan(&store).collect();
+                assert!(forwards.iter().map(Result::is_ok).eq([true, false, true]));
+                assert!(query.scan(&store).rev().eq(forwards.into_iter().rev()));
+            }
         }
 
         #[test]

@@ -10,11 +10,14 @@ use std::{
     rc::Rc,
 };
 
-/// A query, and its meaning for a row. `None` is unknown.
+/// The answer for a row. `None` is unknown.
+type Meaning<K> = Rc<dyn Fn(&K) -> Option<bool>>;
+
+/// A query, and its meaning.
 pub struct Case<K> {
     pub query: Query<K>,
     pub text: String,
-    pub meaning: Rc<dyn Fn(&K) -> Option<bool>>,
+    pub meaning: Meaning<K>,
 }
 
 impl<K> Clone for Case<K> {
