@@ -193,8 +193,11 @@ impl<'s> Place<'_, 's> {
         self.names(&sides[0].name, &sides[1].name);
         self.prefixes(&sides[0].literal, &sides[1].literal);
         self.note_flag(ChangeKind::Direction, sides.map(|side| side.order.is_descending()), ["ASC", "DESC"]);
-        let placements = sides.map(|side| side.order.nulls_come_first());
-        self.note_flag(ChangeKind::NullPlacement, placements, ["NULLS LAST", "NULLS FIRST"]);
+        // A compact field that cannot be NULL has no placement.
+        if sides.iter().zip(self.all.schemas).all(|(side, schema)| side.nullable || !schema.is_compact()) {
+            let placements = sides.map(|side| side.order.nulls_come_first());
+            self.note_flag(ChangeKind::NullPlacement, placements, ["NULLS LAST", "NULLS FIRST"]);
+        }
         self.note_flag(ChangeKind::Fixed, sides.map(|side| side.fixed), ["not FIXED", "FIXED"]);
         self.note_flag(ChangeKind::Raw, sides.map(|side| side.raw), ["not RAW", "RAW"]);
     }

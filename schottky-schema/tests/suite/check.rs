@@ -70,11 +70,12 @@ fn some_edits_are_safe_in_one_format_only() {
 fn each_format_has_edits_of_its_own_that_need_a_rebuild() {
     let in_format_1: [(_, _, Changes); _] = [
         ("a i32 not null", "a i32 nulls first not null", &[("a", NullPlacement)]),
-        ("a i32 not null", "compact, a i32 not null", &[("", KeyFormat)]),
+        ("a i32 nulls first not null", "compact, a i32 nulls first not null", &[("", KeyFormat)]),
     ];
     assert_eq!(verdicts("", &in_format_1), in_format_1.map(|_| (false, false)));
     let in_compact: [(_, _, Changes); _] = [
         ("a i32 not null", "a i32 nulls last", &[("a", Nullability)]),
+        ("a i32 nulls first not null", "a i32 nulls first", &[("a", Nullability)]),
         ("a i32 not null", "a i32 not null fixed", &[("a", Fixed)]),
         ("a i32 not null fixed", "a i64 not null fixed", &[("a", Type)]),
         ("a u8 not null", "a u16 not null", &[("a", Type)]),
