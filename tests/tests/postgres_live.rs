@@ -201,8 +201,8 @@ impl Dice {
     fn clause(&mut self, table: &[Drawn], depth: u32) -> String {
         let (index, other) = (self.below(table.len()), self.below(table.len()));
         let (not, operator) = (*self.pick(&["", "not"]), *self.pick(&["=", "<>", "!=", "<", "<=", ">", ">="]));
-        let [a, b, c] = [index, index, other].map(|index| self.constant(&table[index]));
-        match self.below(if depth == 0 { 7 } else { 14 }) {
+        let [a, b, c, d] = [index, index, other, other].map(|index| self.constant(&table[index]));
+        match self.below(if depth == 0 { 9 } else { 18 }) {
             0 => format!("{a} {operator} c{index}"),
             1 => format!("c{index} {not} between {a} and {b}"),
             2 => format!("c{index} {not} in ({a}, {b})"),
@@ -213,7 +213,9 @@ impl Dice {
                 format!("c{index} {not} like {}", quoted(&(stem.flat_map(|c| ['\\', c]).collect::<String>() + "%")))
             }
             5 | 6 => format!("c{index} {operator} {a}"),
-            7..10 => format!("{not} ({})", self.clause(table, depth - 1)),
+            7 => format!("(c{index}, c{other}) {not} in (({a}, {c}), ({b}, {d}))"),
+            8 => format!("(c{index}, c{other}) {not} between ({a}, {c}) and ({b}, {d})"),
+            9..13 => format!("{not} ({})", self.clause(table, depth - 1)),
             _ => {
                 let joiner = self.pick(&["and", "or"]);
                 format!("{not} {} {joiner} {}", self.clause(table, depth - 1), self.clause(table, depth - 1))
