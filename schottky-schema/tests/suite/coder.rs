@@ -1,6 +1,7 @@
 //! The forms of values, and the coder's refusals.
 
-use crate::{FORMATS, coder, decode, encode, schema};
+use crate::{FORMATS, coder, coder_of, decode, encode, schema};
+use schottky::OrderedKey;
 use schottky_schema::{Coder, ErrorKind, Schema, Value};
 
 #[test]
@@ -112,6 +113,14 @@ fn a_run_of_marks_that_would_keep_icu_busy_is_refused() {
     let error = encode(&coder, &row(10_000)).unwrap_err();
     assert_eq!((error.kind(), error.path()), (ErrorKind::InvalidValue, Some("v")));
     assert!(error.to_string().contains("marks"), "{error}");
+}
+
+#[test]
+fn a_stored_key_with_such_a_run_still_decodes() {
+    #[derive(OrderedKey)]
+    struct Word(#[key(collate = "icu:und")] String);
+    let text = "\u{f71}".repeat(200);
+    assert_eq!(decode(&coder_of::<Word>(), &Word(text.clone()).to_vec()).unwrap(), format!(r#"{{"0":"{text}"}}"#));
 }
 
 #[test]
