@@ -14,9 +14,14 @@ const FLIGHT: &str = "origin text not null, delay int4 desc nulls last";
 const KEY: &str = "004a464b0000007ffffff3";
 const ROW: &str = "{\"origin\":\"JFK\",\"delay\":12}\n";
 
-pub fn spawn(arguments: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_schottky"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_schottky");
+
+pub fn piped(command: &mut Command) -> Child {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn spawn(arguments: &[&str]) -> Child {
+    piped(Command::new(PROGRAM).args(arguments))
 }
 
 /// Writes `input`, and gives the exit status, standard output and standard error.
@@ -91,6 +96,7 @@ fn hex_is_taken_as_it_is_pasted() {
         KEY.to_uppercase()
     );
     assert_eq!(succeed("decode", FLIGHT, &pasted), ROW.repeat(5));
+    assert_eq!(run(&["decode", "--schema", FLIGHT, "004a464b0000\r\n007ffffff3\r"], "").1, ROW);
 }
 
 #[test]
@@ -151,33 +157,6 @@ fn it_can_report_bad_lines_and_go_on() {
     assert!(stderr.lines().map(|line| &line[..17]).eq(["schottky: line 2:", "schottky: line 3:"]), "{stderr}");
 }
 
-/// The address space is what is capped, which is more than the memory in use.
-#[cfg(target_os = "linux")]
-#[test]
-fn the_longest_lines_are_answered_or_refused_in_256_mb() {
-    let filled = |open: &str, item: &str, close: &str| {
-        format!("{open}{}{item}{close}", format!("{item},").repeat(((16 << 20) - 32) / (item.len() + 1)))
-    };
-    for (columns, row) in [
-        ("x list(i8) not null", filled("[[", "0", "]]")),
-        ("compact, x list(i8) not null", filled("[\"{", "0", "}\"]")),
-    ] {
-        let mut command = Command::new("sh");
-        command.args([
-            "-c",
-            "ulimit -v 250000 && exec \"$@\"",
-            "sh",
-            env!("CARGO_BIN_EXE_schottky"),
-            "encode",
-            "-s",
-            columns,
-        ]);
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (status, _, stderr) = finish(child, row.as_bytes());
-        assert_eq!((status, stderr.contains("longer than the limit of 4194304")), (1, true), "{stderr}");
-    }
-}
-
 #[test]
 fn a_newline_in_an_argument_is_escaped() {
     assert_eq!(run(&["check", "a\nb.json", FLIGHT], "").2.lines().count(), 1);
@@ -194,6 +173,7 @@ fn a_bad_line_is_named_after_the_good_ones_are_out() {
         ("decode", b"004a464b000002", "field `delay`, at byte 6: the presence tag is neither 00 nor 01"),
         ("decode", b"004", "an odd number of hex digits"),
         ("decode", b"0 04a", "an odd number of hex digits"),
+        ("decode", b"004a464b0000\r01", "a carriage return stands inside the key"),
         ("decode", b"00\x1b[2J", "'\\u{1b}' is not a hex digit"),
         ("decode", long.as_bytes(), "the line is longer than 16777216 bytes"),
     ] {
@@ -252,7 +232,11 @@ fn check_exits_by_its_verdict() {
     let (status, stdout, _) = check(&FLIGHT.replace("delay", "late"));
     assert_eq!((status, stdout.contains("if this is a rename, which is assumed")), (0, true));
     assert_eq!(check(&FLIGHT.replace("desc", "asc")), verdict(1, "`delay`: was DESC, now ASC; rebuild the index"));
-    for (broken, message) in [("no such.json", "schema file `no such.json`: "), ("a money", "unknown type `money`")] {
+    for (broken, message) in [
+        ("no such.json", "schema file `no such.json`: "),
+        ("a money", "unknown type `money`"),
+        ("", "the schema is empty"),
+    ] {
         let (status, stdout, stderr) = check(broken);
         assert_eq!((status, stdout.as_str(), stderr.contains(message)), (2, "", true), "{stderr}");
     }

@@ -11,6 +11,10 @@ mod file;
 mod guard;
 mod keyspace;
 mod limits;
+#[cfg(unix)]
+mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod properties;
 mod queries;
 mod recursion;

@@ -37,6 +37,10 @@ pub fn parse(text: &str, notation: Notation, key: &mut Vec<u8>) -> Result<(), St
     }
     key.clear();
     let text = text.trim();
+    // As white space it would join two keys, which can be a third.
+    if text.lines().any(|line| line.contains('\r')) {
+        return Err(Stop::refused("a carriage return stands inside the key; lines must end with LF or CRLF"));
+    }
     if let Some(quoted) = inside(text, "b'", "'").or_else(|| inside(text, "b\"", "\"")) {
         push_quoted(quoted, key)
     } else if let Some(list) = inside(text, "Key([", "])") {

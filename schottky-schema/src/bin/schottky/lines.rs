@@ -56,8 +56,9 @@ pub fn for_each(
         |number: u64, text: Result<&str, Stop>, output: &mut Output| match text.and_then(|text| handle(text, output)) {
             Err(Stop::Failed { status: REFUSED, message }) if keep_going => {
                 exit_status = REFUSED;
+                let flushed = output.flush();
                 report(&format!("{unit} {number}: {message}"));
-                Ok(())
+                flushed
             }
             Err(Stop::Failed { status, message }) => {
                 Err(Stop::Failed { status, message: format!("{unit} {number}: {message}") })

@@ -6,6 +6,9 @@ use std::{error::Error, fs::File, io::Read, path::Path};
 
 /// The schema in the file that `source` names, or else the column list that it is.
 pub fn load_schema(source: &str) -> Result<Schema, Stop> {
+    if source.is_empty() {
+        return Err(Stop::broken("the schema is empty: give a schema file's path, or a column list"));
+    }
     let could_be_list =
         (source.contains(char::is_whitespace) || source.contains(['(', ','])) && !source.ends_with(".json");
     if could_be_list && !Path::new(source).exists() {

@@ -18,8 +18,8 @@ use crate::{
 };
 use schottky::__private::{ParseText, Scalar, check_image, image_of, parse_multirange, parse_range};
 
-/// A multirange is held whole to be merged, so its text may have no more bounds than the longest key can.
-const MAX_BOUNDS: usize = MAX_KEY_LEN / 4;
+/// A multirange is held whole to be merged, so its text may have few more ranges than the longest key can.
+const MAX_RANGES: usize = MAX_KEY_LEN / 8;
 
 type Take<'a> = &'a mut dyn FnMut(Leaf) -> Result<()>;
 
@@ -66,6 +66,12 @@ fn given_image(collation: &Collation, source: Source) -> Result<Vec<u8>> {
     }
 }
 
+/// A range has a comma or is `empty`, and commas part the ranges.
+fn most_ranges(multirange: &str) -> usize {
+    let empties = multirange.as_bytes().windows(5).filter(|word| word.eq_ignore_ascii_case(b"empty")).count();
+    (multirange.matches(',').count() + empties).div_ceil(2)
+}
+
 fn from_text(ty: &Type, text: &str, setting: Setting, take: Take) -> Result<()> {
     let bound = |ty: &Type, text: &str| ScalarValue::parse(ty.to_scalar(), text, Setting::Member);
     match ty {
@@ -83,8 +89,8 @@ fn from_text(ty: &Type, text: &str, setting: Setting, take: Take) -> Result<()> 
             take(Leaf::Image(&image_of(*collator, text).map_err(Error::value)?, deterministic.then_some(text)))
         }
         Type::Range(element) => take(Leaf::Range(&parse_range(text, &subtype(), |text| bound(&element.ty, text))?)),
-        Type::Multirange(_) if text.bytes().filter(|&byte| byte == b',').count() >= MAX_BOUNDS => {
-            Err(Error::too_large(format_args!("a multirange has at most {MAX_BOUNDS} bounds")))
+        Type::Multirange(_) if most_ranges(text) > MAX_RANGES => {
+            Err(Error::too_large(format_args!("a multirange has at most {MAX_RANGES} ranges")))
         }
         Type::Multirange(element) => {
             take(Leaf::Multirange(&parse_multirange(text, &subtype(), |text| bound(&element.ty, text))?))

@@ -2,7 +2,7 @@
 
 use super::{
     Encoding,
-    content::{Container, Part},
+    content::{Container, Part, too_long},
     expect_count,
     leaves::wrong_form,
     source::{Items, Source, View},
@@ -26,7 +26,7 @@ impl<'s> Encoding<'s> {
         const MANY: usize = 4096;
         for (index, item) in items.clone().enumerate() {
             if are_tagged && index == MANY && items.clone().nth(MAX_KEY_LEN).is_some() {
-                return Err(super::too_long());
+                return Err(too_long());
             }
             self.part(element, false, item, depth).map_err(|error| error.within(&format!("[{index}]")))?;
         }

@@ -18,7 +18,7 @@ use crate::{
     model::{Field, ListKind, Type, Variant},
     printable::excerpt,
 };
-use content::{Container, Fields, Framed, Leaf, Part, Styled, append, too_long};
+use content::{Container, Fields, Framed, Leaf, Part, Styled, append};
 use schottky::{
     __private::{Frame, MAX_RECURSION, Style, parse_record},
     KeyFormat, Order,
@@ -26,7 +26,7 @@ use schottky::{
 use source::{Items, Texts, View};
 
 /// The most text that may be in the middle of being unquoted, counted once for each level that it is inside.
-const MAX_UNQUOTED_LEN: usize = 64 << 20;
+const MAX_UNQUOTED_LEN: usize = 32 << 20;
 
 pub(super) struct Encoding<'s> {
     schema: &'s Schema,
@@ -156,7 +156,9 @@ impl<'s> Encoding<'s> {
     fn unquoting<T>(&mut self, text: &str, read: impl FnOnce(&mut Self, Texts) -> Result<T>) -> Result<T> {
         self.unquoted_len += text.len();
         if self.unquoted_len > MAX_UNQUOTED_LEN {
-            return Err(too_long());
+            return Err(Error::too_large(format_args!(
+                "arrays and records written as text have more than {MAX_UNQUOTED_LEN} bytes inside one another; write them as JSON"
+            )));
         }
         let value = read(self, Texts::default());
         self.unquoted_len -= text.len();
