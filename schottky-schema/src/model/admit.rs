@@ -87,7 +87,8 @@ fn admit_options(field: &Field, is_last: bool) -> Result<()> {
         ));
     }
     let is_string = matches!(field.ty, Type::Scalar(Scalar::Text | Scalar::Bytes, _));
-    if field.raw && !(is_last && is_string && !field.nullable && !field.order.is_descending()) {
+    let can_be_raw = is_last && is_string && !field.nullable && !field.order.is_descending();
+    if field.raw && !can_be_raw {
         return Err(Error::schema("RAW is for a last column of ascending text or bytes, NOT NULL and not collated"));
     }
     Ok(())

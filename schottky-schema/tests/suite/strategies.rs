@@ -251,9 +251,9 @@ impl Type {
                 Bare::Sequence(0, items.iter().map(|item| directed(element, item, *descending)).collect())
             }
             (Self::Map { key, descending, value }, Value::List(items)) => {
-                let key = |item| directed(&Self::Leaf(*key), item, *descending);
-                let entry = |item| match (value, item) {
-                    (Some(value), &Value::List(ref pair)) => {
+                let key = |item: &Value| directed(&Self::Leaf(*key), item, *descending);
+                let entry = |item: &Value| match (value, item) {
+                    (Some(value), Value::List(pair)) => {
                         Bare::Sequence(0, vec![key(&pair[0]), value.bare(&pair[1], leaf)])
                     }
                     _ => key(item),
