@@ -118,17 +118,21 @@ impl<'a> Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = &'a str;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<&'a str> {
         let (first, bytes) = (self.peek()?, self.0.as_bytes());
         let mut len = 1;
         match first {
             b'[' | b']' | b'{' | b'}' => {}
             b'"' => {
-                while bytes[len] != b'"' {
-                    len += 1 + usize::from(bytes[len] == b'\\');
+                // A branch, so that each byte's load need not wait for the last one's.
+                loop {
+                    len += bytes[len..].iter().position(|byte| matches!(byte, b'"' | b'\\'))? + 1;
+                    if bytes[len - 1] == b'"' {
+                        break;
+                    }
+                    len += 1;
                 }
-                len += 1;
             }
             _ => {
                 len = bytes.iter().position(|byte| matches!(byte, b',' | b']' | b'}' | ..=b' ')).unwrap_or(bytes.len())
@@ -155,7 +159,7 @@ impl<'a> Node<'a> {
 impl<'a> Iterator for Children<'a> {
     type Item = Node<'a>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Node<'a>> {
         if !matches!(self.tokens.peek()?, b'[' | b'{') {
             return Some(Node { text: self.tokens.next()?, extents: &[] });
@@ -169,6 +173,7 @@ impl<'a> Iterator for Children<'a> {
 
 impl<'a> Children<'a> {
     /// The next member of an object.
+    #[inline]
     pub(crate) fn member(&mut self) -> Result<Option<(Cow<'a, str>, Node<'a>)>> {
         self.next().zip(self.next()).map(|(name, value)| Ok((unquote(name.text)?, value))).transpose()
     }

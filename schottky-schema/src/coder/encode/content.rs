@@ -91,10 +91,12 @@ pub(super) struct Framed<'a> {
 
 impl Framed<'_> {
     /// A payload is the same wherever it stands, but for its mask.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part<S: Sink>(&self, part: Part, sink: &mut S, style: Style) {
         if part == Part::NULL { sink.null(style) } else { sink.opaque(part.of(self.payloads), style) }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn fields<S: Sink>(&self, fields: &[Field], parts: &[Part], sink: &mut S, frame: Frame) {
         for (field, &part) in fields.iter().zip(parts) {
             frame.write_literal(&field.literal, sink);

@@ -41,7 +41,7 @@ pub(super) enum Members<'a> {
 }
 
 impl<'a> Source<'a> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn view(self) -> Result<View<'a>> {
         Ok(match self {
             Self::Value(Value::Null) | Self::Member(None) => View::Null,
@@ -86,7 +86,7 @@ impl<'a> Source<'a> {
 impl<'a> Iterator for Items<'a> {
     type Item = Source<'a>;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Source<'a>> {
         Some(match self {
             Self::Values(values) => Source::Value(values.next()?),
@@ -100,6 +100,7 @@ impl<'a> Iterator for Items<'a> {
 }
 
 impl<'a> Members<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn next(&mut self) -> Result<Option<(Cow<'a, str>, Source<'a>)>> {
         Ok(match self {
             Self::Values(members) => members.next().map(|(name, value)| (Cow::Borrowed(&**name), Source::Value(value))),
