@@ -51,6 +51,14 @@ extern crate alloc;
 extern crate std;
 
 // The layers. Each uses only those above it.
+/// Always inlines the functions that it holds, except with debug assertions, where that would only make compiling slow.
+/// rustfmt looks inside its round brackets.
+macro_rules! inlined {
+    ($($function:item)*) => {
+        $(#[cfg_attr(not(debug_assertions), inline(always))] $function)*
+    };
+}
+
 mod error;
 mod kernel;
 

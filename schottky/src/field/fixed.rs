@@ -15,56 +15,54 @@ pub(crate) trait Fixed<const N: usize>: Copy + Field {
     fn from_payload(payload: [u8; N]) -> Result<Self, ErrorKind>;
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn write<T: Fixed<N>, const N: usize>(value: T, sink: &mut impl Sink, style: Style) {
-    sink.scalar(value.to_payload(), const { T::LAYOUT.integers() }, style);
-}
+inlined!(
+    pub(crate) fn write<T: Fixed<N>, const N: usize>(value: T, sink: &mut impl Sink, style: Style) {
+        sink.scalar(value.to_payload(), const { T::LAYOUT.integers() }, style);
+    }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn dummy<T: Fixed<N>, F: Format, const N: usize>(style: Style) -> Option<T> {
-    if F::SIZES.keeps_width(const { T::LAYOUT.integers() }, style.is_fixed()) { T::DUMMY } else { None }
-}
+    fn dummy<T: Fixed<N>, F: Format, const N: usize>(style: Style) -> Option<T> {
+        if F::SIZES.keeps_width(const { T::LAYOUT.integers() }, style.is_fixed()) { T::DUMMY } else { None }
+    }
 
-/// NULLs come at random, so a branch on them costs more than the field.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn write_option<T: Fixed<N>, S: Sink, const N: usize>(option: &Option<T>, sink: &mut S, style: Style) {
-    match (dummy::<T, S::Format, N>(style), option) {
-        (Some(dummy), _) => {
-            sink.presence(option.is_some(), style);
-            sink.put_if(option.is_some(), kernel::some_or(option, &dummy).to_payload(), style.mask());
+    /// NULLs come at random, so a branch on them costs more than the field.
+    pub(crate) fn write_option<T: Fixed<N>, S: Sink, const N: usize>(option: &Option<T>, sink: &mut S, style: Style) {
+        match (dummy::<T, S::Format, N>(style), option) {
+            (Some(dummy), _) => {
+                sink.presence(option.is_some(), style);
+                sink.put_if(option.is_some(), kernel::some_or(option, &dummy).to_payload(), style.mask());
+            }
+            (None, Some(value)) => write(*value, sink, style),
+            (None, None) => sink.null(style),
         }
-        (None, Some(value)) => write(*value, sink, style),
-        (None, None) => sink.null(style),
     }
-}
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read<T: Fixed<N>, F: Format, const N: usize>(
-    reader: &mut Reader<'_, F>,
-    style: Style,
-) -> Result<T, Fault> {
-    reader.tag(style)?;
-    let start = *reader;
-    T::from_payload(reader.scalar(const { T::LAYOUT.integers() }, style.untagged())?).map_err(|kind| start.fault(kind))
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_option<T: Fixed<N>, F: Format, const N: usize>(
-    reader: &mut Reader<'_, F>,
-    style: Style,
-) -> Result<Option<T>, Fault> {
-    if let Some(dummy) = dummy::<T, F, N>(style)
-        && let Some((present, rest)) = reader.presence(style)
-        && let Some(stored) = rest.first_chunk()
-        // What follows a NULL nearly always passes for a value too, unless that is a `bool`.
-        && let payload = masked(*stored, style.mask())
-        && let Ok(value) = T::from_payload(if N == 1 { select(present, payload, dummy.to_payload()) } else { payload })
-    {
-        reader.rest = &rest[select(present, N, 0)..];
-        return Ok(select(present, Some(value), None));
+    pub(crate) fn read<T: Fixed<N>, F: Format, const N: usize>(
+        reader: &mut Reader<'_, F>,
+        style: Style,
+    ) -> Result<T, Fault> {
+        reader.tag(style)?;
+        let start = *reader;
+        T::from_payload(reader.scalar(const { T::LAYOUT.integers() }, style.untagged())?)
+            .map_err(|kind| start.fault(kind))
     }
-    if reader.null(style) { Ok(None) } else { read(reader, style).map(Some) }
-}
+
+    pub(crate) fn read_option<T: Fixed<N>, F: Format, const N: usize>(
+        reader: &mut Reader<'_, F>,
+        style: Style,
+    ) -> Result<Option<T>, Fault> {
+        if let Some(dummy) = dummy::<T, F, N>(style)
+            && let Some((present, rest)) = reader.presence(style)
+            && let Some(stored) = rest.first_chunk()
+            // What follows a NULL nearly always passes for a value too, unless that is a `bool`.
+            && let payload = masked(*stored, style.mask())
+            && let Ok(value) = T::from_payload(if N == 1 { select(present, payload, dummy.to_payload()) } else { payload })
+        {
+            reader.rest = &rest[select(present, N, 0)..];
+            return Ok(select(present, Some(value), None));
+        }
+        if reader.null(style) { Ok(None) } else { read(reader, style).map(Some) }
+    }
+);
 
 /// Makes a field of a type that implements [`Fixed`]. The last two arguments add items to the two impls.
 macro_rules! fixed_field {
@@ -77,29 +75,29 @@ macro_rules! fixed_field {
                 const LAYOUT: Layout = $layout;
                 operand!(by value);
 
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                    fixed::write::<Self, WIDTH>(*self, sink, style);
-                }
+                inlined!(
+                    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+                        fixed::write::<Self, WIDTH>(*self, sink, style);
+                    }
 
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
-                    fixed::write_option::<Self, S, WIDTH>(option, sink, style);
-                }
+                    fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style) {
+                        fixed::write_option::<Self, S, WIDTH>(option, sink, style);
+                    }
+                );
 
                 $($($write)*)?
             }
 
             impl<'de, M> ReadField<'de, M> for $type {
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
-                    fixed::read::<Self, F, WIDTH>(reader, style)
-                }
+                inlined!(
+                    fn read_field<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Self, Fault> {
+                        fixed::read::<Self, F, WIDTH>(reader, style)
+                    }
 
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn read_option<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Option<Self>, Fault> {
-                    fixed::read_option::<Self, F, WIDTH>(reader, style)
-                }
+                    fn read_option<F: Format>(reader: &mut Reader<'de, F>, _: &mut M, style: Style) -> Result<Option<Self>, Fault> {
+                        fixed::read_option::<Self, F, WIDTH>(reader, style)
+                    }
+                );
 
                 $($($read)*)?
             }

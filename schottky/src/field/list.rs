@@ -65,18 +65,18 @@ impl<T: Field, const N: usize> Field for [T; N] {
 }
 
 impl<T: Field, const N: usize> Stem<&[T]> for [T; N] {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn stem_side(stem: &[T], is_last: bool) -> Option<Side> {
-        (stem.len() <= N).then_some(Side::including(is_last))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_stem<S: Sink>(stem: &[T], _: bool, sink: &mut S, style: Style) {
-        match T::sequence_as_bytes(stem) {
-            Some(bytes) => sink.opaque(bytes, style),
-            None => write_list(stem, true, sink, style.left_open(), T::write_field),
+    inlined!(
+        fn stem_side(stem: &[T], is_last: bool) -> Option<Side> {
+            (stem.len() <= N).then_some(Side::including(is_last))
         }
-    }
+
+        fn write_stem<S: Sink>(stem: &[T], _: bool, sink: &mut S, style: Style) {
+            match T::sequence_as_bytes(stem) {
+                Some(bytes) => sink.opaque(bytes, style),
+                None => write_list(stem, true, sink, style.left_open(), T::write_field),
+            }
+        }
+    );
 }
 
 impl<'de, M, T: ReadField<'de, M>, const N: usize> ReadField<'de, M> for [T; N] {

@@ -103,35 +103,34 @@ pub trait Field<C = Plain> {
         false
     }
 
-    /// The layout of `Option<Self>`. A type overrides it to do without the branch.
-    #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style)
-    where
-        Self: Sized,
-    {
-        Self::write_optional_ref(&option.as_ref(), sink, style);
-    }
-
-    /// The same for `Option<&Self>`.
-    #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
-        match option {
-            Some(value) => Self::write_field(value, sink, style),
-            None => sink.null(style),
+    inlined!(
+        /// The layout of `Option<Self>`. A type overrides it to do without the branch.
+        #[doc(hidden)]
+        fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style)
+        where
+            Self: Sized,
+        {
+            Self::write_optional_ref(&option.as_ref(), sink, style);
         }
-    }
 
-    /// `Some` for `u8` alone, whose sequences are byte strings and not lists.
-    #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn sequence_as_bytes(_sequence: &[Self]) -> Option<&[u8]>
-    where
-        Self: Sized,
-    {
-        None
-    }
+        /// The same for `Option<&Self>`.
+        #[doc(hidden)]
+        fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
+            match option {
+                Some(value) => Self::write_field(value, sink, style),
+                None => sink.null(style),
+            }
+        }
+
+        /// `Some` for `u8` alone, whose sequences are byte strings and not lists.
+        #[doc(hidden)]
+        fn sequence_as_bytes(_sequence: &[Self]) -> Option<&[u8]>
+        where
+            Self: Sized,
+        {
+            None
+        }
+    );
 
     #[doc(hidden)]
     const IS_BYTE: bool = false;

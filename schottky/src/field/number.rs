@@ -14,28 +14,28 @@ macro_rules! integer_field {
         impl Fixed<{ size_of::<$type>() }> for $type {
             const DUMMY: Option<Self> = Some(0);
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn to_payload(self) -> [u8; size_of::<Self>()] {
-                (self ^ Self::MIN).to_be_bytes()
-            }
+            inlined!(
+                fn to_payload(self) -> [u8; size_of::<Self>()] {
+                    (self ^ Self::MIN).to_be_bytes()
+                }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
-                Ok(Self::from_be_bytes(payload) ^ Self::MIN)
-            }
+                fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
+                    Ok(Self::from_be_bytes(payload) ^ Self::MIN)
+                }
+            );
         }
         fixed_field!($type, Layout::Scalar(Scalar::$scalar) $(, $write, $read)?);
 
         impl Fixed<{ size_of::<$type>() }> for NonZero<$type> {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn to_payload(self) -> [u8; size_of::<Self>()] {
-                self.get().to_payload()
-            }
+            inlined!(
+                fn to_payload(self) -> [u8; size_of::<Self>()] {
+                    self.get().to_payload()
+                }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
-                Self::new(<$type>::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
-            }
+                fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
+                    Self::new(<$type>::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
+                }
+            );
         }
         fixed_field!(NonZero<$type>, Layout::Narrowed(Scalar::$scalar, Domain::NonZero));
         super::sorted::ord_field!($type, NonZero<$type>);
@@ -54,36 +54,35 @@ integer_field!(
         }
     },
     {
-        #[cfg(feature = "alloc")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_vec<F: Format>(
-            reader: &mut Reader<'de, F>,
-            _: &mut M,
-            style: Style,
-        ) -> Result<alloc::vec::Vec<u8>, Fault> {
-            reader.vec(style)
-        }
+        inlined!(
+            #[cfg(feature = "alloc")]
+            fn read_vec<F: Format>(
+                reader: &mut Reader<'de, F>,
+                _: &mut M,
+                style: Style,
+            ) -> Result<alloc::vec::Vec<u8>, Fault> {
+                reader.vec(style)
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read_array<F: Format, const N: usize>(
-            reader: &mut Reader<'de, F>,
-            _: &mut M,
-            style: Style,
-        ) -> Result<[u8; N], Fault> {
-            reader.scalar(&[], style)
-        }
+            fn read_array<F: Format, const N: usize>(
+                reader: &mut Reader<'de, F>,
+                _: &mut M,
+                style: Style,
+            ) -> Result<[u8; N], Fault> {
+                reader.scalar(&[], style)
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn borrow_slice<'a, F: Format>(
-            reader: &mut Reader<'de, F>,
-            scratch: &mut Scratch<'de>,
-            style: Style,
-        ) -> Option<Result<&'a [u8], Fault>>
-        where
-            'de: 'a,
-        {
-            Some(reader.bytes_in(style, scratch))
-        }
+            fn borrow_slice<'a, F: Format>(
+                reader: &mut Reader<'de, F>,
+                scratch: &mut Scratch<'de>,
+                style: Style,
+            ) -> Option<Result<&'a [u8], Fault>>
+            where
+                'de: 'a,
+            {
+                Some(reader.bytes_in(style, scratch))
+            }
+        );
     }
 );
 integer_field!(u16, U16);
@@ -111,26 +110,26 @@ macro_rules! float_field {
             impl Fixed<{ size_of::<$type>() }> for $type {
                 const DUMMY: Option<Self> = Some(0.0);
 
-                /// It uses integers only, since a CPU can be set to take tiny floats for zero.
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn to_payload(self) -> [u8; size_of::<Self>()] {
-                    let bits = self.to_bits();
-                    let ordered = (bits | SIGN) ^ all_ones_if(bits > SIGN);
-                    (ordered | all_ones_if(bits & !SIGN > Self::INFINITY.to_bits())).to_be_bytes()
-                }
-
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
-                    let ordered = <$bits>::from_be_bytes(payload);
-                    let bits = ordered ^ (SIGN | all_ones_if(ordered < SIGN));
-                    if bits != SIGN && bits & !SIGN <= Self::INFINITY.to_bits() {
-                        Ok(Self::from_bits(bits))
-                    } else if ordered == <$bits>::MAX {
-                        Ok(Self::NAN)
-                    } else {
-                        Err(ErrorKind::NotCanonical)
+                inlined!(
+                    /// It uses integers only, since a CPU can be set to take tiny floats for zero.
+                    fn to_payload(self) -> [u8; size_of::<Self>()] {
+                        let bits = self.to_bits();
+                        let ordered = (bits | SIGN) ^ all_ones_if(bits > SIGN);
+                        (ordered | all_ones_if(bits & !SIGN > Self::INFINITY.to_bits())).to_be_bytes()
                     }
-                }
+
+                    fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
+                        let ordered = <$bits>::from_be_bytes(payload);
+                        let bits = ordered ^ (SIGN | all_ones_if(ordered < SIGN));
+                        if bits != SIGN && bits & !SIGN <= Self::INFINITY.to_bits() {
+                            Ok(Self::from_bits(bits))
+                        } else if ordered == <$bits>::MAX {
+                            Ok(Self::NAN)
+                        } else {
+                            Err(ErrorKind::NotCanonical)
+                        }
+                    }
+                );
             }
         };
         fixed_field!($type, Layout::Scalar(Scalar::$scalar));
@@ -143,27 +142,27 @@ float_field!(f64, u64, F64);
 impl Fixed<1> for bool {
     const DUMMY: Option<Self> = Some(false);
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn to_payload(self) -> [u8; 1] {
-        [self.into()]
-    }
+    inlined!(
+        fn to_payload(self) -> [u8; 1] {
+            [self.into()]
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_payload([byte]: [u8; 1]) -> Result<Self, ErrorKind> {
-        if byte <= 1 { Ok(byte == 1) } else { Err(ErrorKind::OutOfDomain) }
-    }
+        fn from_payload([byte]: [u8; 1]) -> Result<Self, ErrorKind> {
+            if byte <= 1 { Ok(byte == 1) } else { Err(ErrorKind::OutOfDomain) }
+        }
+    );
 }
 fixed_field!(bool, Layout::Scalar(Scalar::Bool));
 
 impl Fixed<4> for char {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn to_payload(self) -> [u8; 4] {
-        u32::from(self).to_payload()
-    }
+    inlined!(
+        fn to_payload(self) -> [u8; 4] {
+            u32::from(self).to_payload()
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_payload(payload: [u8; 4]) -> Result<Self, ErrorKind> {
-        Self::from_u32(u32::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
-    }
+        fn from_payload(payload: [u8; 4]) -> Result<Self, ErrorKind> {
+            Self::from_u32(u32::from_payload(payload)?).ok_or(ErrorKind::OutOfDomain)
+        }
+    );
 }
 fixed_field!(char, Layout::Scalar(Scalar::Char));

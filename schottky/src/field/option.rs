@@ -16,23 +16,22 @@ macro_rules! optional {
             type Presence = Optional;
             type Operand<'x> = T::Operand<'x> where Self: 'x;
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                T::write_option(self, sink, style.nullable());
-            }
+            inlined!(
+                fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+                    T::write_option(self, sink, style.nullable());
+                }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
-            where
-                Self: 'x,
-            {
-                T::write_operand(operand, sink, style.nullable());
-            }
+                fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
+                where
+                    Self: 'x,
+                {
+                    T::write_operand(operand, sink, style.nullable());
+                }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
-                T::write_lent_text(text, sink, style.nullable());
-            }
+                fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+                    T::write_lent_text(text, sink, style.nullable());
+                }
+            );
 
             fn is_null_field(&self) -> bool {
                 self.is_none()
@@ -47,15 +46,15 @@ macro_rules! optional {
         }
 
         impl<T: Stem<A, $inner>, A, $($generics)*> Stem<A, $codec> for Option<T> {
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn stem_side(stem: A, is_last: bool) -> Option<Side> {
-                T::stem_side(stem, is_last)
-            }
+            inlined!(
+                fn stem_side(stem: A, is_last: bool) -> Option<Side> {
+                    T::stem_side(stem, is_last)
+                }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
-                T::write_stem(stem, is_last, sink, style.nullable());
-            }
+                fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
+                    T::write_stem(stem, is_last, sink, style.nullable());
+                }
+            );
         }
     };
 }

@@ -13,19 +13,19 @@ pub enum Side {
 }
 
 impl Side {
-    /// The side that takes them in, for the first or the last end of a range.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn including(is_last: bool) -> Self {
-        if is_last { Self::Past } else { Self::Before }
-    }
+    inlined!(
+        /// The side that takes them in, for the first or the last end of a range.
+        #[must_use]
+        pub const fn including(is_last: bool) -> Self {
+            if is_last { Self::Past } else { Self::Before }
+        }
 
-    /// The other side.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn opposite(self) -> Self {
-        Self::including(matches!(self, Self::Before))
-    }
+        /// The other side.
+        #[must_use]
+        pub const fn opposite(self) -> Self {
+            Self::including(matches!(self, Self::Before))
+        }
+    );
 }
 
 /// A field that has `_starts_with`, which takes an `A`. Each type has one impl, so that `A` is known in time for a
@@ -48,15 +48,15 @@ pub trait Stem<A, C = Plain> {
 /// The items of a [`Stem`] that are those of another type.
 macro_rules! stems_of {
     ($inner:ty) => {
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn stem_side(stem: A, is_last: bool) -> Option<$crate::field::stem::Side> {
-            <$inner>::stem_side(stem, is_last)
-        }
+        inlined!(
+            fn stem_side(stem: A, is_last: bool) -> Option<$crate::field::stem::Side> {
+                <$inner>::stem_side(stem, is_last)
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
-            <$inner>::write_stem(stem, is_last, sink, style);
-        }
+            fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
+                <$inner>::write_stem(stem, is_last, sink, style);
+            }
+        );
     };
 }
 pub(crate) use stems_of;

@@ -32,15 +32,15 @@ impl Field for str {
     const LAYOUT: Layout = Layout::Scalar(Scalar::Text);
     operand!(by reference);
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        sink.string(self.as_bytes(), style);
-    }
+    inlined!(
+        fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+            sink.string(self.as_bytes(), style);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
-        write_optional_text(option, &"", sink, style);
-    }
+        fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
+            write_optional_text(option, &"", sink, style);
+        }
+    );
 
     #[inline]
     fn as_field_string(&self) -> Option<&[u8]> {
@@ -49,27 +49,27 @@ impl Field for str {
 }
 
 impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a str {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_field<F: Format>(
-        reader: &mut Reader<'de, F>,
-        scratch: &mut Scratch<'de>,
-        style: Style,
-    ) -> Result<Self, Fault> {
-        reader.str_in(style, scratch)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_option<F: Format>(
-        reader: &mut Reader<'de, F>,
-        scratch: &mut Scratch<'de>,
-        style: Style,
-    ) -> Result<Option<Self>, Fault> {
-        match reader.plain_optional_str(style) {
-            Some(option) => Ok(option),
-            None if reader.null(style) => Ok(None),
-            None => reader.str_in(style, scratch).map(Some),
+    inlined!(
+        fn read_field<F: Format>(
+            reader: &mut Reader<'de, F>,
+            scratch: &mut Scratch<'de>,
+            style: Style,
+        ) -> Result<Self, Fault> {
+            reader.str_in(style, scratch)
         }
-    }
+
+        fn read_option<F: Format>(
+            reader: &mut Reader<'de, F>,
+            scratch: &mut Scratch<'de>,
+            style: Style,
+        ) -> Result<Option<Self>, Fault> {
+            match reader.plain_optional_str(style) {
+                Some(option) => Ok(option),
+                None if reader.null(style) => Ok(None),
+                None => reader.str_in(style, scratch).map(Some),
+            }
+        }
+    );
 }
 
 impl<'a, 'de: 'a> ReadField<'de, Scratch<'de>> for &'a [u8] {

@@ -90,15 +90,15 @@ pub struct Converted<Stored>(PhantomData<Stored>);
 impl<F, Stored: for<'f> From<&'f F>> Stores<F> for Converted<Stored> {
     type Stored = Stored;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn store(value: &F) -> Stored {
-        value.into()
-    }
+    inlined!(
+        fn store(value: &F) -> Stored {
+            value.into()
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lend(_: &F) -> Option<Lent<'_>> {
-        None
-    }
+        fn lend(_: &F) -> Option<Lent<'_>> {
+            None
+        }
+    );
 }
 
 impl<F: TryFrom<Stored>, Stored: for<'f> From<&'f F>> Loads<F> for Converted<Stored> {
@@ -114,15 +114,15 @@ pub struct Adapted<A>(PhantomData<A>);
 impl<F, A: Adapter<F>> Stores<F> for Adapted<A> {
     type Stored = A::Stored;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn store(value: &F) -> A::Stored {
-        A::store(value)
-    }
+    inlined!(
+        fn store(value: &F) -> A::Stored {
+            A::store(value)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lend(value: &F) -> Option<Lent<'_>> {
-        A::__lend(value)
-    }
+        fn lend(value: &F) -> Option<Lent<'_>> {
+            A::__lend(value)
+        }
+    );
 }
 
 impl<F, A: Adapter<F>> Loads<F> for Adapted<A> {
@@ -145,40 +145,37 @@ impl<F, Way: Stores<F, Stored: Field<C>>, C> Field<Via<Way, C, false>> for F {
     where
         F: 'x;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-        match Way::lend(self) {
-            Some(Lent::Text(text)) => Way::Stored::write_lent_text(text, sink, style),
-            Some(Lent::Bytes(bytes)) => sink.string(bytes, style),
-            None => Way::store(self).write_field(sink, style),
+    inlined!(
+        fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+            match Way::lend(self) {
+                Some(Lent::Text(text)) => Way::Stored::write_lent_text(text, sink, style),
+                Some(Lent::Bytes(bytes)) => sink.string(bytes, style),
+                None => Way::store(self).write_field(sink, style),
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_operand<'x, S: Sink>(operand: &'x F, sink: &mut S, style: Style)
-    where
-        F: 'x,
-    {
-        Field::<Via<Way, C, false>>::write_field(operand, sink, style);
-    }
+        fn write_operand<'x, S: Sink>(operand: &'x F, sink: &mut S, style: Style)
+        where
+            F: 'x,
+        {
+            Field::<Via<Way, C, false>>::write_field(operand, sink, style);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
-        Way::Stored::write_lent_text(text, sink, style);
-    }
+        fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+            Way::Stored::write_lent_text(text, sink, style);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_null_field(&self) -> bool {
-        Way::Stored::ELEMENT.nullable && Way::store(self).is_null_field()
-    }
+        fn is_null_field(&self) -> bool {
+            Way::Stored::ELEMENT.nullable && Way::store(self).is_null_field()
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_null_operand<'x>(operand: &'x F) -> bool
-    where
-        F: 'x,
-    {
-        Field::<Via<Way, C, false>>::is_null_field(operand)
-    }
+        fn is_null_operand<'x>(operand: &'x F) -> bool
+        where
+            F: 'x,
+        {
+            Field::<Via<Way, C, false>>::is_null_field(operand)
+        }
+    );
 }
 
 impl<'de, M, T, Way: Loads<T, Stored: ReadField<'de, M, C>>, C> ReadField<'de, M, Via<Way, C, false>> for T {

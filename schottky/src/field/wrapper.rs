@@ -17,38 +17,35 @@ macro_rules! as_its_content {
         where
             Self: 'x;
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-            let $outer = self;
-            <T as Field<$codec>>::write_field($inner, sink, $turn(style));
-        }
+        inlined!(
+            fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
+                let $outer = self;
+                <T as Field<$codec>>::write_field($inner, sink, $turn(style));
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
-        where
-            Self: 'x,
-        {
-            T::write_operand(operand, sink, $turn(style));
-        }
+            fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
+            where
+                Self: 'x,
+            {
+                T::write_operand(operand, sink, $turn(style));
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
-            T::write_lent_text(text, sink, $turn(style));
-        }
+            fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {
+                T::write_lent_text(text, sink, $turn(style));
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn is_null_field(&self) -> bool {
-            let $outer = self;
-            <T as Field<$codec>>::is_null_field($inner)
-        }
+            fn is_null_field(&self) -> bool {
+                let $outer = self;
+                <T as Field<$codec>>::is_null_field($inner)
+            }
 
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn is_null_operand<'x>(operand: T::Operand<'x>) -> bool
-        where
-            Self: 'x,
-        {
-            T::is_null_operand(operand)
-        }
+            fn is_null_operand<'x>(operand: T::Operand<'x>) -> bool
+            where
+                Self: 'x,
+            {
+                T::is_null_operand(operand)
+            }
+        );
     };
 }
 #[cfg(feature = "collation")]
@@ -177,13 +174,13 @@ pub(crate) use reversible;
 reversible!([] Plain);
 
 impl<T: Stem<A>, A> Stem<A> for Reverse<T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn stem_side(stem: A, is_last: bool) -> Option<Side> {
-        T::stem_side(stem, !is_last).map(Side::opposite)
-    }
+    inlined!(
+        fn stem_side(stem: A, is_last: bool) -> Option<Side> {
+            T::stem_side(stem, !is_last).map(Side::opposite)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
-        T::write_stem(stem, !is_last, sink, style.reversed());
-    }
+        fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {
+            T::write_stem(stem, !is_last, sink, style.reversed());
+        }
+    );
 }

@@ -27,22 +27,22 @@ impl Address {
         usize::from(self.len) <= 8 * self.width
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn write_bits(self, bits: u128, sink: &mut impl Sink, mask: u8) {
-        if self.width == 4 {
-            sink.put(((bits >> 96) as u32).to_be_bytes(), mask)
-        } else {
-            sink.put(bits.to_be_bytes(), mask)
+    inlined!(
+        pub(super) fn write_bits(self, bits: u128, sink: &mut impl Sink, mask: u8) {
+            if self.width == 4 {
+                sink.put(((bits >> 96) as u32).to_be_bytes(), mask)
+            } else {
+                sink.put(bits.to_be_bytes(), mask)
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn read_bits<F: Format>(width: usize, reader: &mut Reader<'_, F>, mask: u8) -> Result<u128, Fault> {
-        Ok(match width {
-            4 => u128::from(u32::from_be_bytes(reader.array(mask)?)) << 96,
-            _ => u128::from_be_bytes(reader.array(mask)?),
-        })
-    }
+        pub(super) fn read_bits<F: Format>(width: usize, reader: &mut Reader<'_, F>, mask: u8) -> Result<u128, Fault> {
+            Ok(match width {
+                4 => u128::from(u32::from_be_bytes(reader.array(mask)?)) << 96,
+                _ => u128::from_be_bytes(reader.array(mask)?),
+            })
+        }
+    );
 
     #[inline]
     pub fn write<S: Sink>(self, sink: &mut S, style: Style) {

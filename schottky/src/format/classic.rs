@@ -31,25 +31,23 @@ impl Format for Classic {
 
     type Place = Levels;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn start(_: &[u8]) -> Levels {
-        Levels::NONE
-    }
+    inlined!(
+        fn start(_: &[u8]) -> Levels {
+            Levels::NONE
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn levels(place: Levels) -> Levels {
-        place
-    }
+        fn levels(place: Levels) -> Levels {
+            place
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn present_tag(nulls_first: bool) -> u8 {
-        nulls_first.into()
-    }
+        fn present_tag(nulls_first: bool) -> u8 {
+            nulls_first.into()
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn null_tag(nulls_first: bool) -> u8 {
-        (!nulls_first).into()
-    }
+        fn null_tag(nulls_first: bool) -> u8 {
+            (!nulls_first).into()
+        }
+    );
 
     fn write_integer<S: Sink>(payload: &[u8], _: Integer, sink: &mut S, mask: u8) {
         sink.put_slice(payload, mask);
@@ -63,28 +61,28 @@ impl Format for Classic {
         reader.skip(integer.width)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
-        sink.put(rank.to_be_bytes(), mask);
-    }
+    inlined!(
+        fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
+            sink.put(rank.to_be_bytes(), mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_rank(reader: &mut Reader<'_>, mask: u8) -> Result<u32, Fault> {
-        reader.array(mask).map(u32::from_be_bytes)
-    }
+        fn read_rank(reader: &mut Reader<'_>, mask: u8) -> Result<u32, Fault> {
+            reader.array(mask).map(u32::from_be_bytes)
+        }
+    );
 
     type Escape = EscapeZero;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8) {
-        sink.put_unless(wanted, TERMINATOR, mask);
-    }
+    inlined!(
+        fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8) {
+            sink.put_unless(wanted, TERMINATOR, mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn after_terminator(rest: &[u8], mask: u8) -> Option<&[u8]> {
-        let (terminator, after) = rest.split_first_chunk()?;
-        (*terminator == [mask; 2]).then_some(after)
-    }
+        fn after_terminator(rest: &[u8], mask: u8) -> Option<&[u8]> {
+            let (terminator, after) = rest.split_first_chunk()?;
+            (*terminator == [mask; 2]).then_some(after)
+        }
+    );
 
     #[inline]
     fn close_string(rest: &[u8], mask: u8) -> Result<&[u8], Fault> {
@@ -93,38 +91,36 @@ impl Format for Classic {
         Ok(reader.rest)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_inside<S: Sink>(sink: &mut S, mask: u8, content: impl FnOnce(&mut S, u8)) {
-        sink.escaping(
-            mask,
-            #[inline(always)]
-            |sink| content(sink, 0),
-        );
-    }
+    inlined!(
+        fn write_inside<S: Sink>(sink: &mut S, mask: u8, content: impl FnOnce(&mut S, u8)) {
+            sink.escaping(
+                mask,
+                #[inline(always)]
+                |sink| content(sink, 0),
+            );
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_record_end<S: Sink>(sink: &mut S, mask: u8) {
-        sink.put(TERMINATOR, mask);
-    }
+        fn write_record_end<S: Sink>(sink: &mut S, mask: u8) {
+            sink.put(TERMINATOR, mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_inside<'de, T>(
-        reader: &mut Reader<'de>,
-        mask: u8,
-        content: impl FnOnce(&mut Reader<'de>, u8) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let mut inner = Reader { rest: reader.rest, place: reader.place.enter(reader.rest, mask)?, tail: None };
-        let value = content(&mut inner, 0)?;
-        inner.finish()?;
-        reader.rest = inner.rest;
-        Ok(value)
-    }
+        fn read_inside<'de, T>(
+            reader: &mut Reader<'de>,
+            mask: u8,
+            content: impl FnOnce(&mut Reader<'de>, u8) -> Result<T, Fault>,
+        ) -> Result<T, Fault> {
+            let mut inner = Reader { rest: reader.rest, place: reader.place.enter(reader.rest, mask)?, tail: None };
+            let value = content(&mut inner, 0)?;
+            inner.finish()?;
+            reader.rest = inner.rest;
+            Ok(value)
+        }
 
-    /// The end of the escaped value is the end of the list.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_list_end(reader: &mut Reader<'_>, _: u8) -> bool {
-        reader.at_end()
-    }
+        /// The end of the escaped value is the end of the list.
+        fn read_list_end(reader: &mut Reader<'_>, _: u8) -> bool {
+            reader.at_end()
+        }
+    );
 
     fn read_recursive<'de, T>(
         reader: &mut Reader<'de>,
@@ -133,29 +129,27 @@ impl Format for Classic {
         Err(reader.fault(ErrorKind::WrongFormat))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_decimal<S: Sink>(head: Head, digits: Digits<'_>, sink: &mut S, mask: u8) {
-        decimal::by_digits::write(head, digits, sink, mask);
-    }
+    inlined!(
+        fn write_decimal<S: Sink>(head: Head, digits: Digits<'_>, sink: &mut S, mask: u8) {
+            decimal::by_digits::write(head, digits, sink, mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_decimal<'de>(
-        reader: &mut Reader<'de>,
-        mask: u8,
-        take: impl FnMut(usize, u8),
-    ) -> Result<(Head, Digits<'de>), Fault> {
-        decimal::by_digits::read(reader, mask, take)
-    }
+        fn read_decimal<'de>(
+            reader: &mut Reader<'de>,
+            mask: u8,
+            take: impl FnMut(usize, u8),
+        ) -> Result<(Head, Digits<'de>), Fault> {
+            decimal::by_digits::read(reader, mask, take)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_small_decimal<S: Sink>(_: Small, _: &mut S, _: u8) -> bool {
-        false
-    }
+        fn write_small_decimal<S: Sink>(_: Small, _: &mut S, _: u8) -> bool {
+            false
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_small_decimal(_: &mut Reader<'_>, _: u8) -> Option<Small> {
-        None
-    }
+        fn read_small_decimal(_: &mut Reader<'_>, _: u8) -> Option<Small> {
+            None
+        }
+    );
 
     /// The bytes that the prefix reaches into, as a string; the length; the whole address.
     #[inline]

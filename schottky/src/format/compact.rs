@@ -50,67 +50,60 @@ impl Format for Compact {
 
     type Place = Place;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn start(key: &[u8]) -> Place {
-        Place { last_word: varint::last_word(key), depth: 0 }
-    }
+    inlined!(
+        fn start(key: &[u8]) -> Place {
+            Place { last_word: varint::last_word(key), depth: 0 }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn levels(_: Place) -> Levels {
-        Levels::NONE
-    }
+        fn levels(_: Place) -> Levels {
+            Levels::NONE
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn present_tag(_: bool) -> u8 {
-        PRESENT
-    }
+        fn present_tag(_: bool) -> u8 {
+            PRESENT
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn null_tag(nulls_first: bool) -> u8 {
-        if nulls_first { NULL_FIRST } else { NULL_LAST }
-    }
+        fn null_tag(nulls_first: bool) -> u8 {
+            if nulls_first { NULL_FIRST } else { NULL_LAST }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_integer<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
-        varint::write(payload, integer, sink, mask);
-    }
+        fn write_integer<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
+            varint::write(payload, integer, sink, mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_integer(
-        payload: &mut [u8],
-        integer: Integer,
-        reader: &mut Reader<'_, Self>,
-        mask: u8,
-    ) -> Result<(), Fault> {
-        varint::read(payload, integer, reader, mask)
-    }
+        fn read_integer(
+            payload: &mut [u8],
+            integer: Integer,
+            reader: &mut Reader<'_, Self>,
+            mask: u8,
+        ) -> Result<(), Fault> {
+            varint::read(payload, integer, reader, mask)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skip_integer(integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
-        varint::skip(integer, reader, mask)
-    }
+        fn skip_integer(integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
+            varint::skip(integer, reader, mask)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
-        varint::write_rank(rank, sink, mask);
-    }
+        fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
+            varint::write_rank(rank, sink, mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_rank(reader: &mut Reader<'_, Self>, mask: u8) -> Result<u32, Fault> {
-        varint::read_rank(reader, mask)
-    }
+        fn read_rank(reader: &mut Reader<'_, Self>, mask: u8) -> Result<u32, Fault> {
+            varint::read_rank(reader, mask)
+        }
+    );
 
     type Escape = EscapeLow;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8) {
-        sink.put_unless(wanted, [TERMINATOR], mask);
-    }
+    inlined!(
+        fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8) {
+            sink.put_unless(wanted, [TERMINATOR], mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn after_terminator(rest: &[u8], mask: u8) -> Option<&[u8]> {
-        rest.strip_prefix(&[TERMINATOR ^ mask])
-    }
+        fn after_terminator(rest: &[u8], mask: u8) -> Option<&[u8]> {
+            rest.strip_prefix(&[TERMINATOR ^ mask])
+        }
+    );
 
     #[inline]
     fn close_string(rest: &[u8], mask: u8) -> Result<&[u8], Fault> {
@@ -121,65 +114,58 @@ impl Format for Compact {
         })
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_inside<S: Sink>(sink: &mut S, mask: u8, content: impl FnOnce(&mut S, u8)) {
-        content(sink, mask);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_record_end<S: Sink>(_: &mut S, _: u8) {}
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_inside<'de, T>(
-        reader: &mut Reader<'de, Self>,
-        mask: u8,
-        content: impl FnOnce(&mut Reader<'de, Self>, u8) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        content(reader, mask)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_list_end(reader: &mut Reader<'_, Self>, mask: u8) -> bool {
-        Self::after_terminator(reader.rest, mask).map(|after| reader.rest = after).is_some()
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_recursive<'de, T>(
-        reader: &mut Reader<'de, Self>,
-        content: impl FnOnce(&mut Reader<'de, Self>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        if reader.place.depth == MAX_RECURSION {
-            return Err(reader.fault(ErrorKind::TooDeep));
+    inlined!(
+        fn write_inside<S: Sink>(sink: &mut S, mask: u8, content: impl FnOnce(&mut S, u8)) {
+            content(sink, mask);
         }
-        reader.place.depth += 1;
-        let value = content(reader);
-        reader.place.depth -= 1;
-        value
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_decimal<S: Sink>(head: Head, digits: Digits<'_>, sink: &mut S, mask: u8) {
-        decimal::by_pairs::write(head, digits, sink, mask);
-    }
+        fn write_record_end<S: Sink>(_: &mut S, _: u8) {}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_decimal<'de>(
-        reader: &mut Reader<'de, Self>,
-        mask: u8,
-        take: impl FnMut(usize, u8),
-    ) -> Result<(Head, Digits<'de>), Fault> {
-        decimal::by_pairs::read(reader, mask, take)
-    }
+        fn read_inside<'de, T>(
+            reader: &mut Reader<'de, Self>,
+            mask: u8,
+            content: impl FnOnce(&mut Reader<'de, Self>, u8) -> Result<T, Fault>,
+        ) -> Result<T, Fault> {
+            content(reader, mask)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_small_decimal<S: Sink>(decimal: Small, sink: &mut S, mask: u8) -> bool {
-        decimal::in_word::write(decimal, sink, mask)
-    }
+        fn read_list_end(reader: &mut Reader<'_, Self>, mask: u8) -> bool {
+            Self::after_terminator(reader.rest, mask).map(|after| reader.rest = after).is_some()
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_small_decimal(reader: &mut Reader<'_, Self>, mask: u8) -> Option<Small> {
-        decimal::in_word::read(reader, mask)
-    }
+        fn read_recursive<'de, T>(
+            reader: &mut Reader<'de, Self>,
+            content: impl FnOnce(&mut Reader<'de, Self>) -> Result<T, Fault>,
+        ) -> Result<T, Fault> {
+            if reader.place.depth == MAX_RECURSION {
+                return Err(reader.fault(ErrorKind::TooDeep));
+            }
+            reader.place.depth += 1;
+            let value = content(reader);
+            reader.place.depth -= 1;
+            value
+        }
+
+        fn write_decimal<S: Sink>(head: Head, digits: Digits<'_>, sink: &mut S, mask: u8) {
+            decimal::by_pairs::write(head, digits, sink, mask);
+        }
+
+        fn read_decimal<'de>(
+            reader: &mut Reader<'de, Self>,
+            mask: u8,
+            take: impl FnMut(usize, u8),
+        ) -> Result<(Head, Digits<'de>), Fault> {
+            decimal::by_pairs::read(reader, mask, take)
+        }
+
+        fn write_small_decimal<S: Sink>(decimal: Small, sink: &mut S, mask: u8) -> bool {
+            decimal::in_word::write(decimal, sink, mask)
+        }
+
+        fn read_small_decimal(reader: &mut Reader<'_, Self>, mask: u8) -> Option<Small> {
+            decimal::in_word::read(reader, mask)
+        }
+    );
 
     /// The whole network; the length; the address from the first byte that has a host bit.
     #[inline]

@@ -15,21 +15,21 @@ use crate::{Error, kernel::Cursor};
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn push<'b, F: Format, C: Content>(content: &C, cursor: Cursor<'b>) -> Cursor<'b> {
-    if C::IN_WORDS {
-        return super::words::write::<F>(content, cursor);
+inlined!(
+    fn push<'b, F: Format, C: Content>(content: &C, cursor: Cursor<'b>) -> Cursor<'b> {
+        if C::IN_WORDS {
+            return super::words::write::<F>(content, cursor);
+        }
+        let mut writer = Writer::<F, false>::new(cursor, C::TAIL);
+        content.write_to(&mut writer);
+        writer.finish().expect("only a draft is given up")
     }
-    let mut writer = Writer::<F, false>::new(cursor, C::TAIL);
-    content.write_to(&mut writer);
-    writer.finish().expect("only a draft is given up")
-}
 
-/// Writes `content`, which has been measured, to a buffer that holds it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn write<'b, F: Format>(content: &impl Content, buffer: &'b mut [u8]) -> &'b [u8] {
-    push::<F, _>(content, Cursor::new(buffer)).into_written()
-}
+    /// Writes `content`, which has been measured, to a buffer that holds it.
+    pub(crate) fn write<'b, F: Format>(content: &impl Content, buffer: &'b mut [u8]) -> &'b [u8] {
+        push::<F, _>(content, Cursor::new(buffer)).into_written()
+    }
+);
 
 /// Copies all of `key`, or nothing, and gives its length.
 #[inline]
@@ -38,99 +38,93 @@ fn copy(key: &[u8], buffer: &mut [u8]) -> Result<usize, Unfit> {
     Ok(key.len())
 }
 
-/// Writes all of `content`, or nothing.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn encode<'b, F: Format, C: Content>(content: &C, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
-    if C::RECURS
-        && let Some(len) = draft::<F, _>(content, |key| copy(key, buffer))
-    {
-        return Ok(&buffer[..len?]);
+inlined!(
+    /// Writes all of `content`, or nothing.
+    pub(crate) fn encode<'b, F: Format, C: Content>(content: &C, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
+        if C::RECURS
+            && let Some(len) = draft::<F, _>(content, |key| copy(key, buffer))
+        {
+            return Ok(&buffer[..len?]);
+        }
+        #[inline(never)]
+        fn apart<'b, F: Format>(content: &impl Content, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
+            measured::<F>(content, buffer)
+        }
+        if !C::IS_NUMBERS || C::TAIL >= 8 {
+            return measured::<F>(content, buffer);
+        }
+        match numbers::<F>(content, buffer) {
+            Some(len) => Ok(&buffer[..len]),
+            None => content.lend(|content| apart::<F>(content, buffer)),
+        }
     }
-    #[inline(never)]
-    fn apart<'b, F: Format>(content: &impl Content, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
-        measured::<F>(content, buffer)
-    }
-    if !C::IS_NUMBERS || C::TAIL >= 8 {
-        return measured::<F>(content, buffer);
-    }
-    match numbers::<F>(content, buffer) {
-        Some(len) => Ok(&buffer[..len]),
-        None => content.lend(|content| apart::<F>(content, buffer)),
-    }
-}
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn measured<'b, F: Format>(content: &impl Content, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
-    fit::<F>(content, buffer.len())?;
-    Ok(write::<F>(content, buffer))
-}
-
-/// Appends all of `content`, or nothing if it is too deep or needs over `limit` bytes. The vector grows only if it must.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn try_append<F: Format>(content: &impl Content, out: &mut Vec<u8>, limit: usize) -> Result<(), Unfit> {
-    match fit::<F>(content, limit.min(out.capacity() - out.len())) {
-        Err(Unfit::TooLong(needed)) if needed <= limit => out.reserve(needed),
-        other => other?,
+    fn measured<'b, F: Format>(content: &impl Content, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
+        fit::<F>(content, buffer.len())?;
+        Ok(write::<F>(content, buffer))
     }
-    append_reserved::<F>(content, out);
-    Ok(())
-}
 
-/// The same, for the calls that cannot fail.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn append<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
-    try_append::<F>(content, out, usize::MAX).unwrap_or_else(|_| too_deep());
-}
-
-/// The same, in one pass if the vector has capacity to spare.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn append_key<F: Format, C: Content>(content: &C, out: &mut Vec<u8>) {
-    #[inline(never)]
-    fn apart<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
-        append::<F>(content, out);
+    /// Appends all of `content`, or nothing if it is too deep or needs over `limit` bytes. The vector grows only if it must.
+    #[cfg(feature = "alloc")]
+    pub fn try_append<F: Format>(content: &impl Content, out: &mut Vec<u8>, limit: usize) -> Result<(), Unfit> {
+        match fit::<F>(content, limit.min(out.capacity() - out.len())) {
+            Err(Unfit::TooLong(needed)) if needed <= limit => out.reserve(needed),
+            other => other?,
+        }
+        append_reserved::<F>(content, out);
+        Ok(())
     }
-    if C::IN_WORDS {
-        append::<F>(content, out);
-    } else if !Cursor::append(
-        out,
-        #[inline(always)]
-        |cursor| draft_at::<F>(content, cursor),
-    ) {
-        content.lend(|content| apart::<F>(content, out));
+
+    /// The same, for the calls that cannot fail.
+    #[cfg(feature = "alloc")]
+    pub fn append<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
+        try_append::<F>(content, out, usize::MAX).unwrap_or_else(|_| too_deep());
     }
-}
 
-/// Appends `content`, which has been measured, to a vector that has the capacity.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn append_reserved<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
-    Cursor::append(
-        out,
-        #[inline(always)]
-        |cursor| Some(push::<F, _>(content, cursor)),
-    );
-}
-
-/// A vector of the exact size, since keys are often kept.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, Unfit> {
-    if C::RECURS
-        && let Some(key) = draft::<F, _>(content, <[u8]>::to_vec)
-    {
-        return Ok(key);
+    /// The same, in one pass if the vector has capacity to spare.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn append_key<F: Format, C: Content>(content: &C, out: &mut Vec<u8>) {
+        #[inline(never)]
+        fn apart<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
+            append::<F>(content, out);
+        }
+        if C::IN_WORDS {
+            append::<F>(content, out);
+        } else if !Cursor::append(
+            out,
+            #[inline(always)]
+            |cursor| draft_at::<F>(content, cursor),
+        ) {
+            content.lend(|content| apart::<F>(content, out));
+        }
     }
-    let mut out = Vec::with_capacity(try_exact_len::<F>(content).ok_or(Unfit::TooDeep)?);
-    append_reserved::<F>(content, &mut out);
-    Ok(out)
-}
 
-/// The same, for the calls that cannot fail.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn to_vec<F: Format>(content: &impl Content) -> Vec<u8> {
-    try_to_vec::<F, _>(content).unwrap_or_else(|_| too_deep())
-}
+    /// Appends `content`, which has been measured, to a vector that has the capacity.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn append_reserved<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
+        Cursor::append(
+            out,
+            #[inline(always)]
+            |cursor| Some(push::<F, _>(content, cursor)),
+        );
+    }
+
+    /// A vector of the exact size, since keys are often kept.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, Unfit> {
+        if C::RECURS
+            && let Some(key) = draft::<F, _>(content, <[u8]>::to_vec)
+        {
+            return Ok(key);
+        }
+        let mut out = Vec::with_capacity(try_exact_len::<F>(content).ok_or(Unfit::TooDeep)?);
+        append_reserved::<F>(content, &mut out);
+        Ok(out)
+    }
+
+    /// The same, for the calls that cannot fail.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn to_vec<F: Format>(content: &impl Content) -> Vec<u8> {
+        try_to_vec::<F, _>(content).unwrap_or_else(|_| too_deep())
+    }
+);

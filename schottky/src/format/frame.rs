@@ -18,64 +18,62 @@ impl Shell<'_> {
     /// That of a tuple.
     pub const TUPLE: Self = Self { literal: &[], is_enum: false };
 
-    /// Writes a whole key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write_key<S: Sink>(self, sink: &mut S, body: impl FnOnce(&mut S, Frame)) {
-        Frame::KEY.write_literal(self.literal, sink);
-        body(sink, Frame::KEY);
-    }
-
-    /// Reads a whole key, and leaves any bytes after it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_key<'de, F: Format, T>(
-        self,
-        reader: &mut Reader<'de, F>,
-        body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        Frame::KEY.read_literal(self.literal, reader)?;
-        body(reader, Frame::KEY)
-    }
-
-    /// Writes a field, or in an open style, the start of one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write<S: Sink>(self, sink: &mut S, style: Style, body: impl FnOnce(&mut S, Frame)) {
-        let content = identity(
-            #[inline(always)]
-            |sink: &mut S, mask| {
-                Frame::inside(mask).write_literal(self.literal, sink);
-                body(sink, Frame::inside(mask));
-            },
-        );
-        sink.tag(style);
-        if self.is_enum {
-            return content(sink, style.mask());
+    inlined!(
+        /// Writes a whole key.
+        pub fn write_key<S: Sink>(self, sink: &mut S, body: impl FnOnce(&mut S, Frame)) {
+            Frame::KEY.write_literal(self.literal, sink);
+            body(sink, Frame::KEY);
         }
-        S::Format::write_inside(sink, style.mask(), content);
-        if !style.is_open() {
-            S::Format::write_record_end(sink, style.mask());
-        }
-    }
 
-    /// Reads a field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read<'de, F: Format, T>(
-        self,
-        reader: &mut Reader<'de, F>,
-        style: Style,
-        body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let content = identity(
-            #[inline(always)]
-            |reader: &mut Reader<'de, F>, mask| {
-                // What follows the whole value says nothing of what follows each part.
-                let frame = Frame::inside(mask).followed_by(reader.tail.take());
-                frame.read_literal(self.literal, reader)?;
-                body(reader, frame)
-            },
-        );
-        reader.tag(style)?;
-        if self.is_enum { content(reader, style.mask()) } else { F::read_inside(reader, style.mask(), content) }
-    }
+        /// Reads a whole key, and leaves any bytes after it.
+        pub fn read_key<'de, F: Format, T>(
+            self,
+            reader: &mut Reader<'de, F>,
+            body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
+        ) -> Result<T, Fault> {
+            Frame::KEY.read_literal(self.literal, reader)?;
+            body(reader, Frame::KEY)
+        }
+
+        /// Writes a field, or in an open style, the start of one.
+        pub fn write<S: Sink>(self, sink: &mut S, style: Style, body: impl FnOnce(&mut S, Frame)) {
+            let content = identity(
+                #[inline(always)]
+                |sink: &mut S, mask| {
+                    Frame::inside(mask).write_literal(self.literal, sink);
+                    body(sink, Frame::inside(mask));
+                },
+            );
+            sink.tag(style);
+            if self.is_enum {
+                return content(sink, style.mask());
+            }
+            S::Format::write_inside(sink, style.mask(), content);
+            if !style.is_open() {
+                S::Format::write_record_end(sink, style.mask());
+            }
+        }
+
+        /// Reads a field.
+        pub fn read<'de, F: Format, T>(
+            self,
+            reader: &mut Reader<'de, F>,
+            style: Style,
+            body: impl FnOnce(&mut Reader<'de, F>, Frame) -> Result<T, Fault>,
+        ) -> Result<T, Fault> {
+            let content = identity(
+                #[inline(always)]
+                |reader: &mut Reader<'de, F>, mask| {
+                    // What follows the whole value says nothing of what follows each part.
+                    let frame = Frame::inside(mask).followed_by(reader.tail.take());
+                    frame.read_literal(self.literal, reader)?;
+                    body(reader, frame)
+                },
+            );
+            reader.tag(style)?;
+            if self.is_enum { content(reader, style.mask()) } else { F::read_inside(reader, style.mask(), content) }
+        }
+    );
 
     /// Steps over a record that is a field, without `body` if the format marks where it ends.
     #[inline]
@@ -94,41 +92,38 @@ impl Shell<'_> {
 }
 
 impl Frame {
-    /// Writes the literal of a type or of a field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write_literal(self, literal: &[u8], sink: &mut impl Sink) {
-        if !literal.is_empty() {
-            sink.put_slice(literal, self.mask());
+    inlined!(
+        /// Writes the literal of a type or of a field.
+        pub fn write_literal(self, literal: &[u8], sink: &mut impl Sink) {
+            if !literal.is_empty() {
+                sink.put_slice(literal, self.mask());
+            }
         }
-    }
 
-    /// Steps over one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_literal<F: Format>(self, literal: &[u8], reader: &mut Reader<'_, F>) -> Result<(), Fault> {
-        reader.literal(literal, self.mask())
-    }
+        /// Steps over one.
+        pub fn read_literal<F: Format>(self, literal: &[u8], reader: &mut Reader<'_, F>) -> Result<(), Fault> {
+            reader.literal(literal, self.mask())
+        }
 
-    /// An enum that is a whole key is a field of that key, so its rank comes after that field's tag.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn rank(self) -> Style {
-        if self.is_key() { self.part() } else { Style::bare(self.mask()) }
-    }
+        /// An enum that is a whole key is a field of that key, so its rank comes after that field's tag.
+        #[must_use]
+        pub fn rank(self) -> Style {
+            if self.is_key() { self.part() } else { Style::bare(self.mask()) }
+        }
 
-    /// Writes an enum's rank.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write_rank<S: Sink>(self, rank: u32, sink: &mut S) {
-        sink.tag(self.rank());
-        S::Format::write_rank(rank, sink, self.mask());
-    }
+        /// Writes an enum's rank.
+        pub fn write_rank<S: Sink>(self, rank: u32, sink: &mut S) {
+            sink.tag(self.rank());
+            S::Format::write_rank(rank, sink, self.mask());
+        }
 
-    /// Reads an enum's rank, and gives with it the fault to report if no variant has it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_rank<F: Format>(self, reader: &mut Reader<'_, F>) -> Result<(u32, Fault), Fault> {
-        reader.tag(self.rank())?;
-        let unknown = Fault { kind: ErrorKind::UnknownRank, remaining: reader.remaining() };
-        Ok((F::read_rank(reader, self.mask())?, unknown))
-    }
+        /// Reads an enum's rank, and gives with it the fault to report if no variant has it.
+        pub fn read_rank<F: Format>(self, reader: &mut Reader<'_, F>) -> Result<(u32, Fault), Fault> {
+            reader.tag(self.rank())?;
+            let unknown = Fault { kind: ErrorKind::UnknownRank, remaining: reader.remaining() };
+            Ok((F::read_rank(reader, self.mask())?, unknown))
+        }
+    );
 }
 
 /// Writes a list field, or in an open style, the start of one. `write` writes each element, in the style that it is

@@ -37,27 +37,27 @@ pub struct Levels {
 impl Levels {
     pub(super) const NONE: Self = Self { complemented: [0; 2], depth: 0, mask: 0, alternates_from: 0 };
 
-    /// One level further in, at `rest`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn enter(self, rest: &[u8], mask: u8) -> Result<Self, Fault> {
-        if u32::from(self.depth) == MAX_DEPTH {
-            return Err(Fault { kind: ErrorKind::TooDeep, remaining: rest.len() });
+    inlined!(
+        /// One level further in, at `rest`.
+        pub(super) fn enter(self, rest: &[u8], mask: u8) -> Result<Self, Fault> {
+            if u32::from(self.depth) == MAX_DEPTH {
+                return Err(Fault { kind: ErrorKind::TooDeep, remaining: rest.len() });
+            }
+            let ([low, high], depth) = (self.complemented, self.depth + 1);
+            let starts_alternating = mask != 0 && depth > 1 && !self.alternate();
+            Ok(Self {
+                complemented: [low << 1 | u64::from(mask & 1), high << 1 | low >> 63],
+                depth,
+                mask: self.mask ^ mask,
+                alternates_from: if starts_alternating { depth } else { self.alternates_from },
+            })
         }
-        let ([low, high], depth) = (self.complemented, self.depth + 1);
-        let starts_alternating = mask != 0 && depth > 1 && !self.alternate();
-        Ok(Self {
-            complemented: [low << 1 | u64::from(mask & 1), high << 1 | low >> 63],
-            depth,
-            mask: self.mask ^ mask,
-            alternates_from: if starts_alternating { depth } else { self.alternates_from },
-        })
-    }
 
-    /// Whether any level but the outermost is complemented. Then one level's `ff` is a zero to the level outside it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn alternate(self) -> bool {
-        self.alternates_from != 0
-    }
+        /// Whether any level but the outermost is complemented. Then one level's `ff` is a zero to the level outside it.
+        fn alternate(self) -> bool {
+            self.alternates_from != 0
+        }
+    );
 
     /// The levels outside the innermost, and the innermost's mask.
     fn leave(self) -> (Self, u8) {

@@ -43,62 +43,56 @@ struct Bound<F> {
 }
 
 impl<F> Bound<F> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new() -> Self {
-        Self { len: 0, loose: false, recursion: Recursion::default(), format: PhantomData }
-    }
+    inlined!(
+        fn new() -> Self {
+            Self { len: 0, loose: false, recursion: Recursion::default(), format: PhantomData }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add(&mut self, len: usize, loose: bool) {
-        self.len = self.len.saturating_add(len);
-        self.loose |= loose;
-    }
+        fn add(&mut self, len: usize, loose: bool) {
+            self.len = self.len.saturating_add(len);
+            self.loose |= loose;
+        }
+    );
 }
 
 impl<F: Format> Sink for Bound<F> {
     type Format = F;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<const N: usize>(&mut self, _: [u8; N], _: u8) {
-        self.add(N, false);
-    }
+    inlined!(
+        fn put<const N: usize>(&mut self, _: [u8; N], _: u8) {
+            self.add(N, false);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_slice(&mut self, bytes: &[u8], _: u8) {
-        self.add(bytes.len(), false);
-    }
+        fn put_slice(&mut self, bytes: &[u8], _: u8) {
+            self.add(bytes.len(), false);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_escaped<E: Escape>(&mut self, bytes: &[u8], _: u8) {
-        self.add(2 * bytes.len(), true);
-    }
+        fn put_escaped<E: Escape>(&mut self, bytes: &[u8], _: u8) {
+            self.add(2 * bytes.len(), true);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn escaping(&mut self, _: u8, content: impl FnOnce(&mut Self)) {
-        let mut inner = Self::new();
-        content(&mut inner);
-        self.add(inner.len.saturating_mul(2), true);
-    }
+        fn escaping(&mut self, _: u8, content: impl FnOnce(&mut Self)) {
+            let mut inner = Self::new();
+            content(&mut inner);
+            self.add(inner.len.saturating_mul(2), true);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_short(&mut self, _: u8, _: u64, _: usize, most: usize) {
-        self.add(1 + most, true);
-    }
+        fn put_short(&mut self, _: u8, _: u64, _: usize, most: usize) {
+            self.add(1 + most, true);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_if<const N: usize>(&mut self, _: bool, _: [u8; N], _: u8) {
-        self.add(N, true);
-    }
+        fn put_if<const N: usize>(&mut self, _: bool, _: [u8; N], _: u8) {
+            self.add(N, true);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_escaped_if<E: Escape>(&mut self, _: bool, bytes: &[u8], mask: u8) {
-        self.put_escaped::<E>(bytes, mask);
-    }
+        fn put_escaped_if<E: Escape>(&mut self, _: bool, bytes: &[u8], mask: u8) {
+            self.put_escaped::<E>(bytes, mask);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn at_most(&mut self, most: usize, _: impl FnOnce(&mut Self)) {
-        self.add(most, true);
-    }
+        fn at_most(&mut self, most: usize, _: impl FnOnce(&mut Self)) {
+            self.add(most, true);
+        }
+    );
 
     stops_at_the_limit!();
 }
@@ -115,81 +109,74 @@ struct Count<F> {
 }
 
 impl<F: Format> Count<F> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(nested: bool) -> Self {
-        Self { len: 0, zeros: 0, ones: 0, nested, recursion: Recursion::default(), format: PhantomData }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_nested(&self) -> bool {
-        F::SIZES.escapes_nested && self.nested
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
-        // Nested values can grow exponentially with their depth, and so outgrow a 32-bit `usize`.
-        self.len = self.len.saturating_add(len);
-        if self.is_nested() {
-            let (zeros, ones) = if mask == 0 { (zeros, ones) } else { (ones, zeros) };
-            self.zeros = self.zeros.saturating_add(zeros);
-            self.ones = self.ones.saturating_add(ones);
+    inlined!(
+        fn new(nested: bool) -> Self {
+            Self { len: 0, zeros: 0, ones: 0, nested, recursion: Recursion::default(), format: PhantomData }
         }
-    }
 
-    /// Escaping adds an `ff` for each zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add_escaped(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
-        self.add(len.saturating_add(zeros), zeros, ones.saturating_add(zeros), mask);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn if_nested(&self, bytes: &[u8], byte: u8) -> usize {
-        match bytes.len() {
-            _ if !self.is_nested() => 0,
-            ..=16 => bytes.iter().filter(|&&other| other == byte).count(),
-            _ => kernel::count(bytes, byte),
+        fn is_nested(&self) -> bool {
+            F::SIZES.escapes_nested && self.nested
         }
-    }
+
+        fn add(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
+            // Nested values can grow exponentially with their depth, and so outgrow a 32-bit `usize`.
+            self.len = self.len.saturating_add(len);
+            if self.is_nested() {
+                let (zeros, ones) = if mask == 0 { (zeros, ones) } else { (ones, zeros) };
+                self.zeros = self.zeros.saturating_add(zeros);
+                self.ones = self.ones.saturating_add(ones);
+            }
+        }
+
+        /// Escaping adds an `ff` for each zero.
+        fn add_escaped(&mut self, len: usize, zeros: usize, ones: usize, mask: u8) {
+            self.add(len.saturating_add(zeros), zeros, ones.saturating_add(zeros), mask);
+        }
+
+        fn if_nested(&self, bytes: &[u8], byte: u8) -> usize {
+            match bytes.len() {
+                _ if !self.is_nested() => 0,
+                ..=16 => bytes.iter().filter(|&&other| other == byte).count(),
+                _ => kernel::count(bytes, byte),
+            }
+        }
+    );
 }
 
 impl<F: Format> Sink for Count<F> {
     type Format = F;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
-        self.put_slice(&bytes, mask);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_slice(&mut self, bytes: &[u8], mask: u8) {
-        self.add(bytes.len(), self.if_nested(bytes, 0), self.if_nested(bytes, 0xff), mask);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
-        self.add_escaped(bytes.len(), kernel::count_escapes::<E>(bytes), self.if_nested(bytes, 0xff), mask);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
-        let mut inner = Self::new(true);
-        content(&mut inner);
-        self.add_escaped(inner.len, inner.zeros, inner.ones, mask);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_short(&mut self, _: u8, _: u64, len: usize, _: usize) {
-        self.add(len, 0, 0, 0);
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
-        if !self.is_nested() {
-            self.add(select(wanted, N, 0), 0, 0, 0);
-        } else if wanted {
-            self.put(bytes, mask);
+    inlined!(
+        fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
+            self.put_slice(&bytes, mask);
         }
-    }
+
+        fn put_slice(&mut self, bytes: &[u8], mask: u8) {
+            self.add(bytes.len(), self.if_nested(bytes, 0), self.if_nested(bytes, 0xff), mask);
+        }
+
+        fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
+            self.add_escaped(bytes.len(), kernel::count_escapes::<E>(bytes), self.if_nested(bytes, 0xff), mask);
+        }
+
+        fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
+            let mut inner = Self::new(true);
+            content(&mut inner);
+            self.add_escaped(inner.len, inner.zeros, inner.ones, mask);
+        }
+
+        fn put_short(&mut self, _: u8, _: u64, len: usize, _: usize) {
+            self.add(len, 0, 0, 0);
+        }
+
+        fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
+            if !self.is_nested() {
+                self.add(select(wanted, N, 0), 0, 0, 0);
+            } else if wanted {
+                self.put(bytes, mask);
+            }
+        }
+    );
 
     stops_at_the_limit!();
 }
@@ -240,37 +227,36 @@ pub(crate) fn too_deep() -> ! {
     )
 }
 
-/// Whether `content` can be written to `room` bytes.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn fit<F: Format>(content: &impl Content, room: usize) -> Result<(), Unfit> {
-    let mut bound = Bound::<F>::new();
-    content.write_to(&mut bound);
-    let needed = match bound {
-        Bound { recursion: Recursion { too_deep: true, .. }, .. } => return Err(Unfit::TooDeep),
-        Bound { len, .. } if len <= room => return Ok(()),
-        Bound { len, loose: false, .. } => len,
-        Bound { loose: true, .. } => content.lend(counted::<F>),
-    };
-    if needed <= room { Ok(()) } else { Err(Unfit::TooLong(needed)) }
-}
+inlined!(
+    /// Whether `content` can be written to `room` bytes.
+    pub(crate) fn fit<F: Format>(content: &impl Content, room: usize) -> Result<(), Unfit> {
+        let mut bound = Bound::<F>::new();
+        content.write_to(&mut bound);
+        let needed = match bound {
+            Bound { recursion: Recursion { too_deep: true, .. }, .. } => return Err(Unfit::TooDeep),
+            Bound { len, .. } if len <= room => return Ok(()),
+            Bound { len, loose: false, .. } => len,
+            Bound { loose: true, .. } => content.lend(counted::<F>),
+        };
+        if needed <= room { Ok(()) } else { Err(Unfit::TooLong(needed)) }
+    }
 
-/// A length that `content` does not exceed, unless it is too deep.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn bound<F: Format>(content: &impl Content) -> usize {
-    let mut bound = Bound::<F>::new();
-    content.write_to(&mut bound);
-    bound.len
-}
+    /// A length that `content` does not exceed, unless it is too deep.
+    pub(super) fn bound<F: Format>(content: &impl Content) -> usize {
+        let mut bound = Bound::<F>::new();
+        content.write_to(&mut bound);
+        bound.len
+    }
 
-/// A capacity that holds `content`, for a vector that is not kept long. It is exact only where the bound is wasteful.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn ample_len<F: Format>(content: &impl Content) -> usize {
-    const MODEST: usize = 256;
-    let mut bound = Bound::<F>::new();
-    content.write_to(&mut bound);
-    if bound.len <= MODEST && !bound.recursion.too_deep { bound.len } else { content.lend(counted::<F>) }
-}
+    /// A capacity that holds `content`, for a vector that is not kept long. It is exact only where the bound is wasteful.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn ample_len<F: Format>(content: &impl Content) -> usize {
+        const MODEST: usize = 256;
+        let mut bound = Bound::<F>::new();
+        content.write_to(&mut bound);
+        if bound.len <= MODEST && !bound.recursion.too_deep { bound.len } else { content.lend(counted::<F>) }
+    }
+);
 
 #[cold]
 #[inline(never)]

@@ -35,194 +35,176 @@ impl<'de> Reader<'de> {
 }
 
 impl<'de, F: Format> Reader<'de, F> {
-    /// A reader at the start of `key`.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn start(key: &'de [u8]) -> Self {
-        Self { rest: key, place: F::start(key), tail: None }
-    }
-
-    /// How many bytes of the key are left, escapes included.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn remaining(&self) -> usize {
-        self.rest.len()
-    }
-
-    /// A fault at this place.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fault(&self, kind: ErrorKind) -> Fault {
-        cold();
-        Fault { kind, remaining: self.rest.len() }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn levels(&self) -> Levels {
-        F::levels(self.place)
-    }
-
-    /// Whether each byte of the key is a byte of the value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn is_flat(&self) -> bool {
-        self.levels().depth == 0
-    }
-
-    /// The next byte, or `None` after stepping over the end of an escaped value or at the end of the key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn next_byte(&mut self) -> Result<Option<u8>, Fault> {
-        self.levels().next(&mut self.rest)
-    }
-
-    /// One byte of a payload.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn byte(&mut self, mask: u8) -> Result<u8, Fault> {
-        let start = *self;
-        Ok(self.next_byte()?.ok_or_else(|| start.fault(ErrorKind::Truncated))? ^ mask)
-    }
-
-    /// As many bytes of a payload as `bytes` holds.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fill(&mut self, bytes: &mut [u8], mask: u8) -> Result<(), Fault> {
-        for byte in bytes {
-            *byte = self.byte(mask)?;
+    inlined!(
+        /// A reader at the start of `key`.
+        #[must_use]
+        pub fn start(key: &'de [u8]) -> Self {
+            Self { rest: key, place: F::start(key), tail: None }
         }
-        Ok(())
-    }
 
-    /// `N` bytes of a payload.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn array<const N: usize>(&mut self, mask: u8) -> Result<[u8; N], Fault> {
-        if !self.is_flat() {
-            let mut bytes = [0; N];
-            return self.fill(&mut bytes, mask).map(|()| bytes);
+        /// How many bytes of the key are left, escapes included.
+        #[must_use]
+        pub fn remaining(&self) -> usize {
+            self.rest.len()
         }
-        let (bytes, rest) = self.rest.split_first_chunk().ok_or_else(cut_short)?;
-        self.rest = rest;
-        Ok(masked(*bytes, mask))
-    }
 
-    /// Steps over `len` bytes of a payload.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn skip(&mut self, len: usize) -> Result<(), Fault> {
-        if !self.is_flat() {
-            return (0..len).try_for_each(|_| self.byte(0).map(drop));
+        /// A fault at this place.
+        #[must_use]
+        pub fn fault(&self, kind: ErrorKind) -> Fault {
+            cold();
+            Fault { kind, remaining: self.rest.len() }
         }
-        self.rest = self.rest.get(len..).ok_or_else(cut_short)?;
-        Ok(())
-    }
 
-    /// The reverse of [`Sink::scalar`](super::Sink::scalar).
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn scalar<const N: usize>(&mut self, integers: &[Integer], style: Style) -> Result<[u8; N], Fault> {
-        self.tag(style)?;
-        if F::SIZES.keeps_width(integers, style.is_fixed()) {
-            return self.array(style.mask());
+        pub(super) fn levels(&self) -> Levels {
+            F::levels(self.place)
         }
-        let mut payload = [0; N];
-        let (first, second) = payload.split_at_mut(integers[0].width);
-        F::read_integer(first, integers[0], self, style.mask())?;
-        if let [_, integer] = *integers {
-            F::read_integer(second, integer, self, style.mask())?;
+
+        /// Whether each byte of the key is a byte of the value.
+        pub(super) fn is_flat(&self) -> bool {
+            self.levels().depth == 0
         }
-        Ok(payload)
-    }
 
-    /// Steps over what [`Self::scalar`] would read, at `width` bytes if its integers kept theirs.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn skip_scalar(&mut self, width: usize, integers: &[Integer], style: Style) -> Result<(), Fault> {
-        self.tag(style)?;
-        if F::SIZES.keeps_width(integers, style.is_fixed()) {
-            return self.skip(width);
+        /// The next byte, or `None` after stepping over the end of an escaped value or at the end of the key.
+        pub(crate) fn next_byte(&mut self) -> Result<Option<u8>, Fault> {
+            self.levels().next(&mut self.rest)
         }
-        F::skip_integer(integers[0], self, style.mask())?;
-        if let [_, integer] = *integers { F::skip_integer(integer, self, style.mask()) } else { Ok(()) }
-    }
 
-    /// Steps over the tag of a value, if the field has one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn tag(&mut self, style: Style) -> Result<(), Fault> {
-        if !style.has_tag::<F>() {
-            return Ok(());
-        }
-        let start = *self;
-        match self.byte(0)? {
-            tag if tag == style.present::<F>() => Ok(()),
-            tag if tag == style.null::<F>() => Err(start.fault(ErrorKind::UnexpectedNull)),
-            _ => Err(start.fault(ErrorKind::InvalidTag)),
-        }
-    }
-
-    /// Steps over the next field, which is nullable, if it is NULL.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn null(&mut self, style: Style) -> bool {
-        let mut ahead = *self;
-        let is_null = matches!(ahead.next_byte(), Ok(Some(tag)) if tag == style.null::<F>());
-        if is_null {
-            self.rest = ahead.rest;
-        }
-        is_null
-    }
-
-    /// Whether the next field, which is nullable, has a value, and what follows its tag; if that is valid and not escaped.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn presence(&self, style: Style) -> Option<(bool, &'de [u8])> {
-        let (&tag, rest) = self.rest.split_first()?;
-        let (present, null) = (style.present::<F>(), style.null::<F>());
-        // The two tags are neighbours.
-        (self.is_flat() && tag.wrapping_sub(present.min(null)) <= 1).then_some((tag == present, rest))
-    }
-
-    /// A fault in the payload of the field that starts here.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn payload_fault(mut self, kind: ErrorKind, style: Style) -> Fault {
-        self.tag(style).err().unwrap_or(self.fault(kind))
-    }
-
-    /// Steps over bytes that must be `literal`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn literal(&mut self, literal: &[u8], mask: u8) -> Result<(), Fault> {
-        for &expected in literal {
+        /// One byte of a payload.
+        pub fn byte(&mut self, mask: u8) -> Result<u8, Fault> {
             let start = *self;
-            if self.byte(mask)? != expected {
-                return Err(start.fault(ErrorKind::LiteralMismatch));
+            Ok(self.next_byte()?.ok_or_else(|| start.fault(ErrorKind::Truncated))? ^ mask)
+        }
+
+        /// As many bytes of a payload as `bytes` holds.
+        pub fn fill(&mut self, bytes: &mut [u8], mask: u8) -> Result<(), Fault> {
+            for byte in bytes {
+                *byte = self.byte(mask)?;
+            }
+            Ok(())
+        }
+
+        /// `N` bytes of a payload.
+        pub fn array<const N: usize>(&mut self, mask: u8) -> Result<[u8; N], Fault> {
+            if !self.is_flat() {
+                let mut bytes = [0; N];
+                return self.fill(&mut bytes, mask).map(|()| bytes);
+            }
+            let (bytes, rest) = self.rest.split_first_chunk().ok_or_else(cut_short)?;
+            self.rest = rest;
+            Ok(masked(*bytes, mask))
+        }
+
+        /// Steps over `len` bytes of a payload.
+        pub fn skip(&mut self, len: usize) -> Result<(), Fault> {
+            if !self.is_flat() {
+                return (0..len).try_for_each(|_| self.byte(0).map(drop));
+            }
+            self.rest = self.rest.get(len..).ok_or_else(cut_short)?;
+            Ok(())
+        }
+
+        /// The reverse of [`Sink::scalar`](super::Sink::scalar).
+        pub fn scalar<const N: usize>(&mut self, integers: &[Integer], style: Style) -> Result<[u8; N], Fault> {
+            self.tag(style)?;
+            if F::SIZES.keeps_width(integers, style.is_fixed()) {
+                return self.array(style.mask());
+            }
+            let mut payload = [0; N];
+            let (first, second) = payload.split_at_mut(integers[0].width);
+            F::read_integer(first, integers[0], self, style.mask())?;
+            if let [_, integer] = *integers {
+                F::read_integer(second, integer, self, style.mask())?;
+            }
+            Ok(payload)
+        }
+
+        /// Steps over what [`Self::scalar`] would read, at `width` bytes if its integers kept theirs.
+        pub fn skip_scalar(&mut self, width: usize, integers: &[Integer], style: Style) -> Result<(), Fault> {
+            self.tag(style)?;
+            if F::SIZES.keeps_width(integers, style.is_fixed()) {
+                return self.skip(width);
+            }
+            F::skip_integer(integers[0], self, style.mask())?;
+            if let [_, integer] = *integers { F::skip_integer(integer, self, style.mask()) } else { Ok(()) }
+        }
+
+        /// Steps over the tag of a value, if the field has one.
+        pub fn tag(&mut self, style: Style) -> Result<(), Fault> {
+            if !style.has_tag::<F>() {
+                return Ok(());
+            }
+            let start = *self;
+            match self.byte(0)? {
+                tag if tag == style.present::<F>() => Ok(()),
+                tag if tag == style.null::<F>() => Err(start.fault(ErrorKind::UnexpectedNull)),
+                _ => Err(start.fault(ErrorKind::InvalidTag)),
             }
         }
-        Ok(())
-    }
 
-    /// Whether the escaped value, or the key, ends here.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn at_end(&self) -> bool {
-        matches!({ *self }.next_byte(), Ok(None))
-    }
-
-    /// Steps over the end of the escaped value, or checks that the key ends here.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn finish(&mut self) -> Result<(), Fault> {
-        let start = *self;
-        match self.next_byte()? {
-            None => Ok(()),
-            Some(_) => Err(start.fault(ErrorKind::TrailingBytes)),
+        /// Steps over the next field, which is nullable, if it is NULL.
+        pub fn null(&mut self, style: Style) -> bool {
+            let mut ahead = *self;
+            let is_null = matches!(ahead.next_byte(), Ok(Some(tag)) if tag == style.null::<F>());
+            if is_null {
+                self.rest = ahead.rest;
+            }
+            is_null
         }
-    }
 
-    /// Lets `content` read a value of a recursive type, unless that would pass the limit.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn recursive<T>(&mut self, content: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        F::read_recursive(self, content)
-    }
+        /// Whether the next field, which is nullable, has a value, and what follows its tag; if that is valid and not escaped.
+        pub(crate) fn presence(&self, style: Style) -> Option<(bool, &'de [u8])> {
+            let (&tag, rest) = self.rest.split_first()?;
+            let (present, null) = (style.present::<F>(), style.null::<F>());
+            // The two tags are neighbours.
+            (self.is_flat() && tag.wrapping_sub(present.min(null)) <= 1).then_some((tag == present, rest))
+        }
+
+        /// A fault in the payload of the field that starts here.
+        #[must_use]
+        pub fn payload_fault(mut self, kind: ErrorKind, style: Style) -> Fault {
+            self.tag(style).err().unwrap_or(self.fault(kind))
+        }
+
+        /// Steps over bytes that must be `literal`.
+        pub fn literal(&mut self, literal: &[u8], mask: u8) -> Result<(), Fault> {
+            for &expected in literal {
+                let start = *self;
+                if self.byte(mask)? != expected {
+                    return Err(start.fault(ErrorKind::LiteralMismatch));
+                }
+            }
+            Ok(())
+        }
+
+        /// Whether the escaped value, or the key, ends here.
+        #[must_use]
+        pub fn at_end(&self) -> bool {
+            matches!({ *self }.next_byte(), Ok(None))
+        }
+
+        /// Steps over the end of the escaped value, or checks that the key ends here.
+        pub fn finish(&mut self) -> Result<(), Fault> {
+            let start = *self;
+            match self.next_byte()? {
+                None => Ok(()),
+                Some(_) => Err(start.fault(ErrorKind::TrailingBytes)),
+            }
+        }
+
+        /// Lets `content` read a value of a recursive type, unless that would pass the limit.
+        pub fn recursive<T>(&mut self, content: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+            F::read_recursive(self, content)
+        }
+    );
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn cut_short() -> Fault {
-    cold();
-    Fault { kind: ErrorKind::Truncated, remaining: 0 }
-}
+inlined!(
+    fn cut_short() -> Fault {
+        cold();
+        Fault { kind: ErrorKind::Truncated, remaining: 0 }
+    }
 
-/// Marks the path that calls it as unlikely.
-#[cold]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn cold() {}
+    /// Marks the path that calls it as unlikely.
+    #[cold]
+    pub(crate) fn cold() {}
+);

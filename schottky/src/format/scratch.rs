@@ -11,20 +11,20 @@ pub struct Scratch<'de> {
 }
 
 impl<'de> Scratch<'de> {
-    /// Scratch that hands out `buffer` from the front.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(buffer: &'de mut [u8]) -> Self {
-        Self { capacity: buffer.len(), free: buffer, needed: 0, unread: 0 }
-    }
+    inlined!(
+        /// Scratch that hands out `buffer` from the front.
+        pub fn new(buffer: &'de mut [u8]) -> Self {
+            Self { capacity: buffer.len(), free: buffer, needed: 0, unread: 0 }
+        }
 
-    /// Runs `read` on a copy. An out-of-line call would otherwise pin the original in memory on the quick path too.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn detached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let mut copy = Self { free: core::mem::take(&mut self.free), ..*self };
-        let value = read(&mut copy);
-        *self = copy;
-        value
-    }
+        /// Runs `read` on a copy. An out-of-line call would otherwise pin the original in memory on the quick path too.
+        pub(super) fn detached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+            let mut copy = Self { free: core::mem::take(&mut self.free), ..*self };
+            let value = read(&mut copy);
+            *self = copy;
+            value
+        }
+    );
 
     /// Notes that a string of `len` bytes did not fit, and that `unread` bytes of the key follow it.
     pub(super) fn fell_short(&mut self, len: usize, unread: usize) {

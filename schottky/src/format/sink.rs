@@ -23,113 +23,102 @@ pub trait Sink: Sized {
     /// Whatever `content` writes, with each zero escaped, and no terminator. Only format 1 asks for this.
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self));
 
-    /// `len` bytes: `head`, and then at most `most` from the top of `body`. Only format 2 asks for this.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
-        let _ = most;
-        self.put([head], 0);
-        self.put_slice(&body.to_be_bytes()[..len - 1], 0);
-    }
-
-    /// [`Self::put`] if `wanted`, where that is too unpredictable for a branch.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
-        if wanted {
-            self.put(bytes, mask);
+    inlined!(
+        /// `len` bytes: `head`, and then at most `most` from the top of `body`. Only format 2 asks for this.
+        fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
+            let _ = most;
+            self.put([head], 0);
+            self.put_slice(&body.to_be_bytes()[..len - 1], 0);
         }
-    }
 
-    /// [`Self::put_escaped`] in the same way. Unwanted bytes must be few, and need no escape.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
-        if wanted {
-            self.put_escaped::<E>(bytes, mask);
+        /// [`Self::put`] if `wanted`, where that is too unpredictable for a branch.
+        fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
+            if wanted {
+                self.put(bytes, mask);
+            }
         }
-    }
 
-    /// Whatever `content` writes, which is `most` bytes at most. It spares the upper bound a costly run.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn at_most(&mut self, most: usize, content: impl FnOnce(&mut Self)) {
-        let _ = most;
-        content(self);
-    }
-
-    /// A value of a recursive type. Measuring and drafting stop at the limit, and nothing else is written unmeasured.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
-        content(self);
-    }
-
-    /// [`Self::put_if`], or for `None`, [`Self::put`].
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_unless<const N: usize>(&mut self, wanted: Option<bool>, bytes: [u8; N], mask: u8) {
-        match wanted {
-            Some(wanted) => self.put_if(wanted, bytes, mask),
-            None => self.put(bytes, mask),
+        /// [`Self::put_escaped`] in the same way. Unwanted bytes must be few, and need no escape.
+        fn put_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+            if wanted {
+                self.put_escaped::<E>(bytes, mask);
+            }
         }
-    }
 
-    /// The tag of a value, if the field has one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn tag(&mut self, style: Style) {
-        if style.has_tag::<Self::Format>() {
-            self.put([style.present::<Self::Format>()], 0);
+        /// Whatever `content` writes, which is `most` bytes at most. It spares the upper bound a costly run.
+        fn at_most(&mut self, most: usize, content: impl FnOnce(&mut Self)) {
+            let _ = most;
+            content(self);
         }
-    }
 
-    /// A NULL field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn null(&mut self, style: Style) {
-        self.put([style.null::<Self::Format>()], 0);
-    }
-
-    /// Either tag of a nullable field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn presence(&mut self, present: bool, style: Style) {
-        self.put([select(present, style.present::<Self::Format>(), style.null::<Self::Format>())], 0);
-    }
-
-    /// A field of a fixed width. If it is made of `integers`, a format may shorten those.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn scalar<const N: usize>(&mut self, payload: [u8; N], integers: &[Integer], style: Style) {
-        self.tag(style);
-        if Self::Format::SIZES.keeps_width(integers, style.is_fixed()) {
-            return self.put(payload, style.mask());
+        /// A value of a recursive type. Measuring and drafting stop at the limit, and nothing else is written unmeasured.
+        fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
+            content(self);
         }
-        let (first, second) = payload.split_at(integers[0].width);
-        Self::Format::write_integer(first, integers[0], self, style.mask());
-        if let [_, integer] = *integers {
-            Self::Format::write_integer(second, integer, self, style.mask());
-        }
-    }
 
-    /// A field of bytes that every format leaves as they are, and whose type tells their length.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn opaque(&mut self, bytes: &[u8], style: Style) {
-        self.tag(style);
-        self.put_slice(bytes, style.mask());
-    }
-
-    /// A field of text or bytes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn string(&mut self, bytes: &[u8], style: Style) {
-        if style.is_raw::<Self::Format>() {
-            return self.opaque(bytes, style);
+        /// [`Self::put_if`], or for `None`, [`Self::put`].
+        fn put_unless<const N: usize>(&mut self, wanted: Option<bool>, bytes: [u8; N], mask: u8) {
+            match wanted {
+                Some(wanted) => self.put_if(wanted, bytes, mask),
+                None => self.put(bytes, mask),
+            }
         }
-        self.tag(style);
-        self.put_escaped::<<Self::Format as Format>::Escape>(bytes, style.mask());
-        if !style.is_open() {
-            Self::Format::write_terminator(None, self, style.mask());
-        }
-    }
 
-    /// A nullable one, with no branch on whether it is `present`. If not, `bytes` must be few, and need no escape.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn optional_string(&mut self, present: bool, bytes: &[u8], style: Style) {
-        self.presence(present, style);
-        self.put_escaped_if::<<Self::Format as Format>::Escape>(present, bytes, style.mask());
-        Self::Format::write_terminator(Some(present), self, style.mask());
-    }
+        /// The tag of a value, if the field has one.
+        fn tag(&mut self, style: Style) {
+            if style.has_tag::<Self::Format>() {
+                self.put([style.present::<Self::Format>()], 0);
+            }
+        }
+
+        /// A NULL field.
+        fn null(&mut self, style: Style) {
+            self.put([style.null::<Self::Format>()], 0);
+        }
+
+        /// Either tag of a nullable field.
+        fn presence(&mut self, present: bool, style: Style) {
+            self.put([select(present, style.present::<Self::Format>(), style.null::<Self::Format>())], 0);
+        }
+
+        /// A field of a fixed width. If it is made of `integers`, a format may shorten those.
+        fn scalar<const N: usize>(&mut self, payload: [u8; N], integers: &[Integer], style: Style) {
+            self.tag(style);
+            if Self::Format::SIZES.keeps_width(integers, style.is_fixed()) {
+                return self.put(payload, style.mask());
+            }
+            let (first, second) = payload.split_at(integers[0].width);
+            Self::Format::write_integer(first, integers[0], self, style.mask());
+            if let [_, integer] = *integers {
+                Self::Format::write_integer(second, integer, self, style.mask());
+            }
+        }
+
+        /// A field of bytes that every format leaves as they are, and whose type tells their length.
+        fn opaque(&mut self, bytes: &[u8], style: Style) {
+            self.tag(style);
+            self.put_slice(bytes, style.mask());
+        }
+
+        /// A field of text or bytes.
+        fn string(&mut self, bytes: &[u8], style: Style) {
+            if style.is_raw::<Self::Format>() {
+                return self.opaque(bytes, style);
+            }
+            self.tag(style);
+            self.put_escaped::<<Self::Format as Format>::Escape>(bytes, style.mask());
+            if !style.is_open() {
+                Self::Format::write_terminator(None, self, style.mask());
+            }
+        }
+
+        /// A nullable one, with no branch on whether it is `present`. If not, `bytes` must be few, and need no escape.
+        fn optional_string(&mut self, present: bool, bytes: &[u8], style: Style) {
+            self.presence(present, style);
+            self.put_escaped_if::<<Self::Format as Format>::Escape>(present, bytes, style.mask());
+            Self::Format::write_terminator(Some(present), self, style.mask());
+        }
+    );
 }
 
 /// Anything that can be written out whole: a key, a prefix, a field with its order.
@@ -158,16 +147,16 @@ pub trait Content {
 }
 
 impl<A: Content + Copy, B: Content + Copy> Content for (A, B) {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_to<S: Sink>(&self, sink: &mut S) {
-        self.0.write_to(sink);
-        self.1.write_to(sink);
-    }
+    inlined!(
+        fn write_to<S: Sink>(&self, sink: &mut S) {
+            self.0.write_to(sink);
+            self.1.write_to(sink);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
-        work(&{ *self })
-    }
+        fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+            work(&{ *self })
+        }
+    );
 }
 
 /// Constant bytes.

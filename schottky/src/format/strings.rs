@@ -109,115 +109,107 @@ impl<'de, F: Format> Reader<'de, F> {
         Ok((String::from_utf8(bytes).map_err(|_| self.fault(ErrorKind::InvalidUtf8))?, after))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn as_text<'a>(&self, bytes: &'a [u8]) -> Result<&'a str, Fault> {
-        kernel::utf8(bytes).ok_or_else(|| self.fault(ErrorKind::InvalidUtf8))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn advance<T>(&mut self, read: Read<'de, T>) -> Result<T, Fault> {
-        let (value, after) = read?;
-        self.rest = after;
-        Ok(value)
-    }
-
-    /// Steps over the tag. Then gives all that is left of the key, if that is the string.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn raw(&mut self, style: Style) -> Result<Option<&'de [u8]>, Fault> {
-        self.tag(style)?;
-        Ok(style.is_raw::<F>().then_some(self.rest))
-    }
-
-    /// Steps over escaped bytes and their terminator.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn skip_escaped(&mut self, mask: u8) -> Result<(), Fault> {
-        // Without a tail the guess comes from a search, and so is certain.
-        match (Self { tail: None, ..*self }).guess(mask) {
-            Some(guess) => self.advance(Ok(((), guess.after))),
-            None => self.advance(self.measure(mask)).map(drop),
+    inlined!(
+        fn as_text<'a>(&self, bytes: &'a [u8]) -> Result<&'a str, Fault> {
+            kernel::utf8(bytes).ok_or_else(|| self.fault(ErrorKind::InvalidUtf8))
         }
-    }
 
-    /// Steps over a field of text or bytes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn skip_string(&mut self, style: Style) -> Result<(), Fault> {
-        if self.raw(style)?.is_some() { self.advance(Ok(((), &[]))) } else { self.skip_escaped(style.mask()) }
-    }
-
-    /// A field of bytes, borrowed from the key if they stand there as they are, and otherwise from `scratch`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn bytes_in(&mut self, style: Style, scratch: &mut Scratch<'de>) -> Result<&'de [u8], Fault> {
-        if let Some(bytes) = self.raw(style)? {
-            return self.advance(Ok((bytes, &[])));
+        fn advance<T>(&mut self, read: Read<'de, T>) -> Result<T, Fault> {
+            let (value, after) = read?;
+            self.rest = after;
+            Ok(value)
         }
-        if let Some(Guess { stored, mask, after }) = self.guess(style.mask())
-            && let Some(bytes) = match mask {
-                0 => kernel::is_plain::<F::Escape>(stored, 0).then_some(stored),
-                _ => kernel::plain_bytes_in::<F::Escape>(stored, mask, &mut scratch.free),
+
+        /// Steps over the tag. Then gives all that is left of the key, if that is the string.
+        fn raw(&mut self, style: Style) -> Result<Option<&'de [u8]>, Fault> {
+            self.tag(style)?;
+            Ok(style.is_raw::<F>().then_some(self.rest))
+        }
+
+        /// Steps over escaped bytes and their terminator.
+        pub fn skip_escaped(&mut self, mask: u8) -> Result<(), Fault> {
+            // Without a tail the guess comes from a search, and so is certain.
+            match (Self { tail: None, ..*self }).guess(mask) {
+                Some(guess) => self.advance(Ok(((), guess.after))),
+                None => self.advance(self.measure(mask)).map(drop),
             }
-        {
-            return self.advance(Ok((bytes, after)));
         }
-        cold();
-        let here = *self;
-        self.advance(scratch.detached(|scratch| here.general_bytes_in(style.mask(), scratch)))
-    }
 
-    /// A field of text, borrowed in the same way.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn str_in(&mut self, style: Style, scratch: &mut Scratch<'de>) -> Result<&'de str, Fault> {
-        if let Some(bytes) = self.raw(style)? {
-            return self.advance(Ok((self.as_text(bytes)?, &[])));
+        /// Steps over a field of text or bytes.
+        pub fn skip_string(&mut self, style: Style) -> Result<(), Fault> {
+            if self.raw(style)?.is_some() { self.advance(Ok(((), &[]))) } else { self.skip_escaped(style.mask()) }
         }
-        if let Some(Guess { stored, mask, after }) = self.guess(style.mask())
-            && let Some(text) = match mask {
-                0 => kernel::plain_str::<F::Escape>(stored),
-                _ => kernel::plain_str_in::<F::Escape>(stored, mask, &mut scratch.free),
+
+        /// A field of bytes, borrowed from the key if they stand there as they are, and otherwise from `scratch`.
+        pub fn bytes_in(&mut self, style: Style, scratch: &mut Scratch<'de>) -> Result<&'de [u8], Fault> {
+            if let Some(bytes) = self.raw(style)? {
+                return self.advance(Ok((bytes, &[])));
             }
-        {
-            return self.advance(Ok((text, after)));
+            if let Some(Guess { stored, mask, after }) = self.guess(style.mask())
+                && let Some(bytes) = match mask {
+                    0 => kernel::is_plain::<F::Escape>(stored, 0).then_some(stored),
+                    _ => kernel::plain_bytes_in::<F::Escape>(stored, mask, &mut scratch.free),
+                }
+            {
+                return self.advance(Ok((bytes, after)));
+            }
+            cold();
+            let here = *self;
+            self.advance(scratch.detached(|scratch| here.general_bytes_in(style.mask(), scratch)))
         }
-        cold();
-        let here = *self;
-        self.advance(scratch.detached(|scratch| here.general_str_in(style.mask(), scratch)))
-    }
 
-    /// A nullable field of plain ascending text, with no branch on whether it is NULL: a NULL reads a dummy. Any other
-    /// field gives `None`, and is left unread.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn plain_optional_str(&mut self, style: Style) -> Option<Option<&'de str>> {
-        let (present, rest) = self.presence(style).filter(|_| style.mask() == 0)?;
-        let field = rest.get(..rest.len().wrapping_sub(self.tail.unwrap_or(0)))?;
-        let field = kernel::pick_slice(present, field, &b"null\0\0"[..4 + F::SIZES.terminator]);
-        let guess = Self { rest: field, tail: self.tail.and(Some(0)), ..*self }.guess(0)?;
-        let text = kernel::plain_str::<F::Escape>(guess.stored)?;
-        self.rest = rest.get(select(present, text.len() + F::SIZES.terminator, 0)..)?;
-        Some(select(present, Some(text), None))
-    }
+        /// A field of text, borrowed in the same way.
+        pub fn str_in(&mut self, style: Style, scratch: &mut Scratch<'de>) -> Result<&'de str, Fault> {
+            if let Some(bytes) = self.raw(style)? {
+                return self.advance(Ok((self.as_text(bytes)?, &[])));
+            }
+            if let Some(Guess { stored, mask, after }) = self.guess(style.mask())
+                && let Some(text) = match mask {
+                    0 => kernel::plain_str::<F::Escape>(stored),
+                    _ => kernel::plain_str_in::<F::Escape>(stored, mask, &mut scratch.free),
+                }
+            {
+                return self.advance(Ok((text, after)));
+            }
+            cold();
+            let here = *self;
+            self.advance(scratch.detached(|scratch| here.general_str_in(style.mask(), scratch)))
+        }
 
-    /// A field of bytes, owned.
-    #[cfg(feature = "alloc")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn vec(&mut self, style: Style) -> Result<Vec<u8>, Fault> {
-        match self.raw(style)? {
-            Some(bytes) => self.advance(Ok((bytes.to_vec(), &[]))),
-            None => self.advance(self.general_vec(style.mask())),
+        /// A nullable field of plain ascending text, with no branch on whether it is NULL: a NULL reads a dummy. Any other
+        /// field gives `None`, and is left unread.
+        pub(crate) fn plain_optional_str(&mut self, style: Style) -> Option<Option<&'de str>> {
+            let (present, rest) = self.presence(style).filter(|_| style.mask() == 0)?;
+            let field = rest.get(..rest.len().wrapping_sub(self.tail.unwrap_or(0)))?;
+            let field = kernel::pick_slice(present, field, &b"null\0\0"[..4 + F::SIZES.terminator]);
+            let guess = Self { rest: field, tail: self.tail.and(Some(0)), ..*self }.guess(0)?;
+            let text = kernel::plain_str::<F::Escape>(guess.stored)?;
+            self.rest = rest.get(select(present, text.len() + F::SIZES.terminator, 0)..)?;
+            Some(select(present, Some(text), None))
         }
-    }
 
-    /// A field of text, owned.
-    #[cfg(feature = "alloc")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn string(&mut self, style: Style) -> Result<String, Fault> {
-        if let Some(bytes) = self.raw(style)? {
-            return self.advance(Ok((self.as_text(bytes)?.into(), &[])));
+        /// A field of bytes, owned.
+        #[cfg(feature = "alloc")]
+        pub fn vec(&mut self, style: Style) -> Result<Vec<u8>, Fault> {
+            match self.raw(style)? {
+                Some(bytes) => self.advance(Ok((bytes.to_vec(), &[]))),
+                None => self.advance(self.general_vec(style.mask())),
+            }
         }
-        if let Some(Guess { stored, mask, after }) = self.guess(style.mask())
-            && let Some(text) = kernel::plain_string::<F::Escape>(stored, mask)
-        {
-            return self.advance(Ok((text, after)));
+
+        /// A field of text, owned.
+        #[cfg(feature = "alloc")]
+        pub fn string(&mut self, style: Style) -> Result<String, Fault> {
+            if let Some(bytes) = self.raw(style)? {
+                return self.advance(Ok((self.as_text(bytes)?.into(), &[])));
+            }
+            if let Some(Guess { stored, mask, after }) = self.guess(style.mask())
+                && let Some(text) = kernel::plain_string::<F::Escape>(stored, mask)
+            {
+                return self.advance(Ok((text, after)));
+            }
+            cold();
+            self.advance(self.general_string(style.mask()))
         }
-        cold();
-        self.advance(self.general_string(style.mask()))
-    }
+    );
 }

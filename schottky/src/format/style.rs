@@ -18,55 +18,49 @@ impl Frame {
     /// That of a key's own fields.
     pub const KEY: Self = Self { mask: 0, is_key: true, tail: Some(0) };
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) const fn inside(mask: u8) -> Self {
-        Self { mask, is_key: false, tail: None }
-    }
+    inlined!(
+        pub(super) const fn inside(mask: u8) -> Self {
+            Self { mask, is_key: false, tail: None }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) const fn followed_by(self, tail: Option<usize>) -> Self {
-        Self { tail, ..self }
-    }
+        pub(super) const fn followed_by(self, tail: Option<usize>) -> Self {
+            Self { tail, ..self }
+        }
 
-    /// What is xored onto every byte in the frame.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn mask(self) -> u8 {
-        self.mask
-    }
+        /// What is xored onto every byte in the frame.
+        #[must_use]
+        pub const fn mask(self) -> u8 {
+            self.mask
+        }
 
-    /// Whether these are a key's own fields.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn is_key(self) -> bool {
-        self.is_key
-    }
+        /// Whether these are a key's own fields.
+        #[must_use]
+        pub const fn is_key(self) -> bool {
+            self.is_key
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) const fn tail(self) -> Option<usize> {
-        self.tail
-    }
+        pub(crate) const fn tail(self) -> Option<usize> {
+            self.tail
+        }
 
-    /// The style of a field with these attributes. Only a key's own field can be `raw`.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn field(self, order: Order, fixed: bool, raw: bool) -> Style {
-        Style { fixed, raw: raw && self.is_key, ..Style::new(order, self.mask) }
-    }
+        /// The style of a field with these attributes. Only a key's own field can be `raw`.
+        #[must_use]
+        pub const fn field(self, order: Order, fixed: bool, raw: bool) -> Style {
+            Style { fixed, raw: raw && self.is_key, ..Style::new(order, self.mask) }
+        }
 
-    /// The style of a part of a tuple.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn part(self) -> Style {
-        Style::new(Order::AscNullsLast, self.mask)
-    }
+        /// The style of a part of a tuple.
+        #[must_use]
+        pub const fn part(self) -> Style {
+            Style::new(Order::AscNullsLast, self.mask)
+        }
 
-    /// The style of an element of a list. It has a tag in every format, to tell it from the list's end.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn element(self) -> Style {
-        self.part().nullable()
-    }
+        /// The style of an element of a list. It has a tag in every format, to tell it from the list's end.
+        #[must_use]
+        pub const fn element(self) -> Style {
+            self.part().nullable()
+        }
+    );
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,124 +85,110 @@ pub struct Style {
 }
 
 impl Style {
-    /// A field with no options, in a frame with this mask.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn new(order: Order, outer_mask: u8) -> Self {
-        let mask = outer_mask ^ if order.is_descending() { 0xff } else { 0 };
-        Self { tag: Tag::IfEveryFieldHasOne, nulls_first: order.nulls_come_first(), outer_mask, ..Self::bare(mask) }
-    }
-
-    /// A payload with no tag.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn bare(mask: u8) -> Self {
-        Self {
-            tag: Tag::Never,
-            nulls_first: false,
-            outer_mask: 0,
-            mask,
-            fixed: false,
-            raw: false,
-            bound: false,
-            open: false,
+    inlined!(
+        /// A field with no options, in a frame with this mask.
+        #[must_use]
+        pub const fn new(order: Order, outer_mask: u8) -> Self {
+            let mask = outer_mask ^ if order.is_descending() { 0xff } else { 0 };
+            Self { tag: Tag::IfEveryFieldHasOne, nulls_first: order.nulls_come_first(), outer_mask, ..Self::bare(mask) }
         }
-    }
 
-    /// This style for a field that can be NULL.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn nullable(self) -> Self {
-        Self { tag: Tag::Always, ..self }
-    }
-
-    /// The same if `nullable`.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn nullable_if(self, nullable: bool) -> Self {
-        if nullable { self.nullable() } else { self }
-    }
-
-    /// This style for the payload alone, once the tag is dealt with.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn untagged(self) -> Self {
-        Self { tag: Tag::Never, ..self }
-    }
-
-    /// With the other direction, and NULLs where they were.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn reversed(self) -> Self {
-        Self { mask: !self.mask, ..self }
-    }
-
-    /// This style for the bound of a range, which must be a prefix of every field that compares equal to the value.
-    /// That is the whole field, except for collated text, which stops after its image.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn for_bound(self) -> Self {
-        Self { bound: true, ..self }
-    }
-
-    /// This style for a stem: a string, a list or a record without its end.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn left_open(self) -> Self {
-        Self { open: true, ..self }
-    }
-
-    /// What is xored onto each byte of the payload: `00`, or `ff` to descend.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn mask(self) -> u8 {
-        self.mask
-    }
-
-    /// Whether a value has a tag.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn has_tag<F: Format>(self) -> bool {
-        match self.tag {
-            Tag::Never => false,
-            Tag::IfEveryFieldHasOne => F::SIZES.tags_every_field,
-            Tag::Always => true,
+        /// A payload with no tag.
+        #[must_use]
+        pub const fn bare(mask: u8) -> Self {
+            Self {
+                tag: Tag::Never,
+                nulls_first: false,
+                outer_mask: 0,
+                mask,
+                fixed: false,
+                raw: false,
+                bound: false,
+                open: false,
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn present<F: Format>(self) -> u8 {
-        F::present_tag(self.nulls_first) ^ self.outer_mask
-    }
+        /// This style for a field that can be NULL.
+        #[must_use]
+        pub const fn nullable(self) -> Self {
+            Self { tag: Tag::Always, ..self }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn null<F: Format>(self) -> u8 {
-        F::null_tag(self.nulls_first) ^ self.outer_mask
-    }
+        /// The same if `nullable`.
+        #[must_use]
+        pub const fn nullable_if(self, nullable: bool) -> Self {
+            if nullable { self.nullable() } else { self }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) const fn is_fixed(self) -> bool {
-        self.fixed
-    }
+        /// This style for the payload alone, once the tag is dealt with.
+        #[must_use]
+        pub const fn untagged(self) -> Self {
+            Self { tag: Tag::Never, ..self }
+        }
 
-    /// Whether a string runs to the key's end as it is.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn is_raw<F: Format>(self) -> bool {
-        F::SIZES.has_raw && self.raw
-    }
+        /// With the other direction, and NULLs where they were.
+        #[must_use]
+        pub const fn reversed(self) -> Self {
+            Self { mask: !self.mask, ..self }
+        }
 
-    /// Whether this came from [`Self::for_bound`].
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn is_bound(self) -> bool {
-        self.bound
-    }
+        /// This style for the bound of a range, which must be a prefix of every field that compares equal to the value.
+        /// That is the whole field, except for collated text, which stops after its image.
+        #[must_use]
+        pub const fn for_bound(self) -> Self {
+            Self { bound: true, ..self }
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) const fn is_open(self) -> bool {
-        self.open
-    }
+        /// This style for a stem: a string, a list or a record without its end.
+        #[must_use]
+        pub const fn left_open(self) -> Self {
+            Self { open: true, ..self }
+        }
+
+        /// What is xored onto each byte of the payload: `00`, or `ff` to descend.
+        #[must_use]
+        pub const fn mask(self) -> u8 {
+            self.mask
+        }
+
+        /// Whether a value has a tag.
+        #[must_use]
+        pub const fn has_tag<F: Format>(self) -> bool {
+            match self.tag {
+                Tag::Never => false,
+                Tag::IfEveryFieldHasOne => F::SIZES.tags_every_field,
+                Tag::Always => true,
+            }
+        }
+
+        pub(crate) fn present<F: Format>(self) -> u8 {
+            F::present_tag(self.nulls_first) ^ self.outer_mask
+        }
+
+        pub(crate) fn null<F: Format>(self) -> u8 {
+            F::null_tag(self.nulls_first) ^ self.outer_mask
+        }
+
+        pub(crate) const fn is_fixed(self) -> bool {
+            self.fixed
+        }
+
+        /// Whether a string runs to the key's end as it is.
+        #[must_use]
+        pub const fn is_raw<F: Format>(self) -> bool {
+            F::SIZES.has_raw && self.raw
+        }
+
+        /// Whether this came from [`Self::for_bound`].
+        #[must_use]
+        pub const fn is_bound(self) -> bool {
+            self.bound
+        }
+
+        pub(super) const fn is_open(self) -> bool {
+            self.open
+        }
+    );
 }
 
 /// `bytes` xor `mask`, by words: the optimiser does not merge single bytes.

@@ -16,47 +16,47 @@ struct Words<'b, F> {
 }
 
 impl<F> Words<'_, F> {
-    /// From one to eight bytes. They are never split, as those shifts cost more than the store that they save.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add(&mut self, bytes: &[u8]) {
-        if self.held + bytes.len() > 8 {
-            self.store(true);
+    inlined!(
+        /// From one to eight bytes. They are never split, as those shifts cost more than the store that they save.
+        fn add(&mut self, bytes: &[u8]) {
+            if self.held + bytes.len() > 8 {
+                self.store(true);
+            }
+            let mut word = [0; 8];
+            word[..bytes.len()].copy_from_slice(bytes);
+            self.word |= u64::from_le_bytes(word) << (8 * self.held);
+            self.held += bytes.len();
         }
-        let mut word = [0; 8];
-        word[..bytes.len()].copy_from_slice(bytes);
-        self.word |= u64::from_le_bytes(word) << (8 * self.held);
-        self.held += bytes.len();
-    }
 
-    /// With `more`, what is put next will cover the rest of the word.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn store(&mut self, more: bool) {
-        if more && !self.held.is_power_of_two() {
-            self.cursor.push(self.word.to_le_bytes());
-            self.cursor.back_up(8 - self.held);
-        } else {
-            self.cursor.push_masked(&self.word.to_le_bytes()[..self.held], 0);
+        /// With `more`, what is put next will cover the rest of the word.
+        fn store(&mut self, more: bool) {
+            if more && !self.held.is_power_of_two() {
+                self.cursor.push(self.word.to_le_bytes());
+                self.cursor.back_up(8 - self.held);
+            } else {
+                self.cursor.push_masked(&self.word.to_le_bytes()[..self.held], 0);
+            }
+            (self.word, self.held) = (0, 0);
         }
-        (self.word, self.held) = (0, 0);
-    }
+    );
 }
 
 impl<F: Format> Sink for Words<'_, F> {
     type Format = F;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
-        for chunk in masked(bytes, mask).chunks(8) {
-            self.add(chunk);
+    inlined!(
+        fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
+            for chunk in masked(bytes, mask).chunks(8) {
+                self.add(chunk);
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_slice(&mut self, bytes: &[u8], mask: u8) {
-        for &byte in bytes {
-            self.put([byte], mask);
+        fn put_slice(&mut self, bytes: &[u8], mask: u8) {
+            for &byte in bytes {
+                self.put([byte], mask);
+            }
         }
-    }
+    );
 
     fn put_escaped<E: Escape>(&mut self, _: &[u8], _: u8) {
         unreachable!("a fixed-width layout has nothing to escape");

@@ -25,142 +25,133 @@ pub(super) struct Writer<'b, F, const DRAFT: bool> {
 }
 
 impl<'b, F: Format, const DRAFT: bool> Writer<'b, F, DRAFT> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(cursor: Cursor<'b>, covered: usize) -> Self {
-        Self { cursor, inside: None, covered, depth: 0, format: PhantomData }
-    }
-
-    /// `None` for a draft that was given up.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn finish(self) -> Option<Cursor<'b>> {
-        if DRAFT && self.depth >= GIVEN_UP { None } else { Some(self.cursor) }
-    }
-
-    /// Whether `most` more bytes can be written. If not, the draft is given up.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn takes(&mut self, most: usize) -> bool {
-        if DRAFT && !self.cursor.has_room(most) {
-            cold();
-            self.depth |= GIVEN_UP;
-            return false;
+    inlined!(
+        pub fn new(cursor: Cursor<'b>, covered: usize) -> Self {
+            Self { cursor, inside: None, covered, depth: 0, format: PhantomData }
         }
-        true
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn inside(&self) -> Option<u8> {
-        if F::SIZES.escapes_nested { self.inside } else { None }
-    }
+        /// `None` for a draft that was given up.
+        pub fn finish(self) -> Option<Cursor<'b>> {
+            if DRAFT && self.depth >= GIVEN_UP { None } else { Some(self.cursor) }
+        }
 
-    /// Lets `write` work as if nothing were around it, and then escapes what it wrote if something is.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn then_escape(&mut self, write: impl FnOnce(&mut Self)) {
-        if !F::SIZES.escapes_nested {
-            return write(self);
+        /// Whether `most` more bytes can be written. If not, the draft is given up.
+        fn takes(&mut self, most: usize) -> bool {
+            if DRAFT && !self.cursor.has_room(most) {
+                cold();
+                self.depth |= GIVEN_UP;
+                return false;
+            }
+            true
         }
-        let (start, inside) = (self.cursor.len(), self.inside.take());
-        write(self);
-        self.inside = inside;
-        if let Some(mask) = inside
-            && self.takes(self.cursor.len() - start)
-        {
-            self.cursor.escape_since(start, mask);
+
+        fn inside(&self) -> Option<u8> {
+            if F::SIZES.escapes_nested { self.inside } else { None }
         }
-    }
+
+        /// Lets `write` work as if nothing were around it, and then escapes what it wrote if something is.
+        fn then_escape(&mut self, write: impl FnOnce(&mut Self)) {
+            if !F::SIZES.escapes_nested {
+                return write(self);
+            }
+            let (start, inside) = (self.cursor.len(), self.inside.take());
+            write(self);
+            self.inside = inside;
+            if let Some(mask) = inside
+                && self.takes(self.cursor.len() - start)
+            {
+                self.cursor.escape_since(start, mask);
+            }
+        }
+    );
 }
 
 impl<F: Format, const DRAFT: bool> Sink for Writer<'_, F, DRAFT> {
     type Format = F;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
-        match self.inside() {
-            None if self.takes(N) => self.cursor.push(masked(bytes, mask)),
-            Some(outer) if self.takes(2 * N) => self.cursor.push_array_escaped(masked(bytes, mask), outer),
-            _ => {}
+    inlined!(
+        fn put<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
+            match self.inside() {
+                None if self.takes(N) => self.cursor.push(masked(bytes, mask)),
+                Some(outer) if self.takes(2 * N) => self.cursor.push_array_escaped(masked(bytes, mask), outer),
+                _ => {}
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_slice(&mut self, bytes: &[u8], mask: u8) {
-        if !self.takes(if self.inside().is_some() { 2 * bytes.len() } else { bytes.len() }) {
-            return;
+        fn put_slice(&mut self, bytes: &[u8], mask: u8) {
+            if !self.takes(if self.inside().is_some() { 2 * bytes.len() } else { bytes.len() }) {
+                return;
+            }
+            match self.inside() {
+                Some(outer) if mask == 0 => self.cursor.push_escaped::<F::Escape>(bytes, outer),
+                _ => self.then_escape(
+                    #[inline(always)]
+                    |bare| bare.cursor.push_masked(bytes, mask),
+                ),
+            }
         }
-        match self.inside() {
-            Some(outer) if mask == 0 => self.cursor.push_escaped::<F::Escape>(bytes, outer),
-            _ => self.then_escape(
+
+        fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
+            if !self.takes(2 * bytes.len()) {
+                return;
+            }
+            if !self.inside().is_some_and(
                 #[inline(always)]
-                |bare| bare.cursor.push_masked(bytes, mask),
-            ),
+                |outer| mask == 0 && self.cursor.push_plain(bytes, outer),
+            ) {
+                self.then_escape(
+                    #[inline(always)]
+                    |bare| bare.cursor.push_escaped::<E>(bytes, mask),
+                );
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
-        if !self.takes(2 * bytes.len()) {
-            return;
-        }
-        if !self.inside().is_some_and(
-            #[inline(always)]
-            |outer| mask == 0 && self.cursor.push_plain(bytes, outer),
-        ) {
+        fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
             self.then_escape(
                 #[inline(always)]
-                |bare| bare.cursor.push_escaped::<E>(bytes, mask),
+                |bare| {
+                    bare.inside = Some(mask);
+                    content(bare);
+                },
             );
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
-        self.then_escape(
-            #[inline(always)]
-            |bare| {
-                bare.inside = Some(mask);
-                content(bare);
-            },
-        );
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
-        if !DRAFT && self.covered < 8 {
-            self.cursor.push_short(head, body, len, most);
-        } else if self.takes(1 + 8) {
-            self.cursor.push_short_loosely(head, body, len);
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
-        match self.inside() {
-            None if !DRAFT && self.covered < N => self.cursor.push_if(wanted, masked(bytes, mask)),
-            None if self.takes(N) => {
-                self.cursor.push(masked(bytes, mask));
-                self.cursor.back_up(select(wanted, 0, N));
+        fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
+            if !DRAFT && self.covered < 8 {
+                self.cursor.push_short(head, body, len, most);
+            } else if self.takes(1 + 8) {
+                self.cursor.push_short_loosely(head, body, len);
             }
-            Some(_) if wanted => self.put(bytes, mask),
-            _ => {}
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn put_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
-        match self.inside() {
-            None if self.takes(2 * bytes.len()) => self.cursor.push_escaped_if::<E>(wanted, bytes, mask),
-            Some(_) if wanted => self.put_escaped::<E>(bytes, mask),
-            _ => {}
+        fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {
+            match self.inside() {
+                None if !DRAFT && self.covered < N => self.cursor.push_if(wanted, masked(bytes, mask)),
+                None if self.takes(N) => {
+                    self.cursor.push(masked(bytes, mask));
+                    self.cursor.back_up(select(wanted, 0, N));
+                }
+                Some(_) if wanted => self.put(bytes, mask),
+                _ => {}
+            }
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
-        if DRAFT && self.depth >= MAX_RECURSION {
-            self.depth |= GIVEN_UP;
-            return;
+        fn put_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+            match self.inside() {
+                None if self.takes(2 * bytes.len()) => self.cursor.push_escaped_if::<E>(wanted, bytes, mask),
+                Some(_) if wanted => self.put_escaped::<E>(bytes, mask),
+                _ => {}
+            }
         }
-        self.depth += u32::from(DRAFT);
-        content(self);
-        self.depth -= u32::from(DRAFT);
-    }
+
+        fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
+            if DRAFT && self.depth >= MAX_RECURSION {
+                self.depth |= GIVEN_UP;
+                return;
+            }
+            self.depth += u32::from(DRAFT);
+            content(self);
+            self.depth -= u32::from(DRAFT);
+        }
+    );
 }

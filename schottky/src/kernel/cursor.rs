@@ -29,136 +29,125 @@ pub(crate) fn overflow() -> ! {
 }
 
 impl<'a> Cursor<'a> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { start: buffer.as_mut_ptr(), len: 0, capacity: buffer.len(), buffer: PhantomData }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn uninit(buffer: &'a mut [MaybeUninit<u8>]) -> Self {
-        Self { start: buffer.as_mut_ptr().cast(), len: 0, capacity: buffer.len(), buffer: PhantomData }
-    }
-
-    /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote if it gives the cursor back.
-    #[cfg(feature = "alloc")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn append(vec: &mut Vec<u8>, write: impl FnOnce(Cursor<'_>) -> Option<Cursor<'_>>) -> bool {
-        let cursor = Cursor::uninit(vec.spare_capacity_mut());
-        let start = cursor.start;
-        let Some(cursor) = write(cursor) else { return false };
-        assert!(cursor.start == start);
-        let len = cursor.len;
-        // SAFETY: it is still the same cursor, and so it has initialised `len` bytes of the spare capacity.
-        unsafe { vec.set_len(vec.len() + len) };
-        true
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn has_room(&self, len: usize) -> bool {
-        // SAFETY: the type's invariant. The bound keeps the sum below from wrapping.
-        unsafe { core::hint::assert_unchecked(self.len <= self.capacity && self.capacity <= isize::MAX as usize) };
-        len <= isize::MAX as usize && self.len + len <= self.capacity
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn into_written(self) -> &'a [u8] {
-        // SAFETY: these bytes are initialised, and the cursor had the only access to them for `'a`.
-        unsafe { slice::from_raw_parts(self.start, self.len) }
-    }
-
-    /// The end of what is written, checked to be valid for `len` more bytes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn room_for(&mut self, len: usize) -> *mut u8 {
-        if !self.has_room(len) {
-            overflow();
+    inlined!(
+        pub fn new(buffer: &'a mut [u8]) -> Self {
+            Self { start: buffer.as_mut_ptr(), len: 0, capacity: buffer.len(), buffer: PhantomData }
         }
-        // SAFETY: `self.len` is within the buffer.
-        unsafe { self.start.add(self.len) }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push<const N: usize>(&mut self, bytes: [u8; N]) {
-        // SAFETY: there is room.
-        unsafe { store(bytes, self.room_for(N)) };
-        self.len += N;
-    }
+        pub fn uninit(buffer: &'a mut [MaybeUninit<u8>]) -> Self {
+            Self { start: buffer.as_mut_ptr().cast(), len: 0, capacity: buffer.len(), buffer: PhantomData }
+        }
 
-    /// Forgets the last `len` bytes, so that they can be pushed again.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn back_up(&mut self, len: usize) {
-        assert!(len <= self.len);
-        self.len -= len;
-    }
+        /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote if it gives the cursor back.
+        #[cfg(feature = "alloc")]
+        pub fn append(vec: &mut Vec<u8>, write: impl FnOnce(Cursor<'_>) -> Option<Cursor<'_>>) -> bool {
+            let cursor = Cursor::uninit(vec.spare_capacity_mut());
+            let start = cursor.start;
+            let Some(cursor) = write(cursor) else { return false };
+            assert!(cursor.start == start);
+            let len = cursor.len;
+            // SAFETY: it is still the same cursor, and so it has initialised `len` bytes of the spare capacity.
+            unsafe { vec.set_len(vec.len() + len) };
+            true
+        }
 
-    /// Pushes `bytes` if `wanted`, without a branch.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N]) {
-        let len = select(wanted, N, 0);
-        let mut discarded = MaybeUninit::<[u8; N]>::uninit();
-        let target = pick_pointer(wanted, self.room_for(len), discarded.as_mut_ptr().cast());
-        // SAFETY: either target has room for `N` bytes.
-        unsafe { store(bytes, target) };
-        self.len += len;
-    }
+        pub fn len(&self) -> usize {
+            self.len
+        }
 
-    /// Pushes `len` bytes, without a branch on `len`: `head`, and then at most `most`, which is at most 8, from the top of
-    /// `body`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
-        assert!(len.wrapping_sub(1) <= most && most <= 8);
-        let dst = self.room_for(len);
-        let mut discarded = MaybeUninit::<[u8; 4]>::uninit();
-        let discarded = discarded.as_mut_ptr().cast::<u8>();
-        let (after, last) = (dst.wrapping_add(len), body.wrapping_shr(72 - 8 * len as u32));
-        // SAFETY: a move is aimed at the buffer only if it lies within the `len` bytes there is room for. Together they
-        // cover the body, and `head` replaces what they spill before it.
-        unsafe {
-            if most > 4 {
-                store(((body >> 32) as u32).to_be(), pick_pointer(len > 4, dst.wrapping_add(1), discarded));
+        pub fn has_room(&self, len: usize) -> bool {
+            // SAFETY: the type's invariant. The bound keeps the sum below from wrapping.
+            unsafe { core::hint::assert_unchecked(self.len <= self.capacity && self.capacity <= isize::MAX as usize) };
+            len <= isize::MAX as usize && self.len + len <= self.capacity
+        }
+
+        pub fn into_written(self) -> &'a [u8] {
+            // SAFETY: these bytes are initialised, and the cursor had the only access to them for `'a`.
+            unsafe { slice::from_raw_parts(self.start, self.len) }
+        }
+
+        /// The end of what is written, checked to be valid for `len` more bytes.
+        fn room_for(&mut self, len: usize) -> *mut u8 {
+            if !self.has_room(len) {
+                overflow();
             }
-            if most > 2 {
-                store((last as u32).to_be(), pick_pointer(len >= 4, after.wrapping_sub(4), discarded));
-            }
-            store((last as u16).to_be(), pick_pointer(len >= 2, after.wrapping_sub(2), discarded));
-            dst.write(head);
+            // SAFETY: `self.len` is within the buffer.
+            unsafe { self.start.add(self.len) }
         }
-        self.len += len;
-    }
 
-    /// The same in two stores, which may write over the eight bytes that follow.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_short_loosely(&mut self, head: u8, body: u64, len: usize) {
-        assert!(len <= 1 + 8);
-        let dst = self.room_for(1 + 8);
-        // SAFETY: there is room for the head and a word.
-        unsafe {
-            dst.write(head);
-            store(body.to_be(), dst.add(1));
+        pub fn push<const N: usize>(&mut self, bytes: [u8; N]) {
+            // SAFETY: there is room.
+            unsafe { store(bytes, self.room_for(N)) };
+            self.len += N;
         }
-        self.len += len;
-    }
 
-    /// Pushes `bytes` as they are. Those of a usual key's length take no branch on it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_key(&mut self, bytes: &[u8]) {
-        let (src, dst, last) = (bytes.as_ptr(), self.room_for(bytes.len()), bytes.len().wrapping_sub(16));
-        // SAFETY: there is room, `bytes` lies elsewhere, and no move of 16 starts after `last`.
-        unsafe {
-            if last <= 48 {
-                for at in [0, last.min(16), last - last.min(16), last] {
-                    store(load::<u128>(src.add(at)), dst.add(at));
+        /// Forgets the last `len` bytes, so that they can be pushed again.
+        pub fn back_up(&mut self, len: usize) {
+            assert!(len <= self.len);
+            self.len -= len;
+        }
+
+        /// Pushes `bytes` if `wanted`, without a branch.
+        pub fn push_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N]) {
+            let len = select(wanted, N, 0);
+            let mut discarded = MaybeUninit::<[u8; N]>::uninit();
+            let target = pick_pointer(wanted, self.room_for(len), discarded.as_mut_ptr().cast());
+            // SAFETY: either target has room for `N` bytes.
+            unsafe { store(bytes, target) };
+            self.len += len;
+        }
+
+        /// Pushes `len` bytes, without a branch on `len`: `head`, and then at most `most`, which is at most 8, from the top of
+        /// `body`.
+        pub fn push_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
+            assert!(len.wrapping_sub(1) <= most && most <= 8);
+            let dst = self.room_for(len);
+            let mut discarded = MaybeUninit::<[u8; 4]>::uninit();
+            let discarded = discarded.as_mut_ptr().cast::<u8>();
+            let (after, last) = (dst.wrapping_add(len), body.wrapping_shr(72 - 8 * len as u32));
+            // SAFETY: a move is aimed at the buffer only if it lies within the `len` bytes there is room for. Together they
+            // cover the body, and `head` replaces what they spill before it.
+            unsafe {
+                if most > 4 {
+                    store(((body >> 32) as u32).to_be(), pick_pointer(len > 4, dst.wrapping_add(1), discarded));
                 }
-            } else {
-                dst.copy_from_nonoverlapping(src, bytes.len());
+                if most > 2 {
+                    store((last as u32).to_be(), pick_pointer(len >= 4, after.wrapping_sub(4), discarded));
+                }
+                store((last as u16).to_be(), pick_pointer(len >= 2, after.wrapping_sub(2), discarded));
+                dst.write(head);
             }
+            self.len += len;
         }
-        self.len += bytes.len();
-    }
+
+        /// The same in two stores, which may write over the eight bytes that follow.
+        pub fn push_short_loosely(&mut self, head: u8, body: u64, len: usize) {
+            assert!(len <= 1 + 8);
+            let dst = self.room_for(1 + 8);
+            // SAFETY: there is room for the head and a word.
+            unsafe {
+                dst.write(head);
+                store(body.to_be(), dst.add(1));
+            }
+            self.len += len;
+        }
+
+        /// Pushes `bytes` as they are. Those of a usual key's length take no branch on it.
+        pub fn push_key(&mut self, bytes: &[u8]) {
+            let (src, dst, last) = (bytes.as_ptr(), self.room_for(bytes.len()), bytes.len().wrapping_sub(16));
+            // SAFETY: there is room, `bytes` lies elsewhere, and no move of 16 starts after `last`.
+            unsafe {
+                if last <= 48 {
+                    for at in [0, last.min(16), last - last.min(16), last] {
+                        store(load::<u128>(src.add(at)), dst.add(at));
+                    }
+                } else {
+                    dst.copy_from_nonoverlapping(src, bytes.len());
+                }
+            }
+            self.len += bytes.len();
+        }
+    );
 
     /// Pushes `bytes` xor `mask`.
     #[inline]
@@ -175,64 +164,62 @@ impl<'a> Cursor<'a> {
         self.len += bytes.len();
     }
 
-    /// Format 1's [`Self::push_escaped`] for a few bytes in registers, which a kernel would have to wait to load.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_array_escaped<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
-        let (dst, room) = (self.room_for(N), self.capacity - self.len);
-        // SAFETY: there is room for the worst case, or else `escape_checked` is told how much there is.
-        self.len += unsafe {
-            if N <= 16 && 2 * N <= room {
-                portable::escape::<EscapeZero>(&{ bytes }, dst, mask)
-            } else {
-                escape_checked::<EscapeZero>(&{ bytes }, dst, room, mask)
-            }
-        };
-    }
-
-    /// Pushes `bytes` masked if they hold no zero, and says whether it did. If not, as many bytes must be pushed
-    /// some other way, since some may have been written.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_plain(&mut self, bytes: &[u8], mask: u8) -> bool {
-        // SAFETY: there is room.
-        let is_plain = unsafe { plain::<EscapeZero, SOURCE_PLAIN, true>(bytes, self.room_for(bytes.len()), mask) };
-        if is_plain {
-            self.len += bytes.len();
+    inlined!(
+        /// Format 1's [`Self::push_escaped`] for a few bytes in registers, which a kernel would have to wait to load.
+        pub fn push_array_escaped<const N: usize>(&mut self, bytes: [u8; N], mask: u8) {
+            let (dst, room) = (self.room_for(N), self.capacity - self.len);
+            // SAFETY: there is room for the worst case, or else `escape_checked` is told how much there is.
+            self.len += unsafe {
+                if N <= 16 && 2 * N <= room {
+                    portable::escape::<EscapeZero>(&{ bytes }, dst, mask)
+                } else {
+                    escape_checked::<EscapeZero>(&{ bytes }, dst, room, mask)
+                }
+            };
         }
-        is_plain
-    }
 
-    /// Pushes `bytes` escaped and masked, with no terminator.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
-        self.push_escaped_if::<E>(true, bytes, mask);
-    }
-
-    /// The same if `wanted`, without a branch as long as unwanted bytes are few and plain.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
-        let mut discarded = MaybeUninit::<[u8; 8]>::uninit();
-        let len = select(wanted, bytes.len(), 0);
-        if bytes.len() - len > size_of_val(&discarded) {
-            return;
-        }
-        let end = self.room_for(len);
-        // SAFETY: either target has room for the plain copy, and `escape_checked` is told how much there is in all.
-        self.len += unsafe {
-            if plain::<E, SOURCE_PLAIN, true>(bytes, select(wanted, end, discarded.as_mut_ptr().cast()), mask) {
-                len
-            } else {
-                escape_checked::<E>(&bytes[..len], end, self.capacity - self.len, mask)
+        /// Pushes `bytes` masked if they hold no zero, and says whether it did. If not, as many bytes must be pushed
+        /// some other way, since some may have been written.
+        pub fn push_plain(&mut self, bytes: &[u8], mask: u8) -> bool {
+            // SAFETY: there is room.
+            let is_plain = unsafe { plain::<EscapeZero, SOURCE_PLAIN, true>(bytes, self.room_for(bytes.len()), mask) };
+            if is_plain {
+                self.len += bytes.len();
             }
-        };
-    }
+            is_plain
+        }
 
-    /// Escapes as format 1 does and masks, in place, all that was pushed since the length was `from`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn escape_since(&mut self, from: usize, mask: u8) {
-        assert!(from <= self.len);
-        // SAFETY: the bytes from `from` to `len` are initialised, and the buffer goes on to `capacity`.
-        self.len = from + unsafe { escape_in_place(self.start.add(from), self.len - from, self.capacity - from, mask) };
-    }
+        /// Pushes `bytes` escaped and masked, with no terminator.
+        pub fn push_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8) {
+            self.push_escaped_if::<E>(true, bytes, mask);
+        }
+
+        /// The same if `wanted`, without a branch as long as unwanted bytes are few and plain.
+        pub fn push_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
+            let mut discarded = MaybeUninit::<[u8; 8]>::uninit();
+            let len = select(wanted, bytes.len(), 0);
+            if bytes.len() - len > size_of_val(&discarded) {
+                return;
+            }
+            let end = self.room_for(len);
+            // SAFETY: either target has room for the plain copy, and `escape_checked` is told how much there is in all.
+            self.len += unsafe {
+                if plain::<E, SOURCE_PLAIN, true>(bytes, select(wanted, end, discarded.as_mut_ptr().cast()), mask) {
+                    len
+                } else {
+                    escape_checked::<E>(&bytes[..len], end, self.capacity - self.len, mask)
+                }
+            };
+        }
+
+        /// Escapes as format 1 does and masks, in place, all that was pushed since the length was `from`.
+        pub fn escape_since(&mut self, from: usize, mask: u8) {
+            assert!(from <= self.len);
+            // SAFETY: the bytes from `from` to `len` are initialised, and the buffer goes on to `capacity`.
+            self.len =
+                from + unsafe { escape_in_place(self.start.add(from), self.len - from, self.capacity - from, mask) };
+        }
+    );
 }
 
 /// `dst` must be valid for `src.len()` bytes.

@@ -117,27 +117,27 @@ fn count_special<E: Escape>(src: &[u8], mask: u8) -> usize {
     unsafe { backend::count::<E>(Backend::best(), src, mask) }
 }
 
-/// How many bytes escaping would add. It is quickest where there are none.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn count_escapes<E: Escape>(src: &[u8]) -> usize {
-    // SAFETY: nothing is stored.
-    if unsafe { plain::<E, SOURCE_PLAIN, false>(src, core::ptr::null_mut(), 0) } {
-        0
-    } else {
-        count_special::<E>(src, 0)
+inlined!(
+    /// How many bytes escaping would add. It is quickest where there are none.
+    pub(crate) fn count_escapes<E: Escape>(src: &[u8]) -> usize {
+        // SAFETY: nothing is stored.
+        if unsafe { plain::<E, SOURCE_PLAIN, false>(src, core::ptr::null_mut(), 0) } {
+            0
+        } else {
+            count_special::<E>(src, 0)
+        }
     }
-}
 
-/// Where the first byte is that is special once the mask is off, or the length if there is none.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn find<E: Escape>(src: &[u8], mask: u8) -> usize {
-    #[inline(never)]
-    fn far<E: Escape>(src: &[u8], mask: u8) -> usize {
-        // SAFETY: searching has no contract.
-        unsafe { backend::find::<E>(Backend::best(), src, mask) }
+    /// Where the first byte is that is special once the mask is off, or the length if there is none.
+    pub(crate) fn find<E: Escape>(src: &[u8], mask: u8) -> usize {
+        #[inline(never)]
+        fn far<E: Escape>(src: &[u8], mask: u8) -> usize {
+            // SAFETY: searching has no contract.
+            unsafe { backend::find::<E>(Backend::best(), src, mask) }
+        }
+        short::find::<E>(src, mask).unwrap_or_else(|| far::<E>(src, mask))
     }
-    short::find::<E>(src, mask).unwrap_or_else(|| far::<E>(src, mask))
-}
+);
 
 /// Measures an escaped string without storing it.
 pub(crate) fn measure<E: Escape>(src: &[u8], mask: u8) -> Progress {

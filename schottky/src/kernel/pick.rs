@@ -5,38 +5,36 @@
 
 use core::hint::select_unpredictable as select;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn pick_pointer<T>(condition: bool, yes: *mut T, no: *mut T) -> *mut T {
-    #[allow(unused_mut, reason = "only some targets have assembly")]
-    let mut picked = select(condition, yes, no);
-    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(miri)))]
-    // SAFETY: the assembly is a comment, so the pointer comes out as it went in.
-    unsafe {
-        core::arch::asm!("/* {0} */", inout(reg) picked, options(pure, readonly, nostack, preserves_flags));
+inlined!(
+    pub(super) fn pick_pointer<T>(condition: bool, yes: *mut T, no: *mut T) -> *mut T {
+        #[allow(unused_mut, reason = "only some targets have assembly")]
+        let mut picked = select(condition, yes, no);
+        #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(miri)))]
+        // SAFETY: the assembly is a comment, so the pointer comes out as it went in.
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(reg) picked, options(pure, readonly, nostack, preserves_flags));
+        }
+        picked
     }
-    picked
-}
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn pick_slice<'a>(condition: bool, yes: &'a [u8], no: &'a [u8]) -> &'a [u8] {
-    let start = pick_pointer(condition, yes.as_ptr().cast_mut(), no.as_ptr().cast_mut());
-    // SAFETY: the start and the length are those of the same slice.
-    unsafe { core::slice::from_raw_parts(start, select(condition, yes.len(), no.len())) }
-}
+    pub(crate) fn pick_slice<'a>(condition: bool, yes: &'a [u8], no: &'a [u8]) -> &'a [u8] {
+        let start = pick_pointer(condition, yes.as_ptr().cast_mut(), no.as_ptr().cast_mut());
+        // SAFETY: the start and the length are those of the same slice.
+        unsafe { core::slice::from_raw_parts(start, select(condition, yes.len(), no.len())) }
+    }
 
-/// What `option` holds, or else `other`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn some_or<'a, T>(option: &'a Option<T>, other: &'a T) -> &'a T {
-    let (held, other) = (option.as_slice().as_ptr().cast_mut(), core::ptr::from_ref(other).cast_mut());
-    // SAFETY: `held` is picked only if the slice has its one element.
-    unsafe { &*pick_pointer(option.is_some(), held, other) }
-}
+    /// What `option` holds, or else `other`.
+    pub(crate) fn some_or<'a, T>(option: &'a Option<T>, other: &'a T) -> &'a T {
+        let (held, other) = (option.as_slice().as_ptr().cast_mut(), core::ptr::from_ref(other).cast_mut());
+        // SAFETY: `held` is picked only if the slice has its one element.
+        unsafe { &*pick_pointer(option.is_some(), held, other) }
+    }
 
-/// The first eight of `bytes`, big-endian, or `other` if there are fewer.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn first_word_or(bytes: &[u8], other: u64) -> u64 {
-    let is_long = bytes.len() >= 8;
-    let start = pick_pointer(is_long, bytes.as_ptr().cast_mut(), const { &[0_u8; 8] }.as_ptr().cast_mut());
-    // SAFETY: whichever was picked has eight bytes.
-    select(is_long, u64::from_be(unsafe { super::moves::load(start) }), other)
-}
+    /// The first eight of `bytes`, big-endian, or `other` if there are fewer.
+    pub(crate) fn first_word_or(bytes: &[u8], other: u64) -> u64 {
+        let is_long = bytes.len() >= 8;
+        let start = pick_pointer(is_long, bytes.as_ptr().cast_mut(), const { &[0_u8; 8] }.as_ptr().cast_mut());
+        // SAFETY: whichever was picked has eight bytes.
+        select(is_long, u64::from_be(unsafe { super::moves::load(start) }), other)
+    }
+);

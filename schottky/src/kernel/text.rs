@@ -89,74 +89,73 @@ static IN_ORDER: [[u8; WINDOW]; WINDOW + 1] = {
     rows
 };
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn repeated<W: Windows>(window: &[u8; WINDOW]) -> W {
-    // SAFETY: the array is a window long.
-    unsafe { W::gather(|_| window.as_ptr()) }
-}
-
-/// A lane is zero unless its byte cannot follow those before it in its window, or that of `unordered` is special.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn faults<W: Windows, E: Escape>(bytes: W, unordered: W) -> W {
-    // SAFETY: the CPU supports `W`.
-    unsafe {
-        let [first, two_back, three_back] = bytes.earlier();
-        let ([first_high, first_low], [second_high, _]) = (first.nibbles(), bytes.nibbles());
-        let in_pair = repeated::<W>(&FIRST_HIGH)
-            .look_up(first_high)
-            .both(repeated::<W>(&FIRST_LOW).look_up(first_low))
-            .both(repeated::<W>(&SECOND_HIGH).look_up(second_high));
-        let is_third = two_back.saturating_sub(repeated(&[0xe0 - TWICE; WINDOW]));
-        let is_fourth = three_back.saturating_sub(repeated(&[0xf0 - TWICE; WINDOW]));
-        let special = repeated::<W>(&[E::LEAD + 1; WINDOW]).saturating_sub(unordered);
-        in_pair.differing(is_third.either(is_fourth).both(repeated(&[TWICE; WINDOW]))).either(special)
+inlined!(
+    unsafe fn repeated<W: Windows>(window: &[u8; WINDOW]) -> W {
+        // SAFETY: the array is a window long.
+        unsafe { W::gather(|_| window.as_ptr()) }
     }
-}
 
-/// [`portable::text`], on a CPU that supports `V`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn text<V: Vector, E: Escape>(src: &[u8]) -> bool {
-    match src.last_chunk() {
-        Some(&[_, c, b, a]) if V::SHUFFLES => {
-            let is_cut_short = (a >= 0xc0) | (b >= 0xe0) | (c >= 0xf0);
-            // SAFETY: there are four bytes, and `V` has shuffles.
-            unsafe {
-                !is_cut_short & first_window::<<V::Narrow as Vector>::Text, E>(src) & later_windows::<V::Text, E>(src)
-            }
-        }
-        _ => portable::text::<E>(src),
-    }
-}
-
-/// `src` must have four bytes, and `W` one window.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn first_window<W: Windows, E: Escape>(src: &[u8]) -> bool {
-    // SAFETY: no word starts after the last, and four of them make a window.
-    unsafe {
-        let word = |at: usize| load::<u32>(src.as_ptr().add(at.min(src.len() - 4)));
-        let words: W = repeated(&bytemuck::cast([word(0), word(4), word(8), word(12)]));
-        faults::<W, E>(words.look_up(repeated(&IN_ORDER[src.len().min(WINDOW)])), words).equal(0) == 0xffff
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn later_windows<W: Windows, E: Escape>(src: &[u8]) -> bool {
-    const STEP: usize = WINDOW - OVERLAP;
-    const AT_ONCE: usize = 4;
-    let last = src.len().saturating_sub(WINDOW);
-    let start = select(src.len() >= WINDOW, src.as_ptr(), const { &[b'a'; WINDOW] }.as_ptr());
-    // SAFETY: no window starts after `last`, where a whole one is left of the text or of its dummy.
-    unsafe {
-        let (mut found, mut at) = (repeated::<W>(&[0; WINDOW]), 0);
-        loop {
-            for _ in 0..AT_ONCE * WINDOW / W::WIDTH {
-                let bytes = W::gather(|window| start.add(last.min(at + STEP * (1 + window))));
-                found = found.either(faults::<W, E>(bytes, bytes));
-                at += STEP * (W::WIDTH / WINDOW);
-            }
-            if at >= last {
-                return !found.equal(0) & 0xfff8_fff8 >> (32 - W::WIDTH) == 0;
-            }
+    /// A lane is zero unless its byte cannot follow those before it in its window, or that of `unordered` is special.
+    unsafe fn faults<W: Windows, E: Escape>(bytes: W, unordered: W) -> W {
+        // SAFETY: the CPU supports `W`.
+        unsafe {
+            let [first, two_back, three_back] = bytes.earlier();
+            let ([first_high, first_low], [second_high, _]) = (first.nibbles(), bytes.nibbles());
+            let in_pair = repeated::<W>(&FIRST_HIGH)
+                .look_up(first_high)
+                .both(repeated::<W>(&FIRST_LOW).look_up(first_low))
+                .both(repeated::<W>(&SECOND_HIGH).look_up(second_high));
+            let is_third = two_back.saturating_sub(repeated(&[0xe0 - TWICE; WINDOW]));
+            let is_fourth = three_back.saturating_sub(repeated(&[0xf0 - TWICE; WINDOW]));
+            let special = repeated::<W>(&[E::LEAD + 1; WINDOW]).saturating_sub(unordered);
+            in_pair.differing(is_third.either(is_fourth).both(repeated(&[TWICE; WINDOW]))).either(special)
         }
     }
-}
+
+    /// [`portable::text`], on a CPU that supports `V`.
+    pub unsafe fn text<V: Vector, E: Escape>(src: &[u8]) -> bool {
+        match src.last_chunk() {
+            Some(&[_, c, b, a]) if V::SHUFFLES => {
+                let is_cut_short = (a >= 0xc0) | (b >= 0xe0) | (c >= 0xf0);
+                // SAFETY: there are four bytes, and `V` has shuffles.
+                unsafe {
+                    !is_cut_short
+                        & first_window::<<V::Narrow as Vector>::Text, E>(src)
+                        & later_windows::<V::Text, E>(src)
+                }
+            }
+            _ => portable::text::<E>(src),
+        }
+    }
+
+    /// `src` must have four bytes, and `W` one window.
+    unsafe fn first_window<W: Windows, E: Escape>(src: &[u8]) -> bool {
+        // SAFETY: no word starts after the last, and four of them make a window.
+        unsafe {
+            let word = |at: usize| load::<u32>(src.as_ptr().add(at.min(src.len() - 4)));
+            let words: W = repeated(&bytemuck::cast([word(0), word(4), word(8), word(12)]));
+            faults::<W, E>(words.look_up(repeated(&IN_ORDER[src.len().min(WINDOW)])), words).equal(0) == 0xffff
+        }
+    }
+
+    unsafe fn later_windows<W: Windows, E: Escape>(src: &[u8]) -> bool {
+        const STEP: usize = WINDOW - OVERLAP;
+        const AT_ONCE: usize = 4;
+        let last = src.len().saturating_sub(WINDOW);
+        let start = select(src.len() >= WINDOW, src.as_ptr(), const { &[b'a'; WINDOW] }.as_ptr());
+        // SAFETY: no window starts after `last`, where a whole one is left of the text or of its dummy.
+        unsafe {
+            let (mut found, mut at) = (repeated::<W>(&[0; WINDOW]), 0);
+            loop {
+                for _ in 0..AT_ONCE * WINDOW / W::WIDTH {
+                    let bytes = W::gather(|window| start.add(last.min(at + STEP * (1 + window))));
+                    found = found.either(faults::<W, E>(bytes, bytes));
+                    at += STEP * (W::WIDTH / WINDOW);
+                }
+                if at >= last {
+                    return !found.equal(0) & 0xfff8_fff8 >> (32 - W::WIDTH) == 0;
+                }
+            }
+        }
+    }
+);

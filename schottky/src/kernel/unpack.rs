@@ -7,18 +7,18 @@ use super::{Backend, Escape, EscapeZero, PLAIN, PLAIN_ASCII, Progress, backend, 
 use alloc::{string::String, vec::Vec};
 use core::{ptr::null_mut, str};
 
-/// Whether `src` holds no escape.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn is_plain<E: Escape>(src: &[u8], mask: u8) -> bool {
-    // SAFETY: nothing is stored.
-    unsafe { plain::<E, PLAIN, false>(src, null_mut(), mask) }
-}
+inlined!(
+    /// Whether `src` holds no escape.
+    pub(crate) fn is_plain<E: Escape>(src: &[u8], mask: u8) -> bool {
+        // SAFETY: nothing is stored.
+        unsafe { plain::<E, PLAIN, false>(src, null_mut(), mask) }
+    }
 
-/// Text in most scripts shows at once that it is not ASCII, and is then spared that test and its branch on the length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn starts_as_ascii(src: &[u8], mask: u8) -> bool {
-    src.first().is_none_or(|byte| (byte ^ mask).is_ascii())
-}
+    /// Text in most scripts shows at once that it is not ASCII, and is then spared that test and its branch on the length.
+    fn starts_as_ascii(src: &[u8], mask: u8) -> bool {
+        src.first().is_none_or(|byte| (byte ^ mask).is_ascii())
+    }
+);
 
 /// Whether bytes that failed the ASCII test are plain text all the same.
 #[inline(never)]
@@ -27,76 +27,71 @@ fn is_plain_utf8<E: Escape>(bytes: &[u8]) -> bool {
     unsafe { backend::text::<E>(Backend::best(), bytes) }
 }
 
-/// Copies `src` xor `mask` to `dst`, which must be valid for as many bytes. True if the copy is plain text.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn copy_text<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
-    #[inline(never)]
-    unsafe fn beyond_ascii<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
-        // SAFETY: the same contract, and a `true` from `plain` means that the copy is whole.
+inlined!(
+    /// Copies `src` xor `mask` to `dst`, which must be valid for as many bytes. True if the copy is plain text.
+    unsafe fn copy_text<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+        #[inline(never)]
+        unsafe fn beyond_ascii<E: Escape>(src: &[u8], dst: *mut u8, mask: u8) -> bool {
+            // SAFETY: the same contract, and a `true` from `plain` means that the copy is whole.
+            unsafe {
+                // Fresh stores are slow to load again.
+                plain::<E, PLAIN, true>(src, dst, mask)
+                    && is_plain_utf8::<E>(if mask == 0 { src } else { core::slice::from_raw_parts(dst, src.len()) })
+            }
+        }
+        // SAFETY: the same contract.
+        unsafe { plain::<E, PLAIN_ASCII, true>(src, dst, mask) || beyond_ascii::<E>(src, dst, mask) }
+    }
+
+    /// Unmasked text, where it stands.
+    pub(crate) fn plain_str<E: Escape>(src: &[u8]) -> Option<&str> {
+        // SAFETY: nothing is stored, and the bytes are converted only once they are known to be ASCII or UTF-8.
         unsafe {
-            // Fresh stores are slow to load again.
-            plain::<E, PLAIN, true>(src, dst, mask)
-                && is_plain_utf8::<E>(if mask == 0 { src } else { core::slice::from_raw_parts(dst, src.len()) })
+            (starts_as_ascii(src, 0) && plain::<E, PLAIN_ASCII, false>(src, null_mut(), 0) || is_plain_utf8::<E>(src))
+                .then(|| str::from_utf8_unchecked(src))
         }
     }
-    // SAFETY: the same contract.
-    unsafe { plain::<E, PLAIN_ASCII, true>(src, dst, mask) || beyond_ascii::<E>(src, dst, mask) }
-}
 
-/// Unmasked text, where it stands.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn plain_str<E: Escape>(src: &[u8]) -> Option<&str> {
-    // SAFETY: nothing is stored, and the bytes are converted only once they are known to be ASCII or UTF-8.
-    unsafe {
-        (starts_as_ascii(src, 0) && plain::<E, PLAIN_ASCII, false>(src, null_mut(), 0) || is_plain_utf8::<E>(src))
-            .then(|| str::from_utf8_unchecked(src))
+    /// Any bytes as text, if they are UTF-8.
+    pub(crate) fn utf8(src: &[u8]) -> Option<&str> {
+        plain_str::<EscapeZero>(src).or_else(|| str::from_utf8(src).ok())
     }
-}
 
-/// Any bytes as text, if they are UTF-8.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn utf8(src: &[u8]) -> Option<&str> {
-    plain_str::<EscapeZero>(src).or_else(|| str::from_utf8(src).ok())
-}
-
-/// Moves the first `len` bytes out of `space`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn take_front<'a>(space: &mut &'a mut [u8], len: usize) -> &'a mut [u8] {
-    let (front, rest) = core::mem::take(space).split_at_mut(len);
-    *space = rest;
-    front
-}
-
-/// Text copied to the front of `space`, which is then taken off it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn plain_str_in<'a, E: Escape>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -> Option<&'a str> {
-    // SAFETY: `space` is long enough, and its front is converted only once it is known to be UTF-8.
-    unsafe {
-        (src.len() <= space.len() && copy_text::<E>(src, space.as_mut_ptr(), mask))
-            .then(|| str::from_utf8_unchecked(take_front(space, src.len())))
+    /// Moves the first `len` bytes out of `space`.
+    pub(crate) fn take_front<'a>(space: &mut &'a mut [u8], len: usize) -> &'a mut [u8] {
+        let (front, rest) = core::mem::take(space).split_at_mut(len);
+        *space = rest;
+        front
     }
-}
 
-/// Bytes copied to the front of `space`, which is then taken off it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn plain_bytes_in<'a, E: Escape>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -> Option<&'a [u8]> {
-    // SAFETY: `space` is long enough.
-    (src.len() <= space.len() && unsafe { plain::<E, PLAIN, true>(src, space.as_mut_ptr(), mask) })
-        .then(|| &*take_front(space, src.len()))
-}
-
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn plain_string<E: Escape>(src: &[u8], mask: u8) -> Option<String> {
-    let mut text = Vec::with_capacity(src.len());
-    // SAFETY: the capacity is enough, and a `true` means that all of those bytes are initialised and are UTF-8.
-    unsafe {
-        copy_text::<E>(src, text.as_mut_ptr(), mask).then(|| {
-            text.set_len(src.len());
-            String::from_utf8_unchecked(text)
-        })
+    /// Text copied to the front of `space`, which is then taken off it.
+    pub(crate) fn plain_str_in<'a, E: Escape>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -> Option<&'a str> {
+        // SAFETY: `space` is long enough, and its front is converted only once it is known to be UTF-8.
+        unsafe {
+            (src.len() <= space.len() && copy_text::<E>(src, space.as_mut_ptr(), mask))
+                .then(|| str::from_utf8_unchecked(take_front(space, src.len())))
+        }
     }
-}
+
+    /// Bytes copied to the front of `space`, which is then taken off it.
+    pub(crate) fn plain_bytes_in<'a, E: Escape>(src: &[u8], mask: u8, space: &mut &'a mut [u8]) -> Option<&'a [u8]> {
+        // SAFETY: `space` is long enough.
+        (src.len() <= space.len() && unsafe { plain::<E, PLAIN, true>(src, space.as_mut_ptr(), mask) })
+            .then(|| &*take_front(space, src.len()))
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn plain_string<E: Escape>(src: &[u8], mask: u8) -> Option<String> {
+        let mut text = Vec::with_capacity(src.len());
+        // SAFETY: the capacity is enough, and a `true` means that all of those bytes are initialised and are UTF-8.
+        unsafe {
+            copy_text::<E>(src, text.as_mut_ptr(), mask).then(|| {
+                text.set_len(src.len());
+                String::from_utf8_unchecked(text)
+            })
+        }
+    }
+);
 
 /// Unescapes into `dst`, as far as `src` is well formed and `dst` lasts.
 pub(crate) fn unescape<E: Escape>(src: &[u8], dst: &mut [u8], mask: u8) -> Progress {

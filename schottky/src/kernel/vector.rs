@@ -119,295 +119,287 @@ pub trait Vector: Copy {
     }
 }
 
-/// [`Vector::escape_end`] without masked moves.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn escape_end<V: Vector, E: Escape>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
-    let mut written = 0;
-    // SAFETY: while 16 bytes of input are left, so is as much output; and then what is left of `dst` holds the
-    // output for what is left of `src`.
-    unsafe {
-        while src.len() >= 16 {
-            let specials = V::load(src.as_ptr()).special::<E>(0) as u8;
-            V::expand_eight::<E>(load(src.as_ptr()), specials, dst.add(written), mask);
-            written += 8 + specials.count_ones() as usize;
-            src = &src[8..];
-        }
-        written + portable::escape::<E>(src, dst.add(written), mask)
-    }
-}
-
-/// The first lane of the set, or `V::WIDTH` if it is empty.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn first<V: Vector>(lanes: u64) -> usize {
-    (lanes | 1_u64.unbounded_shl(V::WIDTH as u32)).trailing_zeros() as usize
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn at_most_one(lanes: u64) -> bool {
-    lanes & lanes.wrapping_sub(1) == 0
-}
-
-/// The lanes that start an escape, of those that hold its lead. `open` is 1 if the first lane ends one.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn leads<E: Escape>(lanes: u64, open: u64) -> u64 {
-    const ODD: u64 = 0xaaaa_aaaa_aaaa_aaaa;
-    if !E::ADDS_BEFORE {
-        return lanes;
-    }
-    // A lead can be escaped itself, so in a run only every other lane counts. The subtraction leaves a run that starts at
-    // an even lane, and only such a run, with its odd lanes flipped.
-    let runs = lanes & !open;
-    runs & ((runs << 1 | ODD).wrapping_sub(runs) ^ ODD)
-}
-
-/// The lanes that fail `TEST`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn failing<V: Vector, E: Escape, const TEST: u8>(block: V, mask: u8) -> u64 {
-    // SAFETY: the CPU supports `V`.
-    unsafe {
-        match TEST {
-            SOURCE_PLAIN => block.special::<E>(0),
-            PLAIN => block.special::<E>(mask),
-            _ => block.xor(mask).below(E::LEAD.cast_signed() + 1),
+inlined!(
+    /// [`Vector::escape_end`] without masked moves.
+    pub unsafe fn escape_end<V: Vector, E: Escape>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
+        let mut written = 0;
+        // SAFETY: while 16 bytes of input are left, so is as much output; and then what is left of `dst` holds the
+        // output for what is left of `src`.
+        unsafe {
+            while src.len() >= 16 {
+                let specials = V::load(src.as_ptr()).special::<E>(0) as u8;
+                V::expand_eight::<E>(load(src.as_ptr()), specials, dst.add(written), mask);
+                written += 8 + specials.count_ones() as usize;
+                src = &src[8..];
+            }
+            written + portable::escape::<E>(src, dst.add(written), mask)
         }
     }
-}
 
-/// Tests, and perhaps stores, the block at `at`, for which both pointers must be valid. Returns the lanes that fail.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn test_block<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
-    src: *const u8,
-    at: usize,
-    dst: *mut u8,
-    mask: u8,
-) -> u64 {
-    // SAFETY: the caller vouches for the block.
-    unsafe {
-        let block = V::load(src.add(at));
-        if STORE {
-            block.xor(mask).store(dst.add(at));
-        }
-        failing::<V, E, TEST>(block, mask)
+    /// The first lane of the set, or `V::WIDTH` if it is empty.
+    fn first<V: Vector>(lanes: u64) -> usize {
+        (lanes | 1_u64.unbounded_shl(V::WIDTH as u32)).trailing_zeros() as usize
     }
-}
 
-/// [`plain`] for a string of at least one block.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn plain_blocks<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
-    src: &[u8],
-    dst: *mut u8,
-    mask: u8,
-) -> bool {
-    let (last, src) = (src.len() - V::WIDTH, src.as_ptr());
-    let mut at = 0;
-    // SAFETY: no block starts after `last`.
-    unsafe {
-        while last - at > 3 * V::WIDTH {
-            if !four_blocks::<V, E, TEST, STORE>(src, at, at + 3 * V::WIDTH, dst, mask) {
+    fn at_most_one(lanes: u64) -> bool {
+        lanes & lanes.wrapping_sub(1) == 0
+    }
+
+    /// The lanes that start an escape, of those that hold its lead. `open` is 1 if the first lane ends one.
+    pub fn leads<E: Escape>(lanes: u64, open: u64) -> u64 {
+        const ODD: u64 = 0xaaaa_aaaa_aaaa_aaaa;
+        if !E::ADDS_BEFORE {
+            return lanes;
+        }
+        // A lead can be escaped itself, so in a run only every other lane counts. The subtraction leaves a run that starts at
+        // an even lane, and only such a run, with its odd lanes flipped.
+        let runs = lanes & !open;
+        runs & ((runs << 1 | ODD).wrapping_sub(runs) ^ ODD)
+    }
+
+    /// The lanes that fail `TEST`.
+    pub unsafe fn failing<V: Vector, E: Escape, const TEST: u8>(block: V, mask: u8) -> u64 {
+        // SAFETY: the CPU supports `V`.
+        unsafe {
+            match TEST {
+                SOURCE_PLAIN => block.special::<E>(0),
+                PLAIN => block.special::<E>(mask),
+                _ => block.xor(mask).below(E::LEAD.cast_signed() + 1),
+            }
+        }
+    }
+
+    /// Tests, and perhaps stores, the block at `at`, for which both pointers must be valid. Returns the lanes that fail.
+    pub unsafe fn test_block<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
+        src: *const u8,
+        at: usize,
+        dst: *mut u8,
+        mask: u8,
+    ) -> u64 {
+        // SAFETY: the caller vouches for the block.
+        unsafe {
+            let block = V::load(src.add(at));
+            if STORE {
+                block.xor(mask).store(dst.add(at));
+            }
+            failing::<V, E, TEST>(block, mask)
+        }
+    }
+
+    /// [`plain`] for a string of at least one block.
+    unsafe fn plain_blocks<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
+        src: &[u8],
+        dst: *mut u8,
+        mask: u8,
+    ) -> bool {
+        let (last, src) = (src.len() - V::WIDTH, src.as_ptr());
+        let mut at = 0;
+        // SAFETY: no block starts after `last`.
+        unsafe {
+            while last - at > 3 * V::WIDTH {
+                if !four_blocks::<V, E, TEST, STORE>(src, at, at + 3 * V::WIDTH, dst, mask) {
+                    return false;
+                }
+                at = last.min(at + 4 * V::WIDTH);
+            }
+            four_blocks::<V, E, TEST, STORE>(src, at, last, dst, mask)
+        }
+    }
+
+    /// Tests, and perhaps stores, from the block at `at` to the one at `last`, which is at most three blocks on. Four
+    /// overlapping blocks cover that with no branch on its length.
+    pub unsafe fn four_blocks<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
+        src: *const u8,
+        at: usize,
+        last: usize,
+        dst: *mut u8,
+        mask: u8,
+    ) -> bool {
+        let step = V::WIDTH.min(last - at);
+        // SAFETY: no block starts before `at` or after `last`, and the caller vouches for those two.
+        unsafe {
+            test_block::<V, E, TEST, STORE>(src, at, dst, mask)
+                | test_block::<V, E, TEST, STORE>(src, at + step, dst, mask)
+                | test_block::<V, E, TEST, STORE>(src, last - step, dst, mask)
+                | test_block::<V, E, TEST, STORE>(src, last, dst, mask)
+                == 0
+        }
+    }
+
+    pub unsafe fn plain<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
+        src: &[u8],
+        dst: *mut u8,
+        mask: u8,
+    ) -> bool {
+        // SAFETY: the same contract, and the length is checked for each width.
+        unsafe {
+            if src.len() >= V::WIDTH {
+                plain_blocks::<V, E, TEST, STORE>(src, dst, mask)
+            } else if src.len() >= V::Narrow::WIDTH {
+                plain_blocks::<V::Narrow, E, TEST, STORE>(src, dst, mask)
+            } else {
+                portable::plain::<E, TEST, STORE>(src, dst, mask)
+            }
+        }
+    }
+
+    /// Wide stores may run past the output so far, but only onto bytes that the input still to come will overwrite.
+    pub unsafe fn escape<V: Vector, E: Escape>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
+        let mut written = 0;
+        while src.len() > 2 * V::WIDTH {
+            // SAFETY: over two blocks of input are left, and what is left of `dst` holds their output.
+            let block = unsafe { V::escape_block::<E>(src.as_ptr(), dst.add(written), mask) };
+            (src, written) = (&src[block.read..], written + block.written);
+        }
+        // SAFETY: what is left of `dst` holds the output for what is left of `src`.
+        written + unsafe { V::escape_end::<E>(src, dst.add(written), mask) }
+    }
+
+    /// Unescapes the block at `done`, unless it holds a terminator or a bad escape. `open` is 1 between blocks when the last
+    /// one ended in the middle of an escape. There must be a block to read and to write, and with `ROOMY` over two.
+    unsafe fn unescape_block<V: Vector, E: Escape, const STORE: bool, const ROOMY: bool>(
+        src: &[u8],
+        dst: *mut u8,
+        mask: u8,
+        done: &mut Progress,
+        open: &mut u64,
+    ) -> bool {
+        // SAFETY: `pack` needs one block on each side, and the shifted store needs one byte over two.
+        unsafe {
+            let from = src.as_ptr().add(done.read);
+            let block = V::load(from).xor(mask);
+            let lanes = u64::MAX >> (64 - V::WIDTH);
+            let leads = leads::<E>(block.equal(E::LEAD), *open);
+            let seconds = (leads << 1 | *open) & lanes;
+            let (added, is_sound) = match E::ADDS_BEFORE {
+                true => (leads, block.special::<E>(0) == leads | seconds),
+                false => (seconds, seconds & !block.equal(E::ADDED) == 0),
+            };
+            if !is_sound {
                 return false;
             }
-            at = last.min(at + 4 * V::WIDTH);
-        }
-        four_blocks::<V, E, TEST, STORE>(src, at, last, dst, mask)
-    }
-}
-
-/// Tests, and perhaps stores, from the block at `at` to the one at `last`, which is at most three blocks on. Four
-/// overlapping blocks cover that with no branch on its length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn four_blocks<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
-    src: *const u8,
-    at: usize,
-    last: usize,
-    dst: *mut u8,
-    mask: u8,
-) -> bool {
-    let step = V::WIDTH.min(last - at);
-    // SAFETY: no block starts before `at` or after `last`, and the caller vouches for those two.
-    unsafe {
-        test_block::<V, E, TEST, STORE>(src, at, dst, mask)
-            | test_block::<V, E, TEST, STORE>(src, at + step, dst, mask)
-            | test_block::<V, E, TEST, STORE>(src, last - step, dst, mask)
-            | test_block::<V, E, TEST, STORE>(src, last, dst, mask)
-            == 0
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn plain<V: Vector, E: Escape, const TEST: u8, const STORE: bool>(
-    src: &[u8],
-    dst: *mut u8,
-    mask: u8,
-) -> bool {
-    // SAFETY: the same contract, and the length is checked for each width.
-    unsafe {
-        if src.len() >= V::WIDTH {
-            plain_blocks::<V, E, TEST, STORE>(src, dst, mask)
-        } else if src.len() >= V::Narrow::WIDTH {
-            plain_blocks::<V::Narrow, E, TEST, STORE>(src, dst, mask)
-        } else {
-            portable::plain::<E, TEST, STORE>(src, dst, mask)
-        }
-    }
-}
-
-/// Wide stores may run past the output so far, but only onto bytes that the input still to come will overwrite.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn escape<V: Vector, E: Escape>(mut src: &[u8], dst: *mut u8, mask: u8) -> usize {
-    let mut written = 0;
-    while src.len() > 2 * V::WIDTH {
-        // SAFETY: over two blocks of input are left, and what is left of `dst` holds their output.
-        let block = unsafe { V::escape_block::<E>(src.as_ptr(), dst.add(written), mask) };
-        (src, written) = (&src[block.read..], written + block.written);
-    }
-    // SAFETY: what is left of `dst` holds the output for what is left of `src`.
-    written + unsafe { V::escape_end::<E>(src, dst.add(written), mask) }
-}
-
-/// Unescapes the block at `done`, unless it holds a terminator or a bad escape. `open` is 1 between blocks when the last
-/// one ended in the middle of an escape. There must be a block to read and to write, and with `ROOMY` over two.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn unescape_block<V: Vector, E: Escape, const STORE: bool, const ROOMY: bool>(
-    src: &[u8],
-    dst: *mut u8,
-    mask: u8,
-    done: &mut Progress,
-    open: &mut u64,
-) -> bool {
-    // SAFETY: `pack` needs one block on each side, and the shifted store needs one byte over two.
-    unsafe {
-        let from = src.as_ptr().add(done.read);
-        let block = V::load(from).xor(mask);
-        let lanes = u64::MAX >> (64 - V::WIDTH);
-        let leads = leads::<E>(block.equal(E::LEAD), *open);
-        let seconds = (leads << 1 | *open) & lanes;
-        let (added, is_sound) = match E::ADDS_BEFORE {
-            true => (leads, block.special::<E>(0) == leads | seconds),
-            false => (seconds, seconds & !block.equal(E::ADDED) == 0),
-        };
-        if !is_sound {
-            return false;
-        }
-        if STORE {
-            let out = dst.add(done.written);
-            if ROOMY && !V::PACKS_AT_ONCE && at_most_one(added) {
-                let gap = first::<V>(added);
-                block.store(out);
-                V::load(from.add(gap + 1)).xor(mask).store(out.add(gap));
-            } else {
-                V::pack(from, added, out, mask);
-            }
-        }
-        done.read += V::WIDTH;
-        done.written += V::WIDTH - added.count_ones() as usize;
-        *open = leads >> (V::WIDTH - 1);
-        true
-    }
-}
-
-/// Unescapes by whole blocks, for as long as it can.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn unescape_blocks<V: Vector, E: Escape, const STORE: bool>(
-    src: &[u8],
-    dst: *mut u8,
-    room: usize,
-    mask: u8,
-) -> Progress {
-    let (mut done, mut open) = (Progress::default(), 0);
-    'blocks: loop {
-        let ahead = (src.len() - done.read).min(room - done.written);
-        // SAFETY: `ahead` bytes can be read and written, and a block writes no more than it reads.
-        unsafe {
-            for _ in 0..ahead.saturating_sub(V::WIDTH + 1) / V::WIDTH {
-                if !unescape_block::<V, E, STORE, true>(src, dst, mask, &mut done, &mut open) {
-                    break 'blocks;
+            if STORE {
+                let out = dst.add(done.written);
+                if ROOMY && !V::PACKS_AT_ONCE && at_most_one(added) {
+                    let gap = first::<V>(added);
+                    block.store(out);
+                    V::load(from.add(gap + 1)).xor(mask).store(out.add(gap));
+                } else {
+                    V::pack(from, added, out, mask);
                 }
             }
-            if ahead < V::WIDTH || !unescape_block::<V, E, STORE, false>(src, dst, mask, &mut done, &mut open) {
-                break;
+            done.read += V::WIDTH;
+            done.written += V::WIDTH - added.count_ones() as usize;
+            *open = leads >> (V::WIDTH - 1);
+            true
+        }
+    }
+
+    /// Unescapes by whole blocks, for as long as it can.
+    unsafe fn unescape_blocks<V: Vector, E: Escape, const STORE: bool>(
+        src: &[u8],
+        dst: *mut u8,
+        room: usize,
+        mask: u8,
+    ) -> Progress {
+        let (mut done, mut open) = (Progress::default(), 0);
+        'blocks: loop {
+            let ahead = (src.len() - done.read).min(room - done.written);
+            // SAFETY: `ahead` bytes can be read and written, and a block writes no more than it reads.
+            unsafe {
+                for _ in 0..ahead.saturating_sub(V::WIDTH + 1) / V::WIDTH {
+                    if !unescape_block::<V, E, STORE, true>(src, dst, mask, &mut done, &mut open) {
+                        break 'blocks;
+                    }
+                }
+                if ahead < V::WIDTH || !unescape_block::<V, E, STORE, false>(src, dst, mask, &mut done, &mut open) {
+                    break;
+                }
+            }
+        }
+        // Half an escape is given back. Its byte was written if that comes first.
+        Progress {
+            read: done.read - open as usize,
+            written: done.written - if E::ADDS_BEFORE { 0 } else { open as usize },
+        }
+    }
+
+    pub unsafe fn unescape<V: Vector, E: Escape, const STORE: bool>(
+        src: &[u8],
+        dst: *mut u8,
+        room: usize,
+        mask: u8,
+    ) -> Progress {
+        // SAFETY: the same contract, and each pass is given only what the ones before it left of `src` and `dst`.
+        unsafe {
+            let mut done = unescape_blocks::<V, E, STORE>(src, dst, room, mask);
+            done += V::unescape_end::<E, STORE>(
+                &src[done.read..],
+                dst.wrapping_add(done.written),
+                room - done.written,
+                mask,
+            );
+            done += portable::unescape::<E, STORE>(
+                &src[done.read..],
+                dst.wrapping_add(done.written),
+                room - done.written,
+                mask,
+            );
+            done
+        }
+    }
+
+    pub unsafe fn complement<V: Vector>(src: &[u8], dst: *mut u8) {
+        let mut at = 0;
+        // SAFETY: each block, and the tail, lies within `src`, and `dst` is as long.
+        unsafe {
+            while src.len() - at >= V::WIDTH {
+                V::load(src.as_ptr().add(at)).xor(0xff).store(dst.add(at));
+                at += V::WIDTH;
+            }
+            portable::complement(&src[at..], dst.add(at));
+        }
+    }
+
+    pub unsafe fn count<V: Vector, E: Escape>(mut src: &[u8], mask: u8) -> usize {
+        let mut total = 0;
+        while src.len() >= V::WIDTH {
+            // SAFETY: a block is left.
+            total += unsafe { V::load(src.as_ptr()).special::<E>(mask) }.count_ones() as usize;
+            src = &src[V::WIDTH..];
+        }
+        while src.len() >= V::Narrow::WIDTH {
+            // SAFETY: a narrow block is left.
+            total += unsafe { V::Narrow::load(src.as_ptr()).special::<E>(mask) }.count_ones() as usize;
+            src = &src[V::Narrow::WIDTH..];
+        }
+        total + portable::count::<E>(src, mask)
+    }
+
+    /// [`find`] for a string of at least one block.
+    unsafe fn find_in_blocks<V: Vector, E: Escape>(src: &[u8], mask: u8) -> usize {
+        let last = src.len() - V::WIDTH;
+        let mut at = 0;
+        loop {
+            // SAFETY: no block starts after `last`.
+            let found = unsafe { V::load(src.as_ptr().add(at)).special::<E>(mask) };
+            if found != 0 || at == last {
+                return at + first::<V>(found);
+            }
+            at = last.min(at + V::WIDTH);
+        }
+    }
+
+    pub unsafe fn find<V: Vector, E: Escape>(src: &[u8], mask: u8) -> usize {
+        // SAFETY: the length is checked for each width.
+        unsafe {
+            if src.len() >= V::WIDTH {
+                find_in_blocks::<V, E>(src, mask)
+            } else if src.len() >= V::Narrow::WIDTH {
+                find_in_blocks::<V::Narrow, E>(src, mask)
+            } else {
+                portable::find::<E>(src, mask)
             }
         }
     }
-    // Half an escape is given back. Its byte was written if that comes first.
-    Progress { read: done.read - open as usize, written: done.written - if E::ADDS_BEFORE { 0 } else { open as usize } }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn unescape<V: Vector, E: Escape, const STORE: bool>(
-    src: &[u8],
-    dst: *mut u8,
-    room: usize,
-    mask: u8,
-) -> Progress {
-    // SAFETY: the same contract, and each pass is given only what the ones before it left of `src` and `dst`.
-    unsafe {
-        let mut done = unescape_blocks::<V, E, STORE>(src, dst, room, mask);
-        done +=
-            V::unescape_end::<E, STORE>(&src[done.read..], dst.wrapping_add(done.written), room - done.written, mask);
-        done += portable::unescape::<E, STORE>(
-            &src[done.read..],
-            dst.wrapping_add(done.written),
-            room - done.written,
-            mask,
-        );
-        done
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn complement<V: Vector>(src: &[u8], dst: *mut u8) {
-    let mut at = 0;
-    // SAFETY: each block, and the tail, lies within `src`, and `dst` is as long.
-    unsafe {
-        while src.len() - at >= V::WIDTH {
-            V::load(src.as_ptr().add(at)).xor(0xff).store(dst.add(at));
-            at += V::WIDTH;
-        }
-        portable::complement(&src[at..], dst.add(at));
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn count<V: Vector, E: Escape>(mut src: &[u8], mask: u8) -> usize {
-    let mut total = 0;
-    while src.len() >= V::WIDTH {
-        // SAFETY: a block is left.
-        total += unsafe { V::load(src.as_ptr()).special::<E>(mask) }.count_ones() as usize;
-        src = &src[V::WIDTH..];
-    }
-    while src.len() >= V::Narrow::WIDTH {
-        // SAFETY: a narrow block is left.
-        total += unsafe { V::Narrow::load(src.as_ptr()).special::<E>(mask) }.count_ones() as usize;
-        src = &src[V::Narrow::WIDTH..];
-    }
-    total + portable::count::<E>(src, mask)
-}
-
-/// [`find`] for a string of at least one block.
-#[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn find_in_blocks<V: Vector, E: Escape>(src: &[u8], mask: u8) -> usize {
-    let last = src.len() - V::WIDTH;
-    let mut at = 0;
-    loop {
-        // SAFETY: no block starts after `last`.
-        let found = unsafe { V::load(src.as_ptr().add(at)).special::<E>(mask) };
-        if found != 0 || at == last {
-            return at + first::<V>(found);
-        }
-        at = last.min(at + V::WIDTH);
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub unsafe fn find<V: Vector, E: Escape>(src: &[u8], mask: u8) -> usize {
-    // SAFETY: the length is checked for each width.
-    unsafe {
-        if src.len() >= V::WIDTH {
-            find_in_blocks::<V, E>(src, mask)
-        } else if src.len() >= V::Narrow::WIDTH {
-            find_in_blocks::<V::Narrow, E>(src, mask)
-        } else {
-            portable::find::<E>(src, mask)
-        }
-    }
-}
+);

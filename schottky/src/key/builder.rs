@@ -56,15 +56,15 @@ enum Failure {
 pub(super) struct Styled<'a, T: ?Sized>(pub &'a T, pub Style);
 
 impl<T: Field + ?Sized> Content for Styled<'_, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_to<S: Sink>(&self, sink: &mut S) {
-        self.0.write_field(sink, self.1);
-    }
+    inlined!(
+        fn write_to<S: Sink>(&self, sink: &mut S) {
+            self.0.write_field(sink, self.1);
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
-        work(&Self(self.0, self.1))
-    }
+        fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+            work(&Self(self.0, self.1))
+        }
+    );
 }
 
 struct Nested<'a>(&'a [u8], Style);
@@ -131,83 +131,78 @@ impl<'a> Builder<'a> {
         self.format
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write<F: Format>(&mut self, content: &impl Content) -> Result<usize, Unfit> {
-        match &mut self.space {
-            Space::Buffer(buffer) => {
-                let free = &mut buffer[self.len..];
-                sink::fit::<F>(content, free.len()).map(
-                    #[inline(always)]
-                    |()| sink::write::<F>(content, free).len(),
-                )
-            }
-            #[cfg(feature = "alloc")]
-            Space::Vector(out) => {
-                let before = out.len();
-                sink::try_append::<F>(content, out, usize::MAX).map(|()| out.len() - before)
-            }
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn append(&mut self, content: &impl Content, fields: usize) -> &mut Self {
-        if self.is_ended {
-            self.failure.get_or_insert(Failure::MisplacedRaw);
-        }
-        if self.failure.is_none() {
-            match in_format!(self.format, F => self.write::<F>(content)) {
-                Ok(len) => (self.len, self.fields) = (self.len + len, self.fields + fields),
-                Err(unfit) => self.failure = Some(Failure::Unfit(unfit)),
+    inlined!(
+        fn write<F: Format>(&mut self, content: &impl Content) -> Result<usize, Unfit> {
+            match &mut self.space {
+                Space::Buffer(buffer) => {
+                    let free = &mut buffer[self.len..];
+                    sink::fit::<F>(content, free.len()).map(
+                        #[inline(always)]
+                        |()| sink::write::<F>(content, free).len(),
+                    )
+                }
+                #[cfg(feature = "alloc")]
+                Space::Vector(out) => {
+                    let before = out.len();
+                    sink::try_append::<F>(content, out, usize::MAX).map(|()| out.len() - before)
+                }
             }
         }
-        self
-    }
 
-    /// The style of the next field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn next_style(&mut self, order: Order, fixed: bool, raw: bool) -> Style {
-        Frame::KEY.field(order, fixed, raw).nullable_if(core::mem::take(&mut self.next_is_nullable))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_with<T: Field + ?Sized>(&mut self, value: &T, order: Order, fixed: bool, raw: bool) -> &mut Self {
-        // What format 1 could write and not read back.
-        let refusal = const {
-            match T::LAYOUT.nesting() {
-                nesting if nesting.holds_recursion => Some(Failure::WrongFormat),
-                nesting if nesting.escaped > MAX_DEPTH => Some(Failure::Unfit(Unfit::TooDeep)),
-                _ => None,
+        pub(super) fn append(&mut self, content: &impl Content, fields: usize) -> &mut Self {
+            if self.is_ended {
+                self.failure.get_or_insert(Failure::MisplacedRaw);
             }
-        };
-        if !self.format.is_compact() {
-            self.failure = self.failure.or(refusal);
+            if self.failure.is_none() {
+                match in_format!(self.format, F => self.write::<F>(content)) {
+                    Ok(len) => (self.len, self.fields) = (self.len + len, self.fields + fields),
+                    Err(unfit) => self.failure = Some(Failure::Unfit(unfit)),
+                }
+            }
+            self
         }
-        let style = self.next_style(order, fixed, raw);
-        self.append(&Styled(value, style), 1)
-    }
 
-    /// Adds a field. An `Option` is a nullable one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
-        self.push_with(value, order, false, false)
-    }
+        /// The style of the next field.
+        pub(super) fn next_style(&mut self, order: Order, fixed: bool, raw: bool) -> Style {
+            Frame::KEY.field(order, fixed, raw).nullable_if(core::mem::take(&mut self.next_is_nullable))
+        }
 
-    /// Adds a field as `#[key(fixed)]` does.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_fixed<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
-        const { FieldDescription::part("", T::ELEMENT).fixed() };
-        self.push_with(value, order, true, false)
-    }
+        fn push_with<T: Field + ?Sized>(&mut self, value: &T, order: Order, fixed: bool, raw: bool) -> &mut Self {
+            // What format 1 could write and not read back.
+            let refusal = const {
+                match T::LAYOUT.nesting() {
+                    nesting if nesting.holds_recursion => Some(Failure::WrongFormat),
+                    nesting if nesting.escaped > MAX_DEPTH => Some(Failure::Unfit(Unfit::TooDeep)),
+                    _ => None,
+                }
+            };
+            if !self.format.is_compact() {
+                self.failure = self.failure.or(refusal);
+            }
+            let style = self.next_style(order, fixed, raw);
+            self.append(&Styled(value, style), 1)
+        }
 
-    /// Adds ascending text or bytes as `#[key(raw)]` does. They run to the key's end, so they cannot be nullable, and
-    /// nothing can be pushed after them.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn push_raw<T: Field + ?Sized>(&mut self, value: &T) -> &mut Self {
-        const { FieldDescription::part("", T::ELEMENT).raw() };
-        self.is_ended |= self.next_is_nullable;
-        self.push_with(value, Order::AscNullsLast, false, true).is_ended = true;
-        self
-    }
+        /// Adds a field. An `Option` is a nullable one.
+        pub fn push<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
+            self.push_with(value, order, false, false)
+        }
+
+        /// Adds a field as `#[key(fixed)]` does.
+        pub fn push_fixed<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
+            const { FieldDescription::part("", T::ELEMENT).fixed() };
+            self.push_with(value, order, true, false)
+        }
+
+        /// Adds ascending text or bytes as `#[key(raw)]` does. They run to the key's end, so they cannot be nullable, and
+        /// nothing can be pushed after them.
+        pub fn push_raw<T: Field + ?Sized>(&mut self, value: &T) -> &mut Self {
+            const { FieldDescription::part("", T::ELEMENT).raw() };
+            self.is_ended |= self.next_is_nullable;
+            self.push_with(value, Order::AscNullsLast, false, true).is_ended = true;
+            self
+        }
+    );
 
     /// Makes the next field a nullable one, though its value is no `Option`. A compact key needs this before a nested or
     /// a collated value that could have been NULL.

@@ -92,103 +92,95 @@ impl<'a> Decoder<'a> {
         fault.into_error(self.key, self.format.is_compact()).in_field(self.fields, None)
     }
 
-    /// Fails unless the key has the format that `needed` says.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn require(&self, needed: KeyFormat) -> Result<(), Error> {
-        let fault = Fault { kind: ErrorKind::WrongFormat, remaining: self.rest.len() };
-        if self.format == needed { Ok(()) } else { Err(self.error(fault)) }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn style(&self, order: Order, fixed: bool, raw: bool) -> Style {
-        Frame::KEY.field(order, fixed, raw).nullable_if(self.next_is_nullable)
-    }
-
-    /// The style of a `T`, unless the key's format can hold none.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn style_of<T: Field + ?Sized>(&self, order: Order, fixed: bool, raw: bool) -> Result<Style, Error> {
-        if const { T::LAYOUT.nesting().holds_recursion } {
-            self.require(KeyFormat::Compact)?;
+    inlined!(
+        /// Fails unless the key has the format that `needed` says.
+        pub(super) fn require(&self, needed: KeyFormat) -> Result<(), Error> {
+            let fault = Fault { kind: ErrorKind::WrongFormat, remaining: self.rest.len() };
+            if self.format == needed { Ok(()) } else { Err(self.error(fault)) }
         }
-        Ok(self.style(order, fixed, raw))
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_with<T: OwnedField>(&mut self, order: Order, fixed: bool, raw: bool) -> Result<T, Error> {
-        let style = self.style_of::<T>(order, fixed, raw)?;
-        advance!(self, 1, |reader| T::read_field(reader, &mut Owned, style))
-    }
+        pub(super) fn style(&self, order: Order, fixed: bool, raw: bool) -> Style {
+            Frame::KEY.field(order, fixed, raw).nullable_if(self.next_is_nullable)
+        }
 
-    /// Reads a field that borrows nothing. Read a nullable one as an `Option`.
-    ///
-    /// # Errors
-    /// If the next bytes are not a `T` in this order.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
-        self.read_with(order, false, false)
-    }
+        /// The style of a `T`, unless the key's format can hold none.
+        fn style_of<T: Field + ?Sized>(&self, order: Order, fixed: bool, raw: bool) -> Result<Style, Error> {
+            if const { T::LAYOUT.nesting().holds_recursion } {
+                self.require(KeyFormat::Compact)?;
+            }
+            Ok(self.style(order, fixed, raw))
+        }
 
-    /// Reads what [`Builder::push_fixed`](crate::Builder::push_fixed) wrote.
-    ///
-    /// # Errors
-    /// As [`read`](Self::read).
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_fixed<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
-        const { FieldDescription::part("", T::ELEMENT).fixed() };
-        self.read_with(order, true, false)
-    }
+        fn read_with<T: OwnedField>(&mut self, order: Order, fixed: bool, raw: bool) -> Result<T, Error> {
+            let style = self.style_of::<T>(order, fixed, raw)?;
+            advance!(self, 1, |reader| T::read_field(reader, &mut Owned, style))
+        }
 
-    /// Reads what [`Builder::push_raw`](crate::Builder::push_raw) wrote.
-    ///
-    /// # Errors
-    /// As [`read`](Self::read).
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_raw<T: OwnedField>(&mut self) -> Result<T, Error> {
-        const { FieldDescription::part("", T::ELEMENT).raw() };
-        self.read_with(Order::AscNullsLast, false, true)
-    }
+        /// Reads a field that borrows nothing. Read a nullable one as an `Option`.
+        ///
+        /// # Errors
+        /// If the next bytes are not a `T` in this order.
+        pub fn read<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
+            self.read_with(order, false, false)
+        }
 
-    /// Reads a field that may borrow, from the key or from `scratch`. Scratch as long as the field is always enough.
-    ///
-    /// # Errors
-    /// If the next bytes are not a `T` in this order, or if `scratch` is too short.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_in<'s, T: BorrowedField<'s>>(&mut self, order: Order, scratch: &'s mut [u8]) -> Result<T, Error>
-    where
-        'a: 's,
-    {
-        self.read_in_with(order, false, scratch)
-    }
+        /// Reads what [`Builder::push_fixed`](crate::Builder::push_fixed) wrote.
+        ///
+        /// # Errors
+        /// As [`read`](Self::read).
+        pub fn read_fixed<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
+            const { FieldDescription::part("", T::ELEMENT).fixed() };
+            self.read_with(order, true, false)
+        }
 
-    /// [`read_raw`](Self::read_raw) for a field that may borrow. A compact key needs no scratch.
-    ///
-    /// # Errors
-    /// As [`read_in`](Self::read_in).
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read_raw_in<'s, T: BorrowedField<'s>>(&mut self, scratch: &'s mut [u8]) -> Result<T, Error>
-    where
-        'a: 's,
-    {
-        const { FieldDescription::part("", T::ELEMENT).raw() };
-        self.read_in_with(Order::AscNullsLast, true, scratch)
-    }
+        /// Reads what [`Builder::push_raw`](crate::Builder::push_raw) wrote.
+        ///
+        /// # Errors
+        /// As [`read`](Self::read).
+        pub fn read_raw<T: OwnedField>(&mut self) -> Result<T, Error> {
+            const { FieldDescription::part("", T::ELEMENT).raw() };
+            self.read_with(Order::AscNullsLast, false, true)
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_in_with<'s, T: BorrowedField<'s>>(
-        &mut self,
-        order: Order,
-        raw: bool,
-        scratch: &'s mut [u8],
-    ) -> Result<T, Error>
-    where
-        'a: 's,
-    {
-        let (mut scratch, style) = (Scratch::new(scratch), self.style_of::<T>(order, false, raw)?);
-        advance!(self, 1, |reader| T::read_field(reader, &mut scratch, style)).map_err(|error| {
-            let mut ahead = self.clone();
-            scratch.explain(error, ahead.skip::<T>(order).map_or(0, |()| ahead.remaining()))
-        })
-    }
+        /// Reads a field that may borrow, from the key or from `scratch`. Scratch as long as the field is always enough.
+        ///
+        /// # Errors
+        /// If the next bytes are not a `T` in this order, or if `scratch` is too short.
+        pub fn read_in<'s, T: BorrowedField<'s>>(&mut self, order: Order, scratch: &'s mut [u8]) -> Result<T, Error>
+        where
+            'a: 's,
+        {
+            self.read_in_with(order, false, scratch)
+        }
+
+        /// [`read_raw`](Self::read_raw) for a field that may borrow. A compact key needs no scratch.
+        ///
+        /// # Errors
+        /// As [`read_in`](Self::read_in).
+        pub fn read_raw_in<'s, T: BorrowedField<'s>>(&mut self, scratch: &'s mut [u8]) -> Result<T, Error>
+        where
+            'a: 's,
+        {
+            const { FieldDescription::part("", T::ELEMENT).raw() };
+            self.read_in_with(Order::AscNullsLast, true, scratch)
+        }
+
+        fn read_in_with<'s, T: BorrowedField<'s>>(
+            &mut self,
+            order: Order,
+            raw: bool,
+            scratch: &'s mut [u8],
+        ) -> Result<T, Error>
+        where
+            'a: 's,
+        {
+            let (mut scratch, style) = (Scratch::new(scratch), self.style_of::<T>(order, false, raw)?);
+            advance!(self, 1, |reader| T::read_field(reader, &mut scratch, style)).map_err(|error| {
+                let mut ahead = self.clone();
+                scratch.explain(error, ahead.skip::<T>(order).map_or(0, |()| ahead.remaining()))
+            })
+        }
+    );
 
     /// Reads a tuple or a nested key as its encoded fields, for another decoder. It is the reverse of
     /// [`Builder::push_nested`](crate::Builder::push_nested).

@@ -40,20 +40,20 @@ pub trait Viewable: OrderedKey {
     fn new_view(bytes: &[u8]) -> Self::View<'_>;
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) const fn shell<K: OrderedKey>() -> Shell<'static> {
-    const { Shell { literal: K::DESCRIPTION.literal(), is_enum: matches!(K::DESCRIPTION, Layout::Enum { .. }) } }
-}
-
-/// The description of a whole key: a record or an enum, perhaps inside a `Recursive`.
-#[must_use]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub const fn root<K: OrderedKey>() -> &'static Layout {
-    const {
-        check_key(&K::DESCRIPTION, format_of::<K>());
-        &K::__ROOT
+inlined!(
+    pub(crate) const fn shell<K: OrderedKey>() -> Shell<'static> {
+        const { Shell { literal: K::DESCRIPTION.literal(), is_enum: matches!(K::DESCRIPTION, Layout::Enum { .. }) } }
     }
-}
+
+    /// The description of a whole key: a record or an enum, perhaps inside a `Recursive`.
+    #[must_use]
+    pub const fn root<K: OrderedKey>() -> &'static Layout {
+        const {
+            check_key(&K::DESCRIPTION, format_of::<K>());
+            &K::__ROOT
+        }
+    }
+);
 
 /// The format of a whole key.
 #[must_use]
@@ -110,72 +110,77 @@ impl<K: OrderedKey> Content for WholeKey<'_, K> {
     const TAIL: usize = if let Some((_, tail)) = K::__Format::SIZES.last_varying_field(root::<K>()) { tail } else { 0 };
     const RECURS: bool = root::<K>().nesting().holds_recursion;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_to<S: Sink>(&self, sink: &mut S) {
-        const { root::<K>() };
-        shell::<K>().write_key(
-            sink,
-            #[inline(always)]
-            |sink, frame| self.0.write_fields(sink, frame),
-        );
-    }
+    inlined!(
+        fn write_to<S: Sink>(&self, sink: &mut S) {
+            const { root::<K>() };
+            shell::<K>().write_key(
+                sink,
+                #[inline(always)]
+                |sink, frame| self.0.write_fields(sink, frame),
+            );
+        }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
-        work(&Self(self.0))
-    }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(bytes: &'de [u8], mode: &mut M) -> Result<K, Error> {
-    // This one comparison lets the optimiser drop those of the fields.
-    if bytes.len() < const { K::__Format::SIZES.shortest_key(&K::DESCRIPTION) } {
-        return Err(too_short::<K::__Format>(root::<K>(), bytes));
-    }
-    let mut reader = Reader::<K::__Format>::start(bytes);
-    let fault = match shell::<K>().read_key(
-        &mut reader,
-        #[inline(always)]
-        |reader, frame| K::read_fields(reader, mode, frame),
-    ) {
-        Ok(key) if reader.remaining() == 0 => return Ok(key),
-        Ok(_) => reader.fault(ErrorKind::TrailingBytes),
-        Err(fault) => fault,
-    };
-    Err(locate::<K::__Format>(root::<K>(), bytes, fault))
-}
-
-/// Writes a derived type as a field.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn write_derived<K: OrderedKey, S: Sink>(key: &K, sink: &mut S, style: Style) {
-    shell::<K>().write(
-        sink,
-        style,
-        #[inline(always)]
-        |sink, frame| key.write_fields(sink, frame),
+        fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
+            work(&Self(self.0))
+        }
     );
 }
 
-/// The reverse of [`write_derived`].
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read_derived<'de, M, K, F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<K, Fault>
-where
-    K: OrderedKey + ReadFields<'de, M>,
-{
-    shell::<K>().read(
-        reader,
-        style,
-        #[inline(always)]
-        |reader, frame| K::read_fields(reader, mode, frame),
-    )
-}
+inlined!(
+    pub(crate) fn read_key<'de, M, K: OrderedKey + ReadFields<'de, M>>(
+        bytes: &'de [u8],
+        mode: &mut M,
+    ) -> Result<K, Error> {
+        // This one comparison lets the optimiser drop those of the fields.
+        if bytes.len() < const { K::__Format::SIZES.shortest_key(&K::DESCRIPTION) } {
+            return Err(too_short::<K::__Format>(root::<K>(), bytes));
+        }
+        let mut reader = Reader::<K::__Format>::start(bytes);
+        let fault = match shell::<K>().read_key(
+            &mut reader,
+            #[inline(always)]
+            |reader, frame| K::read_fields(reader, mode, frame),
+        ) {
+            Ok(key) if reader.remaining() == 0 => return Ok(key),
+            Ok(_) => reader.fault(ErrorKind::TrailingBytes),
+            Err(fault) => fault,
+        };
+        Err(locate::<K::__Format>(root::<K>(), bytes, fault))
+    }
 
-/// What [`ReadNth`](crate::field::read::ReadNth) takes, for the fields of `K`.
-#[must_use]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub const fn last_varying<K: OrderedKey, F: Format>(frame: Frame) -> Option<(usize, usize)> {
-    last_varying_in(frame, const { F::SIZES.last_varying_field(&K::DESCRIPTION) })
-}
+    /// Writes a derived type as a field.
+    pub fn write_derived<K: OrderedKey, S: Sink>(key: &K, sink: &mut S, style: Style) {
+        shell::<K>().write(
+            sink,
+            style,
+            #[inline(always)]
+            |sink, frame| key.write_fields(sink, frame),
+        );
+    }
+
+    /// The reverse of [`write_derived`].
+    pub fn read_derived<'de, M, K, F: Format>(
+        reader: &mut Reader<'de, F>,
+        mode: &mut M,
+        style: Style,
+    ) -> Result<K, Fault>
+    where
+        K: OrderedKey + ReadFields<'de, M>,
+    {
+        shell::<K>().read(
+            reader,
+            style,
+            #[inline(always)]
+            |reader, frame| K::read_fields(reader, mode, frame),
+        )
+    }
+
+    /// What [`ReadNth`](crate::field::read::ReadNth) takes, for the fields of `K`.
+    #[must_use]
+    pub const fn last_varying<K: OrderedKey, F: Format>(frame: Frame) -> Option<(usize, usize)> {
+        last_varying_in(frame, const { F::SIZES.last_varying_field(&K::DESCRIPTION) })
+    }
+);
 
 /// The rank of a discriminant.
 ///

@@ -26,41 +26,41 @@ pub enum Care {
     Literals,
 }
 
-/// Steps over one field.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn skip_field<'a, O: Outline<'a>, F: Format>(
-    outline: O,
-    nullable: bool,
-    reader: &mut Reader<'_, F>,
-    style: Style,
-    care: Care,
-) -> Result<(), Fault> {
-    let style = style.nullable_if(nullable);
-    if nullable && reader.null(style) {
-        return Ok(());
-    }
-    match outline.shape() {
-        Shape::Scalar(scalar) => skip_scalar(scalar, reader, style),
-        Shape::ByteArray(len) => reader.skip_scalar(len, &[], style),
-        _ => {
-            // On a copy, so that the reader need not live in memory for the cases above.
-            let mut ahead = *reader;
-            skip_composite(outline, &mut ahead, style, care).map(|()| reader.rest = ahead.rest)
+inlined!(
+    /// Steps over one field.
+    pub fn skip_field<'a, O: Outline<'a>, F: Format>(
+        outline: O,
+        nullable: bool,
+        reader: &mut Reader<'_, F>,
+        style: Style,
+        care: Care,
+    ) -> Result<(), Fault> {
+        let style = style.nullable_if(nullable);
+        if nullable && reader.null(style) {
+            return Ok(());
+        }
+        match outline.shape() {
+            Shape::Scalar(scalar) => skip_scalar(scalar, reader, style),
+            Shape::ByteArray(len) => reader.skip_scalar(len, &[], style),
+            _ => {
+                // On a copy, so that the reader need not live in memory for the cases above.
+                let mut ahead = *reader;
+                skip_composite(outline, &mut ahead, style, care).map(|()| reader.rest = ahead.rest)
+            }
         }
     }
-}
 
-/// Steps over a field of a record or of a variant, with its literal.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn skip_member<'a, O: Outline<'a>, F: Format>(
-    member: &Member<'a, O>,
-    reader: &mut Reader<'_, F>,
-    frame: Frame,
-    care: Care,
-) -> Result<(), Fault> {
-    frame.read_literal(member.literal, reader)?;
-    skip_field(member.outline, member.nullable, reader, frame.field(member.order, member.fixed, member.raw), care)
-}
+    /// Steps over a field of a record or of a variant, with its literal.
+    pub fn skip_member<'a, O: Outline<'a>, F: Format>(
+        member: &Member<'a, O>,
+        reader: &mut Reader<'_, F>,
+        frame: Frame,
+        care: Care,
+    ) -> Result<(), Fault> {
+        frame.read_literal(member.literal, reader)?;
+        skip_field(member.outline, member.nullable, reader, frame.field(member.order, member.fixed, member.raw), care)
+    }
+);
 
 /// Reads an enum's rank, and gives the position of the variant that has it.
 #[inline]

@@ -133,65 +133,64 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
         sink::to_vec::<Self::__Format>(&WholeKey(self))
     }
 
-    /// Appends the key to `out`.
-    ///
-    /// ```
-    /// # use schottky::OrderedKey;
-    /// # #[derive(OrderedKey)]
-    /// # struct Seat(u8);
-    /// let mut key = b"hall/".to_vec();
-    /// Seat(7).append_to(&mut key);
-    /// assert_eq!(key, b"hall/\x00\x07");
-    /// ```
-    ///
-    /// # Panics
-    /// As [`to_vec`](Self::to_vec).
-    #[cfg(feature = "alloc")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn append_to(&self, out: &mut Vec<u8>) {
-        sink::append_key::<Self::__Format, _>(&WholeKey(self), out);
-    }
-
-    /// Decodes all of `bytes` into a value that borrows nothing.
-    ///
-    /// # Errors
-    /// Unless `bytes` is exactly what some value encodes to. The error names the field and the offset.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode(bytes: &[u8]) -> Result<Self, Error>
-    where
-        Self: DecodeOwned,
-    {
-        read_key(bytes, &mut Owned)
-    }
-
-    /// Decodes all of `bytes`. Borrowed fields point into `bytes` where the text stands there as it is, and otherwise
-    /// into `scratch`. Scratch as long as the key is always enough.
-    ///
-    /// ```
-    /// # use schottky::OrderedKey;
-    /// #[derive(OrderedKey)]
-    /// struct File<'a> { path: &'a str }
-    ///
-    /// let (key, mut scratch) = (File { path: "a/b" }.to_vec(), [0; 64]);
-    /// assert_eq!(File::decode_in(&key, &mut scratch)?.path, "a/b");
-    /// # Ok::<(), schottky::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`decode`](Self::decode), or if `scratch` is too short.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn decode_in<'a>(bytes: &'a [u8], scratch: &'a mut [u8]) -> Result<Self, Error>
-    where
-        Self: Decode<'a>,
-    {
-        let mut scratch = Scratch::new(scratch);
-        let fixed_tail =
-            const { if let Some((_, tail)) = last_varying::<Self, Self::__Format>(Frame::KEY) { tail } else { 0 } };
-        match read_key(bytes, &mut scratch) {
-            Ok(key) => Ok(key),
-            Err(error) => Err(scratch.explain(error, fixed_tail)),
+    inlined!(
+        /// Appends the key to `out`.
+        ///
+        /// ```
+        /// # use schottky::OrderedKey;
+        /// # #[derive(OrderedKey)]
+        /// # struct Seat(u8);
+        /// let mut key = b"hall/".to_vec();
+        /// Seat(7).append_to(&mut key);
+        /// assert_eq!(key, b"hall/\x00\x07");
+        /// ```
+        ///
+        /// # Panics
+        /// As [`to_vec`](Self::to_vec).
+        #[cfg(feature = "alloc")]
+        fn append_to(&self, out: &mut Vec<u8>) {
+            sink::append_key::<Self::__Format, _>(&WholeKey(self), out);
         }
-    }
+
+        /// Decodes all of `bytes` into a value that borrows nothing.
+        ///
+        /// # Errors
+        /// Unless `bytes` is exactly what some value encodes to. The error names the field and the offset.
+        fn decode(bytes: &[u8]) -> Result<Self, Error>
+        where
+            Self: DecodeOwned,
+        {
+            read_key(bytes, &mut Owned)
+        }
+
+        /// Decodes all of `bytes`. Borrowed fields point into `bytes` where the text stands there as it is, and otherwise
+        /// into `scratch`. Scratch as long as the key is always enough.
+        ///
+        /// ```
+        /// # use schottky::OrderedKey;
+        /// #[derive(OrderedKey)]
+        /// struct File<'a> { path: &'a str }
+        ///
+        /// let (key, mut scratch) = (File { path: "a/b" }.to_vec(), [0; 64]);
+        /// assert_eq!(File::decode_in(&key, &mut scratch)?.path, "a/b");
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
+        ///
+        /// # Errors
+        /// As [`decode`](Self::decode), or if `scratch` is too short.
+        fn decode_in<'a>(bytes: &'a [u8], scratch: &'a mut [u8]) -> Result<Self, Error>
+        where
+            Self: Decode<'a>,
+        {
+            let mut scratch = Scratch::new(scratch);
+            let fixed_tail =
+                const { if let Some((_, tail)) = last_varying::<Self, Self::__Format>(Frame::KEY) { tail } else { 0 } };
+            match read_key(bytes, &mut scratch) {
+                Ok(key) => Ok(key),
+                Err(error) => Err(scratch.explain(error, fixed_tail)),
+            }
+        }
+    );
 
     /// A reader of single fields of a struct's key. It has a method for each field, such as `name()`, and one that can
     /// borrow, `name_in(&mut scratch)`.

@@ -35,56 +35,53 @@ pub struct Walk<'k, O, F: Format> {
 }
 
 impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
-    /// A walk at the start of `key`, and the type's literal, which comes first.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn before(mut outline: O, key: &'k [u8]) -> (Self, &'a [u8]) {
-        let mut reader = Reader::start(key);
-        if let Shape::Recursive(inner) = outline.shape() {
-            // The key itself is one of the values that the limit counts.
-            (outline, reader) = (inner, reader.recursive(|inside| Ok(*inside)).unwrap_or(reader));
+    inlined!(
+        /// A walk at the start of `key`, and the type's literal, which comes first.
+        pub fn before(mut outline: O, key: &'k [u8]) -> (Self, &'a [u8]) {
+            let mut reader = Reader::start(key);
+            if let Shape::Recursive(inner) = outline.shape() {
+                // The key itself is one of the values that the limit counts.
+                (outline, reader) = (inner, reader.recursive(|inside| Ok(*inside)).unwrap_or(reader));
+            }
+            let (literal, variant) = match outline.shape() {
+                Shape::Enum { literal } => (literal, None),
+                Shape::Record { literal } => (literal, Some(0)),
+                _ => (&[][..], Some(0)),
+            };
+            (Self { key, reader, outline, variant, member: 0 }, literal)
         }
-        let (literal, variant) = match outline.shape() {
-            Shape::Enum { literal } => (literal, None),
-            Shape::Record { literal } => (literal, Some(0)),
-            _ => (&[][..], Some(0)),
-        };
-        (Self { key, reader, outline, variant, member: 0 }, literal)
-    }
 
-    /// A walk that has passed the type's literal.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn start(outline: O, key: &'k [u8]) -> Result<Self, Fault> {
-        let (mut walk, literal) = Self::before(outline, key);
-        Frame::KEY.read_literal(literal, &mut walk.reader).map(|()| walk)
-    }
-
-    /// How many bytes are passed.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn offset(&self) -> usize {
-        self.key.len() - self.reader.remaining()
-    }
-
-    /// `None` after the last field.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn peek(&self) -> Option<Next<'a, O>> {
-        match self.variant {
-            Some(variant) => self.outline.member(variant, self.member).map(Next::Member),
-            None => Some(Next::Rank),
+        /// A walk that has passed the type's literal.
+        pub fn start(outline: O, key: &'k [u8]) -> Result<Self, Fault> {
+            let (mut walk, literal) = Self::before(outline, key);
+            Frame::KEY.read_literal(literal, &mut walk.reader).map(|()| walk)
         }
-    }
 
-    /// Steps over a field and its literal.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step(&mut self, care: Care) -> Result<(), Fault> {
-        match self.peek().ok_or_else(|| self.reader.fault(ErrorKind::NoSuchField))? {
-            Next::Rank => self.variant = Some(read_variant(self.outline, &mut self.reader, Frame::KEY)?),
-            Next::Member(member) => {
-                skip_member(&member, &mut self.reader, Frame::KEY, care)?;
-                self.member += 1;
+        /// How many bytes are passed.
+        pub fn offset(&self) -> usize {
+            self.key.len() - self.reader.remaining()
+        }
+
+        /// `None` after the last field.
+        pub fn peek(&self) -> Option<Next<'a, O>> {
+            match self.variant {
+                Some(variant) => self.outline.member(variant, self.member).map(Next::Member),
+                None => Some(Next::Rank),
             }
         }
-        Ok(())
-    }
+
+        /// Steps over a field and its literal.
+        pub fn step(&mut self, care: Care) -> Result<(), Fault> {
+            match self.peek().ok_or_else(|| self.reader.fault(ErrorKind::NoSuchField))? {
+                Next::Rank => self.variant = Some(read_variant(self.outline, &mut self.reader, Frame::KEY)?),
+                Next::Member(member) => {
+                    skip_member(&member, &mut self.reader, Frame::KEY, care)?;
+                    self.member += 1;
+                }
+            }
+            Ok(())
+        }
+    );
 }
 
 /// Steps over the first `count` fields of a key that is a derived struct, and tells `note` of each: its number, where it

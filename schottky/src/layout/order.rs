@@ -21,19 +21,19 @@ pub enum Order {
 }
 
 impl Order {
-    /// Whether greater values come first.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn is_descending(self) -> bool {
-        matches!(self, Self::DescNullsFirst | Self::DescNullsLast)
-    }
+    inlined!(
+        /// Whether greater values come first.
+        #[must_use]
+        pub const fn is_descending(self) -> bool {
+            matches!(self, Self::DescNullsFirst | Self::DescNullsLast)
+        }
 
-    /// Whether NULL comes before every value.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn nulls_come_first(self) -> bool {
-        matches!(self, Self::AscNullsFirst | Self::DescNullsFirst)
-    }
+        /// Whether NULL comes before every value.
+        #[must_use]
+        pub const fn nulls_come_first(self) -> bool {
+            matches!(self, Self::AscNullsFirst | Self::DescNullsFirst)
+        }
+    );
 }
 
 /// As in SQL: `DESC NULLS LAST`.

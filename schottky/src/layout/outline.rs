@@ -57,40 +57,42 @@ pub struct Member<'a, O> {
 }
 
 impl Outline<'static> for &'static Layout {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn shape(self) -> Shape<'static, Self> {
-        match *self {
-            Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => Shape::Scalar(scalar),
-            Layout::ByteArray(len) => Shape::ByteArray(len),
-            Layout::Token { .. } => Shape::Scalar(Scalar::Bytes),
-            Layout::Collated { image, deterministic, .. } => Shape::Collated { image, deterministic },
-            Layout::List { element, len } => Shape::List { element: &element.layout, nullable: element.nullable, len },
-            Layout::Set(element) | Layout::Map(element) => {
-                Shape::List { element: &element.layout, nullable: element.nullable, len: None }
+    inlined!(
+        fn shape(self) -> Shape<'static, Self> {
+            match *self {
+                Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => Shape::Scalar(scalar),
+                Layout::ByteArray(len) => Shape::ByteArray(len),
+                Layout::Token { .. } => Shape::Scalar(Scalar::Bytes),
+                Layout::Collated { image, deterministic, .. } => Shape::Collated { image, deterministic },
+                Layout::List { element, len } => {
+                    Shape::List { element: &element.layout, nullable: element.nullable, len }
+                }
+                Layout::Set(element) | Layout::Map(element) => {
+                    Shape::List { element: &element.layout, nullable: element.nullable, len: None }
+                }
+                Layout::Array(element) => Shape::Array(element),
+                Layout::Range(element) => Shape::Range(element),
+                Layout::Multirange(element) => Shape::Multirange(element),
+                Layout::Record { literal, .. } => Shape::Record { literal },
+                Layout::Enum { literal, .. } => Shape::Enum { literal },
+                Layout::Reversed(inner) => Shape::Reversed(inner),
+                Layout::Recursive(recursion) => Shape::Recursive((recursion.layout)()),
             }
-            Layout::Array(element) => Shape::Array(element),
-            Layout::Range(element) => Shape::Range(element),
-            Layout::Multirange(element) => Shape::Multirange(element),
-            Layout::Record { literal, .. } => Shape::Record { literal },
-            Layout::Enum { literal, .. } => Shape::Enum { literal },
-            Layout::Reversed(inner) => Shape::Reversed(inner),
-            Layout::Recursive(recursion) => Shape::Recursive((recursion.layout)()),
         }
-    }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn member(self, variant: usize, index: usize) -> Option<Member<'static, Self>> {
-        let field = self.variants().get(variant).map_or(self.fields(), |variant| variant.fields).get(index)?;
-        Some(Member {
-            name: Some(&field.name),
-            literal: field.literal,
-            order: field.order,
-            nullable: field.element.nullable,
-            fixed: field.fixed,
-            raw: field.raw,
-            outline: &field.element.layout,
-        })
-    }
+        fn member(self, variant: usize, index: usize) -> Option<Member<'static, Self>> {
+            let field = self.variants().get(variant).map_or(self.fields(), |variant| variant.fields).get(index)?;
+            Some(Member {
+                name: Some(&field.name),
+                literal: field.literal,
+                order: field.order,
+                nullable: field.element.nullable,
+                fixed: field.fixed,
+                raw: field.raw,
+                outline: &field.element.layout,
+            })
+        }
+    );
 
     fn variant_count(self) -> usize {
         self.variants().len()

@@ -67,24 +67,24 @@ scalars! {
 }
 
 impl Scalar {
-    /// The integers that the payload is made of.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn integers(self) -> &'static [Integer] {
-        if let Makeup::Integers(integers) = self.makeup() { integers } else { &[] }
-    }
-
-    /// The payload's length with every integer at its full width, if that never varies.
-    #[must_use]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn width(self) -> Option<usize> {
-        match self.makeup() {
-            Makeup::Opaque(width) => Some(width),
-            Makeup::Integers([only]) => Some(only.width),
-            Makeup::Integers([first, second]) => Some(first.width + second.width),
-            _ => None,
+    inlined!(
+        /// The integers that the payload is made of.
+        #[must_use]
+        pub const fn integers(self) -> &'static [Integer] {
+            if let Makeup::Integers(integers) = self.makeup() { integers } else { &[] }
         }
-    }
+
+        /// The payload's length with every integer at its full width, if that never varies.
+        #[must_use]
+        pub const fn width(self) -> Option<usize> {
+            match self.makeup() {
+                Makeup::Opaque(width) => Some(width),
+                Makeup::Integers([only]) => Some(only.width),
+                Makeup::Integers([first, second]) => Some(first.width + second.width),
+                _ => None,
+            }
+        }
+    );
 }
 
 /// The part of a scalar's values that some Rust type can hold.

@@ -140,17 +140,18 @@ impl Leaf {
         self.column.map_or(Some(0), |column| cuts.get(column).map(|cut| cut.start))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
-        let offset = self.offset(cuts).filter(|_| self.variant.is_empty() || position.starts_with(&self.variant))?;
-        Some(&self.segments[self.find(position, offset)])
-    }
+    inlined!(
+        fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
+            let offset =
+                self.offset(cuts).filter(|_| self.variant.is_empty() || position.starts_with(&self.variant))?;
+            Some(&self.segments[self.find(position, offset)])
+        }
 
-    /// The answer for a whole key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn answer(&self, key: &[u8], cuts: &[Cut]) -> Answer {
-        self.segment(key, cuts)?.answer
-    }
+        /// The answer for a whole key.
+        pub fn answer(&self, key: &[u8], cuts: &[Cut]) -> Answer {
+            self.segment(key, cuts)?.answer
+        }
+    );
 
     /// Whether the position has one of the values that the leaf names.
     pub fn is_at_point(&self, position: &[u8], cuts: &[Cut]) -> bool {

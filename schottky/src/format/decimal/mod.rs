@@ -116,49 +116,48 @@ impl Iterator for Digits<'_> {
     }
 }
 
-/// Writes a decimal of at most `most` digits, which may be given as `small` too. `spell` is called only if it is needed.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn write<'a, S: Sink>(
-    most: usize,
-    small: Option<Small>,
-    sink: &mut S,
-    style: Style,
-    spell: impl FnOnce() -> (Head, Digits<'a>),
-) {
-    sink.tag(style);
-    sink.at_most(
-        OVERHEAD + most,
-        #[inline(always)]
-        |sink| {
-            if let Some(small) = small
-                && S::Format::write_small_decimal(small, sink, style.mask())
-            {
-                return;
-            }
-            let (head, digits) = spell();
-            S::Format::write_decimal(head, digits, sink, style.mask());
-        },
-    );
-}
+inlined!(
+    /// Writes a decimal of at most `most` digits, which may be given as `small` too. `spell` is called only if it is needed.
+    pub(crate) fn write<'a, S: Sink>(
+        most: usize,
+        small: Option<Small>,
+        sink: &mut S,
+        style: Style,
+        spell: impl FnOnce() -> (Head, Digits<'a>),
+    ) {
+        sink.tag(style);
+        sink.at_most(
+            OVERHEAD + most,
+            #[inline(always)]
+            |sink| {
+                if let Some(small) = small
+                    && S::Format::write_small_decimal(small, sink, style.mask())
+                {
+                    return;
+                }
+                let (head, digits) = spell();
+                S::Format::write_decimal(head, digits, sink, style.mask());
+            },
+        );
+    }
 
-/// Reads a decimal in the format's shorter way, or else nothing.
-#[cfg(feature = "rust_decimal")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_small<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Option<Small> {
-    let mut ahead = *reader;
-    ahead.tag(style).ok()?;
-    let small = F::read_small_decimal(&mut ahead, style.mask())?;
-    *reader = ahead;
-    Some(small)
-}
+    /// Reads a decimal in the format's shorter way, or else nothing.
+    #[cfg(feature = "rust_decimal")]
+    pub(crate) fn read_small<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Option<Small> {
+        let mut ahead = *reader;
+        ahead.tag(style).ok()?;
+        let small = F::read_small_decimal(&mut ahead, style.mask())?;
+        *reader = ahead;
+        Some(small)
+    }
 
-/// Reads a decimal, and hands `take` each digit's place and value on the way.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read<'de, F: Format>(
-    reader: &mut Reader<'de, F>,
-    style: Style,
-    take: impl FnMut(usize, u8),
-) -> Result<(Head, Digits<'de>), Fault> {
-    reader.tag(style)?;
-    F::read_decimal(reader, style.mask(), take)
-}
+    /// Reads a decimal, and hands `take` each digit's place and value on the way.
+    pub(crate) fn read<'de, F: Format>(
+        reader: &mut Reader<'de, F>,
+        style: Style,
+        take: impl FnMut(usize, u8),
+    ) -> Result<(Head, Digits<'de>), Fault> {
+        reader.tag(style)?;
+        F::read_decimal(reader, style.mask(), take)
+    }
+);
