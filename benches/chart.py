@@ -3,7 +3,7 @@
 import math
 import sys
 
-COLOURS: dict[str, str] = {"encode": "#2563eb", "decode, owned": "#d97706", "decode, no allocation": "#059669"}
+COLOURS: dict[str, str] = {"encode": "#2563eb", "decode, owned": "#d97706", "decode": "#059669"}
 LEFT, STEP, BAR, TOP = 110, 95, 9, 62
 TICKS: list[float] = [0.5, 1, 2, 4, 8, 16, 32, 64]
 
@@ -16,8 +16,8 @@ def main() -> None:
     leads: dict[str, list[tuple[str, float]]] = {}
     for line in sys.stdin:
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
-        if len(cells) == 8 and cells[1] in COLOURS:
-            leads.setdefault(cells[0], []).append((cells[1], float(cells[5])))
+        if len(cells) == 10 and cells[1] in COLOURS:
+            leads.setdefault(cells[0], []).append((cells[1], float(cells[7].strip("*"))))
 
     shapes: list[str] = []
     y = TOP
@@ -33,7 +33,7 @@ def main() -> None:
     width = round(x_of(TICKS[-1])) + 40
     print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y + 25}" font-family="sans-serif" font-size="12">')
     print('<rect width="100%" height="100%" fill="white"/>')
-    print('<text x="10" y="20" font-weight="bold">Times as fast as the fastest per-key peer (logarithmic)</text>')
+    print('<text x="10" y="20" font-weight="bold">Compact keys: times as fast as the fastest per-key peer (logarithmic)</text>')
     for place, (operation, colour) in enumerate(COLOURS.items()):
         x = 10 + 130 * place
         print(f'<rect x="{x}" y="33" width="10" height="10" fill="{colour}"/><text x="{x + 15}" y="42">{operation}</text>')

@@ -100,6 +100,10 @@ impl Stores {
             &select("carrier IN ('B6', 'UA')"),
         );
 
+        let keep = |key: &[u8]| matches!(&*Flight::<String>::decode(key).unwrap().carrier, "B6" | "UA");
+        let (query, sql) = (f.carrier.any_of(["B6", "UA"]), select("carrier IN ('B6', 'UA')"));
+        self.compare("the same, beside a filter that decodes to `String`s", &query, &all, keep, &sql);
+
         let keep = decoding(|flight| flight.number < 800);
         self.compare("`number < 800`", &f.number.within(..800), &all, keep, &select("number < 800"));
 
@@ -107,7 +111,13 @@ impl Stores {
             (f.origin.is("JFK").and(f.delay.within(0..)), Flight::<String>::prefix().origin("JFK").delay_in(0..));
         let (range, sql) = (step.range(), select("origin = 'JFK' AND delay >= 0"));
         self.compare("`origin = 'JFK' and delay >= 0`", &query, &range, decoding(|_| true), &sql);
-        self.compare("the same, beside a scan that does not decode", &query, &range, |key| key.first().is_some_and(u8::is_ascii), &sql);
+        self.compare(
+            "the same, beside a scan that does not decode",
+            &query,
+            &range,
+            |key| key.first().is_some_and(u8::is_ascii),
+            &sql,
+        );
     }
 }
 

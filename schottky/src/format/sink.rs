@@ -1,6 +1,6 @@
 //! Where a layout's bytes go. A type states its layout once, as calls on a [`Sink`], which may measure or write.
 
-pub use super::measure::{Unfit, try_exact_len};
+pub use super::measure::Unfit;
 use super::{Format, Style};
 pub(crate) use super::{entry::*, measure::*};
 use crate::{kernel::Escape, layout::Integer};
