@@ -38,7 +38,7 @@ impl Shown {
 }
 
 /// The trait and the type of an impl, without its bounds.
-fn impl_subject(item: &str) -> Option<&str> {
+pub fn impl_subject(item: &str) -> Option<&str> {
     let mut depth = 0;
     let after_generics = |c| {
         depth += i32::from(c == '<') - i32::from(c == '>');
