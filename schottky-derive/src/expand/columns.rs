@@ -7,6 +7,7 @@ use crate::{
 };
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
+use syn::ext::IdentExt;
 
 /// A type of columns, its one value, and the items that declare it.
 pub struct Columns {
@@ -47,7 +48,11 @@ fn declare(context: &Context, role: &str, members: Vec<(TokenStream, Ident, Colu
     }
     let Context { key, lifetimes, parameters, written_bounds, .. } = context;
     let (name, arguments, header) = (context.helper(role), key.generics.split_for_impl().1, context.plain_impl());
-    let declarations = members.iter().map(|(visibility, name, Columns { ty, .. })| quote!(#visibility #name: #ty,));
+    let declarations = members.iter().map(|(visibility, name, Columns { ty, .. })| {
+        // Clippy takes a public `_0` for a mistake unless it is hidden, and an `allow` would fail under a `forbid`.
+        let hidden = name.unraw().to_string().starts_with('_').then(|| quote!(#[doc(hidden)]));
+        quote!(#hidden #visibility #name: #ty,)
+    });
     let values = members.iter().map(|(_, name, Columns { value, .. })| quote!(#name: #value,));
     let inner_items = members.iter().map(|(_, _, inner)| &inner.items);
     Columns {

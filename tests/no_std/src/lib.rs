@@ -35,6 +35,20 @@ pub enum State {
     Moving((i16, i16)),
 }
 
+/// A compact tuple.
+#[derive(OrderedKey)]
+#[key(compact)]
+pub struct Blob<'a>(pub u64, #[key(fixed)] pub u32, #[key(raw)] pub &'a [u8]);
+
+/// What the user has allowed on a type must not be reported in its generated code.
+#[derive(OrderedKey)]
+#[allow(non_snake_case, clippy::struct_field_names)]
+pub struct Legacy {
+    key_Id: u8,
+    key_day: u8,
+    key_hour: u8,
+}
+
 /// Encodes, decodes and makes a range, all on the stack.
 ///
 /// # Errors
