@@ -255,6 +255,15 @@ inlined!(
         written + unsafe { V::escape_end::<E>(src, dst.add(written), mask) }
     }
 
+    /// Stores `block`, which is unmasked from `src`, less its lane `gap`. Both pointers must be valid for over two blocks.
+    unsafe fn store_without<V: Vector>(block: V, gap: usize, src: *const u8, dst: *mut u8, mask: u8) {
+        // SAFETY: `gap` is at most `WIDTH`, so the shifted load and store end within one byte over two blocks.
+        unsafe {
+            block.store(dst);
+            V::load(src.add(gap + 1)).xor(mask).store(dst.add(gap));
+        }
+    }
+
     /// Unescapes the block at `done`, unless it holds a terminator or a bad escape. `open` is 1 between blocks when the last
     /// one ended in the middle of an escape. There must be a block to read and to write, and with `ROOMY` over two.
     unsafe fn unescape_block<V: Vector, E: Escape, const STORE: bool, const ROOMY: bool>(
@@ -264,10 +273,23 @@ inlined!(
         done: &mut Progress,
         open: &mut u64,
     ) -> bool {
-        // SAFETY: `pack` needs one block on each side, and the shifted store needs one byte over two.
+        // SAFETY: `pack` needs one block on each side, and `store_without` one byte over two.
         unsafe {
-            let from = src.as_ptr().add(done.read);
+            let (from, out) = (src.as_ptr().add(done.read), dst.wrapping_add(done.written));
             let block = V::load(from).xor(mask);
+            if E::ADDS_BEFORE && ROOMY && V::WIDTH < 64 {
+                // Most blocks have one whole escape or none, which is quicker to see than where each of several starts.
+                // A lead in the last lane fails this, as its pair has a bit past the block.
+                let specials = block.special::<E>(0);
+                let lead = specials & specials.wrapping_neg();
+                if (specials ^ (lead * 0b11)) | (lead & !block.equal(E::LEAD)) | *open == 0 {
+                    if STORE {
+                        store_without(block, first::<V>(lead), from, out, mask);
+                    }
+                    *done += Progress { read: V::WIDTH, written: V::WIDTH - usize::from(lead != 0) };
+                    return true;
+                }
+            }
             let lanes = u64::MAX >> (64 - V::WIDTH);
             let leads = leads::<E>(block.equal(E::LEAD), *open);
             let seconds = (leads << 1 | *open) & lanes;
@@ -279,11 +301,8 @@ inlined!(
                 return false;
             }
             if STORE {
-                let out = dst.add(done.written);
-                if ROOMY && !V::PACKS_AT_ONCE && at_most_one(added) {
-                    let gap = first::<V>(added);
-                    block.store(out);
-                    V::load(from.add(gap + 1)).xor(mask).store(out.add(gap));
+                if !E::ADDS_BEFORE && ROOMY && !V::PACKS_AT_ONCE && at_most_one(added) {
+                    store_without(block, first::<V>(added), from, out, mask);
                 } else {
                     V::pack(from, added, out, mask);
                 }
