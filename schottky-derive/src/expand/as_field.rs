@@ -104,16 +104,29 @@ fn check(context: &Context, ty: &TokenStream) -> TokenStream {
             quote_spanned!(span=> __p::check_key(#arguments))
         }
     };
-    // A cycle through other types is the compiler's to report. All that it will show of ours is this name.
-    let name = Ident::new(
-        "__IF_THIS_TYPE_CONTAINS_ITSELF_ADD_KEY_COMPACT_RECURSIVE",
-        proc_macro2::Span::call_site().located_at(span),
-    );
-    quote_spanned!(span=> const #name: () = #checked;)
+    let name = check_name(context);
+    quote_spanned!(span=> const #name: __p::usize = { #checked; 0 };)
+}
+
+/// A cycle through other types is the compiler's to report. All that it will show of ours is this name.
+fn check_name(context: &Context) -> Ident {
+    let span = proc_macro2::Span::call_site().located_at(context.key.ident.span());
+    Ident::new("__IF_THIS_TYPE_CONTAINS_ITSELF_ADD_KEY_COMPACT_RECURSIVE", span)
+}
+
+/// `ty`, unless the check fails. The bounds for reading a cycle of types branch without end, and the compiler would
+/// follow them for hours after it has reported the cycle. It stops at a type that is in error.
+fn if_checked(context: &Context, ty: &TokenStream) -> TokenStream {
+    let name = check_name(context);
+    match context.key.in_constant(&context.key.ty) {
+        Some(_) => quote!(<[(); #name] as __p::Checked<#ty>>::As),
+        None => ty.clone(),
+    }
 }
 
 fn nested(context: &Context) -> Body {
     let place = quote!(::core::concat!(::core::module_path!(), ":", ::core::line!(), ":", ::core::column!()));
+    let checked = if_checked(context, &quote!(Self));
     Body {
         layout: match context.key.is_recursive() {
             true => quote!(__p::Layout::Recursive(&const { __p::recursion::<Self>(#place) })),
@@ -122,7 +135,7 @@ fn nested(context: &Context) -> Body {
         presence: quote!(__p::Required),
         write: quote!(__p::write_derived(self, __sink, __style)),
         other_items: quote!(),
-        read_bound: quote!(Self: __p::ReadFields<'__de, __M>,),
+        read_bound: quote!(#checked: __p::ReadFields<'__de, __M>,),
         read: quote!(__p::read_derived(__reader, __mode, __style)),
         stem_bound: quote!(__A: __p::Step<Key = Self>,),
         stem: [quote!(__p::step_side), quote!(__p::write_step)],
@@ -138,7 +151,7 @@ fn transparent(context: &Context, inner: &Coded) -> Body {
         Some(as_field) => quote!(__p::Whole<{ <#as_field::Presence as __p::Presence>::NULLABLE }>),
         None => quote!(<#as_field::Presence as __p::Presence>::Wrapped),
     };
-    let phantoms = phantoms(&context.key.field_lists()[0].phantoms);
+    let (phantoms, checked) = (phantoms(&context.key.field_lists()[0].phantoms), if_checked(context, ty));
     Body {
         layout: quote!(#description.element.layout),
         presence,
@@ -152,7 +165,7 @@ fn transparent(context: &Context, inner: &Coded) -> Body {
                 #as_field::is_null_field(&__operand.#member)
             }
         },
-        read_bound: quote!(#ty: __p::ReadField<'__de, __M, #codec>,),
+        read_bound: quote!(#checked: __p::ReadField<'__de, __M, #codec>,),
         read: quote! {
             let __inner = <#ty as __p::ReadField<'__de, __M, #codec>>::read_field(__reader, __mode, __style)?;
             __p::Ok(Self { #member: __inner, #phantoms })

@@ -37,7 +37,7 @@ mod tests;
 #[allow(dead_code, reason = "unused on targets without SIMD")]
 mod text;
 mod unpack;
-#[allow(dead_code, reason = "unused on targets without SIMD")]
+#[allow(dead_code, unused_imports, reason = "unused on targets without SIMD")]
 mod vector;
 
 use backend::{Backend, short};

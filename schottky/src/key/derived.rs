@@ -24,6 +24,16 @@ pub trait ReadFields<'de, M>: Sized {
     fn read_fields<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, frame: Frame) -> Result<Self, Fault>;
 }
 
+/// Gives `T`, by way of a constant that may fail to compile.
+pub trait Checked<T: ?Sized> {
+    /// `T`.
+    type As: ?Sized;
+}
+
+impl<T: ?Sized> Checked<T> for [(); 0] {
+    type As = T;
+}
+
 /// A key type with `'a` for each of its lifetimes. A table names its keys with `'static`, and they decode with less.
 pub trait Reborrow<'a> {
     /// That type.

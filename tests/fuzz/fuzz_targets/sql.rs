@@ -7,7 +7,9 @@ use std::{collections::BTreeMap, sync::LazyLock};
 const COLUMNS: &str =
     "a int4 desc nulls last, b text nulls first, c numeric desc not null, d bool nulls last, id bytea not null";
 
-static INDEXES: LazyLock<[(Coder, BTreeMap<Vec<u8>, usize>); 2]> = LazyLock::new(|| {
+type Index = BTreeMap<Vec<u8>, usize>;
+
+static INDEXES: LazyLock<[(Coder, Index); 2]> = LazyLock::new(|| {
     [format!("prefix 'k', {COLUMNS}"), format!("compact, {COLUMNS} raw")].map(|columns| {
         let coder = Coder::new(&columns.parse().unwrap()).unwrap();
         let key = |number: usize| {

@@ -20,6 +20,18 @@ use schottky::OrderedKey;
 #[derive(OrderedKey)] ATTRIBUTE struct R { t: String, id: V, more: Vec<V> }
 fn main() { V::decode(&V::N.to_vec()).unwrap(); R::decode_in(&[], &mut []).unwrap(); }";
 
+const MUTUAL_BORROWING: &str = "
+use schottky::OrderedKey;
+#[derive(OrderedKey)] enum V<'a> { N(&'a str), K(Vec<R<'a>>), J(Vec<(R<'a>, R<'a>)>) }
+#[derive(OrderedKey)] struct R<'a> { id: V<'a>, more: Vec<V<'a>> }
+fn main() { V::decode_in(&[], &mut []).unwrap(); }";
+
+const MUTUAL_TRANSPARENT: &str = "
+use schottky::OrderedKey;
+#[derive(OrderedKey)] #[key(transparent)] struct V(Vec<(R, R)>);
+#[derive(OrderedKey)] #[key(transparent)] struct R(Vec<(V, Box<V>)>);
+fn main() { R::decode(&[]).unwrap(); }";
+
 const GENERIC_IN_FORMAT_1: &str = "
 use schottky::OrderedKey;
 #[derive(OrderedKey)] #[key(compact, recursive)] struct Tree(Vec<Tree>);
@@ -67,8 +79,11 @@ fn builds_of_recursive_and_deep_types_end_and_say_what_to_do() {
     assert_eq!(errors_of("fn main() {}", Duration::MAX), "");
     let errors_of = |source: &str| errors_of(source, Duration::from_secs(20));
     assert_eq!(errors_of(&MUTUAL.replace("ATTRIBUTE", "#[key(compact, recursive)]")), "");
+    let add_recursive = "IF_THIS_TYPE_CONTAINS_ITSELF_ADD_KEY_COMPACT_RECURSIVE";
     for (source, remedy) in [
-        (&*MUTUAL.replace("ATTRIBUTE", ""), "IF_THIS_TYPE_CONTAINS_ITSELF_ADD_KEY_COMPACT_RECURSIVE"),
+        (&*MUTUAL.replace("ATTRIBUTE", ""), add_recursive),
+        (MUTUAL_BORROWING, add_recursive),
+        (MUTUAL_TRANSPARENT, add_recursive),
         (GENERIC_IN_FORMAT_1, "make the key compact"),
         (GENERIC_TOO_DEEP, "this key nests too deeply"),
     ] {
