@@ -105,7 +105,7 @@ fn check(context: &Context, ty: &TokenStream) -> TokenStream {
         }
     };
     let name = check_name(context);
-    quote_spanned!(span=> const #name: __p::usize = { #checked; 0 };)
+    quote!(const #name: __p::usize = { #checked; 0 };)
 }
 
 /// A cycle through other types is the compiler's to report. All that it will show of ours is this name.
