@@ -68,6 +68,18 @@ proptest! {
     }
 
     #[test]
+    fn a_tree_is_written_to_a_buffer_whole_or_not_at_all(value in value()) {
+        let key = value.to_vec();
+        for spare in [0, 40] {
+            let mut buffer = vec![7; key.len() + spare];
+            prop_assert!(value.encode(&mut buffer[..key.len() - 1]).is_err());
+            prop_assert!(buffer.iter().all(|&byte| byte == 7));
+            prop_assert_eq!(value.encode(&mut buffer)?, &key);
+            prop_assert_eq!(&buffer[key.len()..], vec![7; spare]);
+        }
+    }
+
+    #[test]
     fn a_damaged_tree_is_refused_or_is_some_trees_one_encoding(value in value(), edits in vec((any::<prop::sample::Index>(), 0..4_u8, 0..8_u8), 1..3)) {
         let key = damage(value.to_vec(), &edits);
         if let Ok(value) = Value::decode(&key) {

@@ -148,12 +148,27 @@ macro_rules! suite {
             #[derive(OrderedKey)]
             struct Edge(#[key(prefix = b"~")] u8);
             #[derive(OrderedKey)]
+            #[key(prefix = b"!")]
+            enum Event { Seen }
+            #[derive(OrderedKey)]
+            enum Change { Set(#[key(prefix = b"+")] u8) }
+            #[derive(OrderedKey)]
+            enum Undo { Set(#[key(prefix = b"-")] u8) }
+            #[derive(OrderedKey)]
+            #[key(prefix = b"?")]
+            struct Flag;
+            #[derive(OrderedKey)]
             #[key($($compact)?)]
             struct Scoped<T>(u8, (T,));
-            let (record, edge) = (Scoped(1, (Record(2),)).to_vec(), Scoped(1, (Edge(2),)).to_vec());
-            let store = BTreeSet::from([record.clone(), edge.clone()]);
-            assert!(Query::<Scoped<Record>>::all().scan(&store).eq([Ok(&record)]));
-            assert!(Query::<Scoped<Edge>>::all().scan(&store).eq([Ok(&edge)]));
+            fn check<K: OrderedKey>(own: K, sibling: impl OrderedKey) {
+                let store = BTreeSet::from([own.to_vec(), sibling.to_vec()]);
+                assert_eq!(Query::<K>::all().scan(&store).collect::<Vec<_>>(), [Ok(&own.to_vec())]);
+            }
+            check(Scoped(1, (Record(2),)), Scoped(1, (Edge(2),)));
+            check(Scoped(1, (Edge(2),)), Scoped(1, (Record(2),)));
+            check(Scoped(1, (Flag,)), Scoped(1, (Record(2),)));
+            check(Scoped(1, (Event::Seen,)), Scoped(1, (Record(0),)));
+            check(Scoped(1, (Change::Set(2),)), Scoped(1, (Undo::Set(2),)));
             let in_lists = Query::<Scoped<Vec<[Record; 1]>>>::all();
             assert_eq!(in_lists.matches(&Scoped(1, (vec![[Record(2)]],)).to_vec()), Ok(true));
             assert_eq!(in_lists.matches(&Scoped(1, (vec![[Edge(2)]],)).to_vec()), Ok(false));
@@ -193,7 +208,8 @@ macro_rules! suite {
         fn a_cursor_from_anywhere_never_widens() {
             let (store, f) = (flights(), Query::<Flight>::columns());
             let query = f.origin.is("JFK").distinct_on(f.delay);
-            for (cursor, after) in [(vec![], 100), (key("EWR", None, 0), 100), (key("JFK", Some(10), 29), 10), (vec![0xff], 0)] {
+            let before_any_group = Flight::prefix().origin("JFK").to_vec();
+            for (cursor, after) in [(vec![], 100), (key("EWR", None, 0), 100), (before_any_group, 100), (key("JFK", Some(10), 29), 10), (vec![0xff], 0)] {
                 assert_eq!(query.after(&cursor).scan(&store).count(), after);
                 assert_eq!(query.before(&cursor).scan(&store).count(), if after == 10 { 89 } else { 100 - after });
             }
