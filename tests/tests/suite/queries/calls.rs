@@ -239,7 +239,7 @@ macro_rules! suite {
             for fails in [p.name.is(Some("åsa")), p.name.equivalent(None), p.name.within(.."åsa"), p.code.starts_with(&[7, 0]), p.age.any_of([])] {
                 assert_eq!(answer(fails), (false, true));
             }
-            for unknown in [p.age.is(&Maybe(Some(1))), p.age.within(..), p.age.within(&Maybe(None)..)] {
+            for unknown in [p.age.is(&Maybe(Some(1))), p.age.within(..), p.age.within(&Maybe(None)..), p.age.within(..&Maybe(None))] {
                 assert_eq!(answer(unknown), (false, false));
             }
         }
