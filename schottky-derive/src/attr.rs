@@ -2,6 +2,7 @@
 
 use crate::diagnostics::Diagnostics;
 use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
 use syn::{
     Attribute, LitByteStr, LitStr, Path, Token, Type,
     ext::IdentExt,
@@ -30,6 +31,7 @@ const ON_FIELDS: &[&str] = &[
     "via",
     "producer",
     "version",
+    "was",
 ];
 
 /// An attribute's name as it was written, for errors to point at, and its value.
@@ -65,6 +67,8 @@ pub struct Attrs {
     pub stored: Option<Named<Type>>,
     pub producer: Option<Named<LitStr>>,
     pub version: Option<Named<LitStr>>,
+    /// Each `was`, of which there may be several.
+    pub former_names: Vec<Named<LitStr>>,
     pub transparent: Option<Named<()>>,
     pub runtime: Option<Named<Path>>,
 }
@@ -72,6 +76,12 @@ pub struct Attrs {
 impl Attrs {
     pub fn is_descending(&self) -> bool {
         self.descending.as_ref().is_some_and(|flag| flag.value)
+    }
+
+    /// The former names as a slice, spelt as in a description: `type` for `r#type`.
+    pub fn former_names(&self) -> TokenStream {
+        let names = self.former_names.iter().map(|was| was.value.value().trim_start_matches("r#").to_owned());
+        quote!(&[#(#names),*])
     }
 
     pub fn read(attributes: &[Attribute], place: Place, diagnostics: &mut Diagnostics) -> Self {
@@ -117,12 +127,15 @@ fn misplaced(name: &str, place: Place) -> Option<String> {
     let allowed = match place {
         Place::Type => ON_TYPES,
         Place::Field => ON_FIELDS,
+        Place::Variant if name == "was" => return None,
         Place::Variant => {
-            return Some("a variant takes no attributes: put them on its fields, and set its rank with `= 5`".into());
+            return Some("a variant takes only `was`: put the rest on its fields, and set its rank with `= 5`".into());
         }
     };
     if allowed.contains(&name) {
         None
+    } else if name == "was" {
+        Some("`was` is for a field or a variant, since a type's name is free to change; remove it".into())
     } else if ON_FIELDS.contains(&name) {
         Some(format!("`{name}` belongs on a field; move it there"))
     } else if ON_TYPES.contains(&name) {
@@ -156,6 +169,10 @@ impl Item<'_> {
             "collate" => self.value(&mut attrs.collate, "a name in quotes", "\"uca1400_ai_ci\""),
             "producer" => self.value(&mut attrs.producer, "a string", "\"postgres\""),
             "version" => self.value(&mut attrs.version, "a string", "\"18\""),
+            "was" => {
+                let mut was = None;
+                self.value(&mut was, "the former name in quotes", "\"from\"").map(|()| attrs.former_names.extend(was))
+            }
             "via" => self.value(&mut attrs.stored, "a type, without quotes", "u64"),
             "with" => self.value(&mut attrs.stored, "an adapter's type, without quotes", "schottky::adapters::AsText"),
             _ => self.value(&mut attrs.runtime, "a path, without quotes", "::my_schottky"),

@@ -45,6 +45,7 @@ use proc_macro::TokenStream;
 /// | `with = Adapter` | field | store another crate's type through an `Adapter` |
 /// | `via = Type` | field | store it as `Type`, through `From<&Field>` and `TryFrom<Type>` |
 /// | `producer = ".."`, `version = ".."` | `Token` field | who made the bytes, for the schema record |
+/// | `was = ".."` | field, variant | a former name, so that the schema record takes the new one for a rename |
 /// | `transparent` | one-field struct | store it as its field |
 /// | `crate = path` | type | where `schottky` is, if it is renamed |
 #[proc_macro_derive(OrderedKey, attributes(key))]

@@ -27,6 +27,7 @@ pub enum Shape<'a> {
 
 pub struct Variant<'a> {
     pub ident: &'a Ident,
+    pub attrs: Attrs,
     pub discriminant: Option<TokenStream>,
     pub fields: Fields<'a>,
 }
@@ -84,10 +85,10 @@ impl<'a> Key<'a> {
             Data::Struct(data) => Shape::Struct(fields_of(&data.fields, None, diagnostics)),
             Data::Enum(data) => {
                 let variant = |variant: &'a syn::Variant| {
-                    Attrs::read(&variant.attrs, Place::Variant, diagnostics);
                     let written = variant.discriminant.as_ref().map(|(_, value)| value.to_token_stream());
                     Variant {
                         ident: &variant.ident,
+                        attrs: Attrs::read(&variant.attrs, Place::Variant, diagnostics),
                         discriminant: written.map(|value| without_self(value, &ident.to_token_stream())),
                         fields: fields_of(&variant.fields, Some(&input.vis), diagnostics),
                     }

@@ -24,7 +24,8 @@ pub fn check(key: &Key, diagnostics: &mut Diagnostics) {
         let flags = [&attrs.fixed, &attrs.raw, &attrs.nondeterministic].map(name_of);
         let orders = [&attrs.descending, &attrs.nulls_first].map(name_of);
         let texts = [&attrs.collate, &attrs.producer, &attrs.version].map(name_of);
-        for name in flags.into_iter().chain(orders).chain(texts).chain([name_of(&attrs.prefix)]).flatten() {
+        let others = [name_of(&attrs.prefix), attrs.former_names.first().map(|was| &was.name)];
+        for name in flags.into_iter().chain(orders).chain(texts).chain(others).flatten() {
             diagnostics.error(name, format!("a `PhantomData` is no part of the key; remove `{name}`"));
         }
     }
@@ -74,6 +75,9 @@ fn transparent_has_one_plain_field(key: &Key, diagnostics: &mut Diagnostics) {
     for name in orders.into_iter().chain(prefixes).chain(options).flatten() {
         let message = format!("a transparent type takes its `{name}` from where it is used; move it to that field");
         diagnostics.error(name, message);
+    }
+    if let Some(was) = attrs.former_names.first() {
+        diagnostics.error(&was.name, "the name of a transparent type's field is not recorded; remove `was`");
     }
 }
 

@@ -17,7 +17,7 @@ pub enum ChangeKind {
     FieldRemoved,
     /// A field's name is at another position.
     FieldMoved,
-    /// A field or a variant has a new name in its old place. This is safe if it still means the same, which is assumed.
+    /// A field or a variant has a new name, and `was` gives the stored one. This is safe.
     Renamed,
     /// Ascending or descending.
     Direction,
@@ -47,6 +47,8 @@ pub enum ChangeKind {
     Fixed,
     /// Whether the last field of a compact key is `raw`.
     Raw,
+    /// A new name stands in the place of a stored field or variant, and no `was` says that it is the same one.
+    Replaced,
 }
 
 /// One difference between a stored schema and the current one.
@@ -105,11 +107,10 @@ impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = if self.path.is_empty() { "the key".into() } else { format!("`{}`", self.path) };
         let verdict = match self.kind {
-            ChangeKind::Renamed => {
-                let [old, new] = [&self.was, &self.now].map(|words| words.trim_start_matches("named "));
+            ChangeKind::Replaced => {
+                let old = self.was.trim_start_matches("named ").trim_matches('`');
                 format!(
-                    "stored keys stay valid if this is a rename, which is assumed; \
-                     if it is not, what was stored as {old} is now misread as {new}"
+                    "if this is a rename, add `#[key(was = {old:?})]` or `WAS {old:?}`; otherwise rebuild the index"
                 )
             }
             _ if self.needs_rebuild() => "rebuild the index".into(),

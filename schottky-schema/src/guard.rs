@@ -1,6 +1,6 @@
 //! The guard that a user puts in a test.
 
-use crate::{Change, ChangeKind, Schema, change::lines, printable::printable};
+use crate::{Change, Schema, change::lines, printable::printable};
 use schottky::OrderedKey;
 use std::{
     env,
@@ -32,16 +32,12 @@ const VARIABLE: &str = "SCHOTTKY_SCHEMA";
 pub fn assert_schema<K: OrderedKey>(path: impl AsRef<Path>) {
     let path = path.as_ref();
     let subject = format!("key `{}`, schema file {}", K::TYPE_NAME, printable(&path.to_string_lossy()));
-    match guard(&Schema::of::<K>(), path) {
-        Ok(renames) if renames.is_empty() => {}
-        // Not `eprintln!`, whose output a test that passes never shows.
-        Ok(renames) => _ = writeln!(io::stderr(), "{subject}: recorded as renames:\n{}", lines(&renames)),
-        Err(message) => panic!("{subject}: {message}"),
+    if let Err(message) = guard(&Schema::of::<K>(), path) {
+        panic!("{subject}: {message}");
     }
 }
 
-/// Gives the changes that it recorded on the assumption that they are renames.
-fn guard(current: &Schema, path: &Path) -> Result<Vec<Change>, String> {
+fn guard(current: &Schema, path: &Path) -> Result<(), String> {
     let setting = env::var_os(VARIABLE).unwrap_or_default();
     let (may_write, is_rebuilt) = match setting.to_str() {
         Some("") => (false, false),
@@ -50,7 +46,6 @@ fn guard(current: &Schema, path: &Path) -> Result<Vec<Change>, String> {
         _ => return Err(format!("{VARIABLE} is {setting:?}; set it to `update` or `rebuilt`, or unset it")),
     };
     let advice = |setting| format!("run this test with {VARIABLE}={setting} and commit the file.");
-    let mut renames = Vec::new();
     let out_of_date = match fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             format!("the file does not exist.\nTo create it, {}", advice("update"))
@@ -59,19 +54,14 @@ fn guard(current: &Schema, path: &Path) -> Result<Vec<Change>, String> {
         Ok(text) => {
             let changes = current.changes_since(&Schema::from_json(&text).map_err(|error| error.to_string())?);
             if changes.is_empty() {
-                return Ok(renames);
+                return Ok(());
             }
             let (listed, is_broken) = (lines(&changes), changes.iter().any(Change::needs_rebuild));
             if is_broken && !is_rebuilt {
                 let remedy = format!("Undo the edit, or see to a rebuild of the index and then {}", advice("rebuilt"));
                 return Err(format!("stored keys are no longer valid.\n{listed}\n{remedy}"));
             }
-            renames.extend(changes.into_iter().filter(|change| !is_broken && change.kind() == ChangeKind::Renamed));
-            let proviso = if renames.is_empty() { "" } else { " That assumes that each new name is only a rename." };
-            format!(
-                "the edit needs no rebuild, but is not recorded.{proviso}\n{listed}\nTo record it, {}",
-                advice("update")
-            )
+            format!("the edit needs no rebuild, but is not recorded.\n{listed}\nTo record it, {}", advice("update"))
         }
     };
     if !may_write {
@@ -79,8 +69,7 @@ fn guard(current: &Schema, path: &Path) -> Result<Vec<Change>, String> {
     }
     let text = current.to_json();
     Schema::from_json(&text).map_err(|error| format!("it could never be read back: {error}"))?;
-    replace(path, &text).map_err(|error| format!("cannot write it: {error}"))?;
-    Ok(renames)
+    replace(path, &text).map_err(|error| format!("cannot write it: {error}"))
 }
 
 /// Where `path` leads, whether or not a file is there yet.

@@ -5,7 +5,7 @@ use crate::{
     depth::{Limit, walk_within},
     error::{Error, Result},
     file,
-    model::{Definition, Type, admit, admit_text, describe},
+    model::{Definition, Type, admit, admit_text, describe, settle},
 };
 use schottky::{
     __private::{format_of, root},
@@ -101,6 +101,19 @@ impl Schema {
 
     /// Checks that each key written under `stored` means the same, and sorts the same, under this schema.
     ///
+    /// A new name in an old place passes only if `was` gives the stored one.
+    ///
+    /// ```
+    /// use schottky_schema::Schema;
+    ///
+    /// #[derive(schottky::OrderedKey)]
+    /// struct Edge { #[key(was = "from")] source: u64, target: u64 }
+    ///
+    /// assert!(Schema::of::<Edge>().check(&"from u64 not null, target u64 not null".parse()?).is_ok());
+    /// assert!(Schema::of::<Edge>().check(&"from u64 not null, to u64 not null".parse()?).is_err());
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// With every change that needs a rebuild.
     pub fn check(&self, stored: &Self) -> Result<(), Incompatible> {
@@ -131,6 +144,37 @@ impl Schema {
 }
 
 impl Schema {
+    /// For `schottky-table`: this schema, named `name`, with `prefix` in front of the key's own literal.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __with_prefix(&self, name: &str, prefix: &[u8]) -> Self {
+        // A recursive key has the prefix only as the whole key, and not where it lies inside itself.
+        let mut root = self.key().clone();
+        if let Type::Record { literal, .. } | Type::Enum { literal, .. } = &mut root {
+            literal.splice(..0, prefix.iter().copied());
+        }
+        settle(Self { name: Some(name.into()), root, ..self.clone() })
+    }
+
+    /// For the command: gives the former name `old` to each field or variant whose name or path is `new`, and says
+    /// whether there is one.
+    #[doc(hidden)]
+    pub fn __declare_rename(&mut self, old: &str, new: &str) -> bool {
+        let mut is_found = false;
+        let definitions = self.definitions.iter_mut().map(|definition| (&mut definition.ty, true));
+        for (ty, is_definition) in [(&mut self.root, false)].into_iter().chain(definitions) {
+            ty.visit_names("", &mut |path, name, former_names| {
+                // A recursive type has a path for each place that holds it.
+                if [name, path].contains(&new) || is_definition && new.ends_with(&format!(".{path}")) {
+                    let last_step = old.rsplit('.').next().filter(|_| new != name);
+                    former_names.0.extend([old].into_iter().chain(last_step).map(String::from));
+                    is_found = true;
+                }
+            });
+        }
+        is_found
+    }
+
     pub(crate) fn is_compact(&self) -> bool {
         self.format() == Some(KeyFormat::Compact)
     }

@@ -121,10 +121,11 @@ fn of_struct(context: &Context, fields: &Fields) -> Body {
 
 fn of_enum(context: &Context, variants: &[Variant]) -> Body {
     let (mut descriptions, mut writes, mut reads) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, Variant { ident, fields, .. }) in variants.iter().enumerate() {
-        let (name, rank) = (ident.unraw().to_string(), rank_constant(index));
+    for (index, Variant { ident, attrs, fields, .. }) in variants.iter().enumerate() {
+        let (name, former_names, rank) = (ident.unraw().to_string(), attrs.former_names(), rank_constant(index));
         let (Body { description, write, read }, pattern) = of_fields(context, &quote!(Self::#ident), fields);
-        descriptions.push(quote!(__p::Variant { name: #name, rank: #rank, fields: #description }));
+        descriptions
+            .push(quote!(__p::Variant { name: #name, former_names: #former_names, rank: #rank, fields: #description }));
         writes.push(quote!(#pattern => { __frame.write_rank(#rank, __sink); #write }));
         reads.push(match context.key.is_recursive() {
             // Apart, so that in a debug build each level of a value takes stack for its own variant alone.

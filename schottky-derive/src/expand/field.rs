@@ -86,6 +86,10 @@ impl<'a> Coded<'a> {
         let attrs = &self.field.attrs;
         let (name, literal, order, as_field) = (self.field.name(), literal(attrs), self.order(), self.as_field());
         let mut description = quote!(__p::FieldDescription::new(#name, #literal, #order, #as_field::ELEMENT));
+        if !attrs.former_names.is_empty() {
+            let former_names = attrs.former_names();
+            description = quote!(#description.was(#former_names));
+        }
         if self.all_fixed {
             description = quote!(#description.fixed_if_it_can_be());
         }

@@ -8,7 +8,7 @@ use crate::{
     Schema,
     depth::Depth,
     error::{Error, Result},
-    model::{Definition, Field, Type, Variant, order},
+    model::{Definition, Field, FormerNames, Type, Variant, order},
     printable::excerpt,
     schema::format_number,
 };
@@ -16,8 +16,8 @@ use schottky::KeyFormat;
 use std::collections::HashMap;
 
 /// The words that can follow a type.
-const OPTIONS: [&str; 11] =
-    ["asc", "desc", "nulls", "not", "null", "collate", "nondeterministic", "prefix", "array", "fixed", "raw"];
+const OPTIONS: [&str; 12] =
+    ["asc", "desc", "nulls", "not", "null", "collate", "nondeterministic", "prefix", "array", "fixed", "raw", "was"];
 
 /// What follows a type. Each is `None` unless it was written.
 #[derive(Default)]
@@ -30,6 +30,7 @@ struct Options {
     nondeterministic: Option<()>,
     fixed: Option<()>,
     raw: Option<()>,
+    former_names: Vec<String>,
 }
 
 fn set<T>(option: &mut Option<T>, value: T, what: &str) -> Result<()> {
@@ -159,6 +160,7 @@ impl Tokens<'_> {
         }
         Ok(Field {
             name: name.into(),
+            former_names: FormerNames(options.former_names),
             literal: options.literal.unwrap_or_default(),
             order: order(options.descending == Some(true), options.nulls_first == Some(true)),
             nullable,
@@ -171,23 +173,34 @@ impl Tokens<'_> {
     /// What a list, a map, an array or a range holds, which is `nullable` unless it says; and whether it said.
     pub(super) fn element(&mut self, nullable: bool, depth: Depth) -> Result<(Field, bool)> {
         match self.with_options(depth.deeper()?)? {
-            (ty, options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. }) => {
+            (ty, options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. })
+                if options.former_names.is_empty() =>
+            {
                 let element =
                     Field::element(ty, options.nullable.unwrap_or(nullable), options.descending == Some(true));
                 Ok((element, options.nullable.is_some()))
             }
-            _ => Err(Error::schema("an element has no null placement, PREFIX, FIXED or RAW of its own")),
+            _ => Err(Error::schema("an element has no null placement, PREFIX, FIXED, RAW or WAS of its own")),
         }
     }
 
     pub(super) fn variants(&mut self, depth: Depth) -> Result<Vec<Variant>> {
         self.list(|tokens, before: &[Variant]| {
             let name = tokens.name("a variant's name")?;
+            let mut former_names = tokens.former_names()?;
             let next = before.last().map_or(Some(0), |last| last.rank.checked_add(1));
             let rank = if tokens.mark('=') { tokens.number()? } else { next.ok_or_else(|| tokens.unexpected("`=`"))? };
+            former_names.extend(tokens.former_names()?);
             let fields = tokens.argument(|tokens| tokens.fields(Level::Nested, depth));
-            Ok(Variant { rank, fields: fields.map_err(|error| error.within(&name))?.unwrap_or_default(), name })
+            let fields = fields.map_err(|error| error.within(&name))?.unwrap_or_default();
+            former_names.extend(tokens.former_names()?);
+            Ok(Variant { name, former_names: FormerNames(former_names), rank, fields })
         })
+    }
+
+    /// Each `WAS name` that comes next.
+    fn former_names(&mut self) -> Result<Vec<String>> {
+        std::iter::from_fn(|| self.phrase("was").then(|| self.name("the former name"))).collect()
     }
 
     fn with_options(&mut self, depth: Depth) -> Result<(Type, Options)> {
@@ -221,8 +234,10 @@ impl Tokens<'_> {
             set(&mut options.fixed, (), "FIXED")
         } else if self.phrase("raw") {
             set(&mut options.raw, (), "RAW")
+        } else if self.sees("was") {
+            self.former_names().map(|names| options.former_names.extend(names))
         } else {
-            Err(self.unexpected("ASC, DESC, NULLS FIRST, NULLS LAST, NOT NULL, COLLATE, NONDETERMINISTIC, PREFIX, FIXED, RAW or a comma"))
+            Err(self.unexpected("ASC, DESC, NULLS FIRST, NULLS LAST, NOT NULL, COLLATE, NONDETERMINISTIC, PREFIX, FIXED, RAW, WAS or a comma"))
         }
     }
 }

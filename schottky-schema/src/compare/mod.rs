@@ -8,10 +8,11 @@ use crate::{
     collation::Collation,
     columns::quoted_literal,
     error::join_path,
-    model::{Field, ListKind, Type, Variant},
+    model::{Field, FormerNames, ListKind, Type, Variant},
 };
-use pairing::pair;
+use pairing::{Slot, pair};
 use rules::Rules;
+use schottky::__private::MAX_RECURSION;
 use std::collections::{HashSet, VecDeque};
 
 pub(crate) fn changes(old: &Schema, new: &Schema) -> Vec<Change> {
@@ -23,21 +24,22 @@ pub(crate) fn changes(old: &Schema, new: &Schema) -> Vec<Change> {
         met: HashSet::new(),
         waiting: VecDeque::new(),
         inside_recursion: false,
+        new_depth: 0,
+        work: 0,
     };
     let mut root = Place { path: String::new(), all: &mut comparison };
     root.note(ChangeKind::KeyFormat, [old, new].map(|schema| format!("key format {}", schema.key_format)));
     root.types(&old.root, &new.root, false);
 
     // Each type may meet each of the other schema's, which only schemas that are built for it come near.
-    let mut allowance = size.saturating_mul(64);
-    while let Some(Meeting { path, types: [old, new], inside_recursion }) = comparison.waiting.pop_front() {
-        comparison.inside_recursion = inside_recursion;
+    let allowance = size.saturating_mul(64);
+    while let Some(Meeting { path, types: [old, new], inside_recursion, new_depth }) = comparison.waiting.pop_front() {
+        (comparison.inside_recursion, comparison.new_depth) = (inside_recursion, new_depth);
         let mut place = Place { path, all: &mut comparison };
-        let Some(left) = allowance.checked_sub(count_parts(old) + count_parts(new)) else {
+        if place.all.work > allowance {
             place.note(ChangeKind::Type, ["a recursive type", "one too unlike it to compare"]);
             break;
-        };
-        allowance = left;
+        }
         place.types(old, new, false);
     }
     comparison.changes
@@ -61,12 +63,17 @@ struct Comparison<'s> {
     waiting: VecDeque<Meeting<'s>>,
     /// Whether the old type lies in a recursive one.
     inside_recursion: bool,
+    /// How many recursive types the new type lies in.
+    new_depth: u32,
+    /// How many types, fields and variants have been looked at.
+    work: usize,
 }
 
 struct Meeting<'s> {
     path: String,
     types: [&'s Type; 2],
     inside_recursion: bool,
+    new_depth: u32,
 }
 
 /// A place in both schemas.
@@ -106,6 +113,7 @@ impl<'s> Place<'_, 's> {
     }
 
     fn types(&mut self, old: &'s Type, new: &'s Type, is_fixed: bool) {
+        self.all.work += [old, new].map(|ty| 1 + ty.variants().len() + ty.parts().count()).iter().sum::<usize>();
         match (old, new) {
             (Type::Recursive(_), _) | (_, Type::Recursive(_)) => self.meet(old, new),
             (Type::Record { .. }, Type::Record { .. }) | (Type::Enum { .. }, Type::Enum { .. }) => {
@@ -134,9 +142,10 @@ impl<'s> Place<'_, 's> {
         }
         let [was, is] = [old, new].map(|ty| matches!(ty, Type::Recursive(_)));
         let inside_recursion = was || self.all.inside_recursion;
+        let new_depth = self.all.new_depth + u32::from(is);
         if std::mem::discriminant(types[0]) == std::mem::discriminant(types[1]) {
             // Each recursive value counts toward a limit, which a stored key may have reached already.
-            match is && (inside_recursion || old.holds_recursion()) {
+            match is && (inside_recursion || old.holds_recursion() || new_depth > MAX_RECURSION) {
                 true => self.note_flag(
                     ChangeKind::Narrowed,
                     [was, is],
@@ -145,7 +154,7 @@ impl<'s> Place<'_, 's> {
                 false => self.note_flag(ChangeKind::Widened, [was, is], ["not recursive", "recursive"]),
             }
         }
-        self.all.waiting.push_back(Meeting { path: self.path.clone(), types, inside_recursion });
+        self.all.waiting.push_back(Meeting { path: self.path.clone(), types, inside_recursion, new_depth });
     }
 
     fn prefixes(&mut self, old: &[u8], new: &[u8]) {
@@ -159,13 +168,15 @@ impl<'s> Place<'_, 's> {
         }
     }
 
-    fn names(&mut self, old: &str, new: &str) {
-        self.note(ChangeKind::Renamed, [old, new].map(|name| format!("named `{name}`")));
+    fn names(&mut self, old: &str, new: &str, FormerNames(former_names): &FormerNames) {
+        let kind = if former_names.iter().any(|name| name == old) { ChangeKind::Renamed } else { ChangeKind::Replaced };
+        self.note(kind, [old, new].map(|name| format!("named `{name}`")));
     }
 
     fn fields(&mut self, old: &'s [Field], new: &'s [Field]) {
-        let [old_slots, new_slots] =
-            [old, new].map(|side| side.iter().map(|field| &*field.name).zip(0..).collect::<Vec<_>>());
+        let slot =
+            |(field, place): (&'s Field, _)| Slot { name: &field.name, former_names: &field.former_names.0, place };
+        let [old_slots, new_slots] = [old, new].map(|side| side.iter().zip(0..).map(slot).collect::<Vec<_>>());
         for indices in pair(&old_slots, &new_slots) {
             let places =
                 indices.map(|index| index.map_or("absent".into(), |index| format!("at position {}", index + 1)));
@@ -190,7 +201,7 @@ impl<'s> Place<'_, 's> {
     }
 
     fn options(&mut self, sides: [&Field; 2]) {
-        self.names(&sides[0].name, &sides[1].name);
+        self.names(&sides[0].name, &sides[1].name, &sides[1].former_names);
         self.prefixes(&sides[0].literal, &sides[1].literal);
         self.note_flag(ChangeKind::Direction, sides.map(|side| side.order.is_descending()), ["ASC", "DESC"]);
         // A compact field that cannot be NULL has no placement.
@@ -203,8 +214,12 @@ impl<'s> Place<'_, 's> {
     }
 
     fn variants(&mut self, old: &'s [Variant], new: &'s [Variant]) {
-        let [old_slots, new_slots] = [old, new]
-            .map(|side| side.iter().map(|variant| (&*variant.name, variant.rank as usize)).collect::<Vec<_>>());
+        let slot = |Variant { name, former_names, rank, .. }: &'s Variant| Slot {
+            name,
+            former_names: &former_names.0,
+            place: *rank as usize,
+        };
+        let [old_slots, new_slots] = [old, new].map(|side| side.iter().map(slot).collect::<Vec<_>>());
         for [was, now] in pair(&old_slots, &new_slots) {
             let sides = [was.map(|index| &old[index]), now.map(|index| &new[index])];
             let ranks = sides.map(|side| side.map_or("absent".into(), |variant| format!("rank {}", variant.rank)));
@@ -212,7 +227,7 @@ impl<'s> Place<'_, 's> {
                 [Some(old), Some(new)] => {
                     let mut place = self.enter(&new.name);
                     place.note(ChangeKind::Rank, ranks);
-                    place.names(&old.name, &new.name);
+                    place.names(&old.name, &new.name, &new.former_names);
                     place.fields(&old.fields, &new.fields);
                 }
                 [None, Some(new)] => self.enter(&new.name).note(ChangeKind::VariantAdded, ranks),

@@ -1,24 +1,32 @@
 //! Which old field or variant each new one is.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-/// A field or a variant: its name, and its position or rank.
-type Slot<'a> = (&'a str, usize);
+/// A field or a variant.
+pub(super) struct Slot<'a> {
+    pub name: &'a str,
+    pub former_names: &'a [String],
+    /// Its position or rank.
+    pub place: usize,
+}
 
-/// Pairs the indices of old and new slots. A name goes with the same name; only two that are left over, in the same
-/// place, are a rename. So a swap of two names is never taken for two renames.
+/// Pairs the indices of old and new slots, the surest pairs first. A place alone decides last, so that a name that has
+/// moved is reported as that.
 pub(super) fn pair(old: &[Slot], new: &[Slot]) -> Vec<[Option<usize>; 2]> {
-    let new_names: HashSet<_> = new.iter().map(|(name, _)| *name).collect();
-    let old_by_name: HashMap<_, _> = old.iter().enumerate().map(|(index, (name, _))| (*name, index)).collect();
-    let gone = old.iter().enumerate().filter(|(_, (name, _))| !new_names.contains(name));
-    let mut gone_by_place: HashMap<_, _> = gone.map(|(index, (_, place))| (*place, index)).collect();
-
-    let partner = |(index, (name, place)): (usize, &Slot)| {
-        [old_by_name.get(name).copied().or_else(|| gone_by_place.remove(place)), Some(index)]
-    };
-    let mut pairs: Vec<_> = new.iter().enumerate().map(partner).collect();
-    let mut removed: Vec<_> = gone_by_place.into_values().map(|index| [Some(index), None]).collect();
-    removed.sort_unstable();
-    pairs.append(&mut removed);
+    let by_name: HashMap<_, _> = old.iter().map(|slot| slot.name).zip(0..).collect();
+    let by_place: HashMap<_, usize> = old.iter().map(|slot| slot.place).zip(0..).collect();
+    let mut unpaired: Vec<_> = (0..old.len()).map(Some).collect();
+    let mut pairs: Vec<_> = (0..new.len()).map(|index| [None, Some(index)]).collect();
+    for (needs_name, needs_place) in [(true, true), (true, false), (false, true)] {
+        for (slot, [partner, _]) in new.iter().zip(&mut pairs).filter(|(_, [partner, _])| partner.is_none()) {
+            let in_place = by_place.get(&slot.place);
+            let names = [slot.name].into_iter().chain(slot.former_names.iter().map(String::as_str));
+            let mut named =
+                names.filter_map(|name| by_name.get(name)).filter(|&index| !needs_place || in_place == Some(index));
+            let take = |&index: &usize| unpaired[index].take();
+            *partner = if needs_name { named.find_map(take) } else { in_place.and_then(take) };
+        }
+    }
+    pairs.extend(unpaired.into_iter().flatten().map(|index| [Some(index), None]));
     pairs
 }

@@ -7,7 +7,7 @@ use crate::{
     depth::Depth,
     error::{Error, Result},
     json::{Node, Valid, unquote},
-    model::{Definition, Field, ListKind, Type, Variant, order},
+    model::{Definition, Field, FormerNames, ListKind, Type, Variant, order},
     names::{narrowed, scalar_named, unknown_type},
     printable::excerpt,
 };
@@ -119,6 +119,7 @@ impl<'a> Object<'a> {
     fn field(&mut self, name: String, ty: Type) -> Result<Field> {
         Ok(Field {
             name,
+            former_names: FormerNames::default(),
             nullable: self.required("nullable")?,
             order: order(self.either("direction", "asc", "desc")?, self.either("nulls", "last", "first")?),
             fixed: self.optional("fixed")?.unwrap_or(false),
@@ -140,7 +141,8 @@ impl<'a> Object<'a> {
 
     fn variants(&mut self, depth: Depth) -> Result<Vec<Variant>> {
         self.each("variants", |variant, name| {
-            Ok(Variant { name, rank: variant.required("rank")?, fields: variant.fields(depth)? })
+            let former_names = FormerNames::default();
+            Ok(Variant { name, former_names, rank: variant.required("rank")?, fields: variant.fields(depth)? })
         })
     }
 

@@ -108,7 +108,7 @@ fn of_fields(fields: &[Field]) -> Member {
 
 fn of_variants(variants: &[Variant]) -> Member {
     let mut objects = Vec::with_capacity(variants.len());
-    for Variant { name, rank, fields } in variants {
+    for Variant { name, rank, fields, .. } in variants {
         objects.push(Json::Object(vec![string("name", name), bare("rank", rank), of_fields(fields)]));
     }
     ("variants", Json::Array(objects))

@@ -1,7 +1,7 @@
-//! Whether literals show that two schemas have no key in common.
+//! Whether a scan for either of two schemas passes over the other's keys.
 //!
-//! Both keys are walked from the start. A field can be stepped over only where both have one that ends alike, and the
-//! two are apart once a byte of one's literal cannot be the other's next byte.
+//! A scan takes a key for another type's only where a literal differs, and reports anything else that it cannot step
+//! over as damage. So both keys must have fields that end alike, up to a byte where their literals differ.
 
 use crate::{
     Schema,
@@ -12,95 +12,54 @@ use schottky::{
     KeyFormat,
 };
 
-#[derive(Clone, Copy)]
+#[derive(PartialEq)]
 enum Step<'s> {
-    Byte(u8),
-    /// A field after its literal, with the mask of the records around it.
-    Field(&'s Field, u8),
-    /// An enum's rank and fields, which hold no literal that all its keys share.
-    Variants,
+    Literal(u8),
+    /// The tags of a value and of NULL where the field has them, and what shows where its payload ends.
+    Field([Option<u8>; 2], Extent<'s>),
+    /// An enum's variants, a `raw` field or a recursive one, after which no literal is sure to be seen.
+    Open,
 }
 
-/// What shows where a field ends.
 #[derive(PartialEq)]
 enum Extent<'s> {
     Bytes(usize),
-    /// Its type, with `None` for any string, and all else that decides its bytes.
-    Like(Option<&'s Type>, KeyFormat, Option<bool>, bool, bool, u8),
+    /// Its type, with `None` for any string; its format; whether it is `fixed`; and its mask.
+    Like(Option<&'s Type>, KeyFormat, bool, u8),
 }
 
-fn push_steps<'s>(ty: &'s Type, format: KeyFormat, mask: u8, steps: &mut Vec<Step<'s>>) {
-    steps.extend(ty.literal().iter().map(|byte| Step::Byte(byte ^ mask)));
-    steps.extend(matches!(ty, Type::Enum { .. }).then_some(Step::Variants));
+fn push_steps<'s, F: Format>(ty: &'s Type, mask: u8, steps: &mut Vec<Step<'s>>) {
+    steps.extend(ty.literal().iter().map(|byte| Step::Literal(byte ^ mask)));
+    steps.extend(matches!(ty, Type::Enum { .. }).then_some(Step::Open));
     for field in ty.fields() {
-        steps.extend(field.literal.iter().map(|byte| Step::Byte(byte ^ mask)));
+        steps.extend(field.literal.iter().map(|byte| Step::Literal(byte ^ mask)));
         // A compact record has nothing around its fields, so its literals are the key's.
-        if format == KeyFormat::Compact && !field.nullable && matches!(field.ty, Type::Record { .. }) {
-            push_steps(&field.ty, format, mask ^ field.style_in(Frame::KEY).mask(), steps);
+        if !F::SIZES.escapes_nested && !field.nullable && matches!(field.ty, Type::Record { .. }) {
+            push_steps::<F>(&field.ty, mask ^ field.style_in(Frame::KEY).mask(), steps);
         } else {
-            steps.push(Step::Field(field, mask));
+            steps.push(if field.raw || field.ty.holds_recursion() { Step::Open } else { step::<F>(field, mask) });
         }
     }
 }
 
-fn extent(field: &Field, mask: u8, format: KeyFormat) -> Option<Extent<'_>> {
-    if field.raw || field.ty.holds_recursion() {
-        return None;
-    }
-    let sizes = in_format!(format, F => F::SIZES);
+fn step<F: Format>(field: &Field, mask: u8) -> Step<'_> {
+    let (style, nulls_first) = (field.style_in(Frame::KEY), field.order.nulls_come_first());
+    let present = style.has_tag::<F>().then(|| F::present_tag(nulls_first) ^ mask);
     let width = match field.ty {
-        Type::Scalar(scalar, _) if sizes.keeps_width(scalar.integers(), field.fixed) => scalar.width(),
+        Type::Scalar(scalar, _) if F::SIZES.keeps_width(scalar.integers(), field.fixed) => scalar.width(),
         Type::ByteArray(len) => Some(len),
         _ => None,
     };
-    let nulls = field.nullable.then_some(field.order.nulls_come_first());
     let is_string = matches!(field.ty.as_scalar(), Some((Scalar::Text | Scalar::Bytes, _)));
-    Some(match width {
-        Some(width) if !field.nullable => Extent::Bytes(width + usize::from(sizes.tags_every_field)),
-        _ => Extent::Like(
-            (!is_string).then_some(&field.ty),
-            format,
-            nulls,
-            field.order.is_descending(),
-            field.fixed,
-            mask,
-        ),
-    })
-}
-
-/// Whether `step` is sure not to start with `byte`.
-fn excludes(step: Step, format: KeyFormat, byte: u8) -> bool {
-    let is_no_tag = |nulls_first, nullable: bool, mask: u8| {
-        in_format!(format, F => {
-            let is_tag = byte ^ mask == F::present_tag(nulls_first) || nullable && byte ^ mask == F::null_tag(nulls_first);
-            (nullable || F::SIZES.tags_every_field) && !is_tag
-        })
-    };
-    match step {
-        Step::Byte(other) => other != byte,
-        Step::Field(field, mask) => is_no_tag(field.order.nulls_come_first(), field.nullable, mask),
-        Step::Variants => is_no_tag(false, false, 0),
-    }
+    let like = Extent::Like((!is_string).then_some(&field.ty), F::NAME, field.fixed, mask ^ style.mask());
+    Step::Field([present, field.nullable.then(|| F::null_tag(nulls_first) ^ mask)], width.map_or(like, Extent::Bytes))
 }
 
 pub(super) fn are_apart(schemas: [(&Schema, KeyFormat); 2]) -> bool {
     let [a, b] = schemas.map(|(schema, format)| {
         let mut steps = Vec::new();
-        push_steps(schema.key(), format, 0, &mut steps);
+        in_format!(format, F => push_steps::<F>(schema.key(), 0, &mut steps));
         steps
     });
-    let [a_format, b_format] = schemas.map(|(_, format)| format);
-    for pair in a.iter().zip(&b) {
-        match pair {
-            (Step::Byte(a), Step::Byte(b)) if a == b => {}
-            (&Step::Byte(byte), &other) => return excludes(other, b_format, byte),
-            (&other, &Step::Byte(byte)) => return excludes(other, a_format, byte),
-            (&Step::Field(a, a_mask), &Step::Field(b, b_mask))
-                if extent(a, a_mask, a_format).is_some_and(|a| Some(a) == extent(b, b_mask, b_format)) => {}
-            _ => return false,
-        }
-    }
-    // One key has ended, where the other may still have a literal to come.
-    let shared = a.len().min(b.len());
-    a[shared..].iter().chain(&b[shared..]).any(|step| matches!(step, Step::Byte(_)))
+    matches!(a.iter().zip(&b).find(|(a, b)| a != b || **a == Step::Open), Some((Step::Literal(_), Step::Literal(_))))
 }

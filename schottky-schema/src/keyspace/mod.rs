@@ -35,7 +35,7 @@ impl Keyspace {
     /// The keyspace of these schemas.
     ///
     /// # Errors
-    /// Naming the pair, unless literals show that no key can be read as two of them; or as [`Coder::new`].
+    /// Naming the pair, unless each has a literal where the other has a different one, so that a scan passes over its keys; or as [`Coder::new`].
     pub fn new(schemas: impl IntoIterator<Item = Schema>) -> Result<Self> {
         let coders = schemas.into_iter().map(|schema| Coder::new(&schema)).collect::<Result<Vec<_>>>()?;
         let name_of = |(coder, number): (&Coder, usize)| match coder.schema().name() {
@@ -52,7 +52,8 @@ impl Keyspace {
                     ErrorKind::Overlap,
                     format_args!(
                         "no literal tells the keys of {a} from those of {b}; \
-                         give them prefixes of which neither starts with the other"
+                         give them prefixes of which neither starts with the other, in front or after the fields that they share; \
+                         a parent that has no further field can end with an empty one: `#[key(prefix = b\"!\")] end: ()`"
                     ),
                 ));
             }

@@ -1,6 +1,6 @@
 //! From the constant description of a derived key.
 
-use super::{Definition, Field, ListKind, Type, Variant, order, settle::settle};
+use super::{Definition, Field, FormerNames, ListKind, Type, Variant, order, settle::settle};
 use crate::{Schema, collation::Collation, schema::format_number};
 use schottky::{
     __private::{self as runtime, FieldDescription, Layout, Recursion},
@@ -74,6 +74,7 @@ impl Describing {
             let descending = field.order.is_descending() != is_turned(&field.element.layout);
             fields.push(Field {
                 name: field.name.into(),
+                former_names: owned(field.former_names),
                 literal: field.literal.into(),
                 order: order(descending, field.order.nulls_come_first()),
                 nullable: field.element.nullable,
@@ -87,12 +88,21 @@ impl Describing {
 
     fn variants(&mut self, described: &[runtime::Variant]) -> Vec<Variant> {
         let mut variants = Vec::with_capacity(described.len());
-        for &runtime::Variant { name, rank, fields } in described {
-            variants.push(Variant { name: name.into(), rank, fields: self.fields(fields) });
+        for &runtime::Variant { name, former_names, rank, fields } in described {
+            variants.push(Variant {
+                name: name.into(),
+                former_names: owned(former_names),
+                rank,
+                fields: self.fields(fields),
+            });
         }
         variants.sort_by_key(|variant| variant.rank);
         variants
     }
+}
+
+fn owned(names: &[&str]) -> FormerNames {
+    FormerNames(names.iter().map(|&name| name.into()).collect())
 }
 
 fn is_turned(layout: &Layout) -> bool {

@@ -8,10 +8,11 @@ mod settle;
 pub(crate) use admit::{admit, admit_text};
 pub(crate) use derived::describe;
 pub(crate) use outline::Outlined;
+pub(crate) use settle::settle;
 
 use crate::{
     collation::Collation,
-    error::{Error, Result},
+    error::{Error, Result, join_path},
     printable::excerpt,
 };
 use schottky::{
@@ -58,6 +59,7 @@ pub(crate) enum ListKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Field {
     pub name: String,
+    pub former_names: FormerNames,
     pub literal: Vec<u8>,
     pub order: Order,
     pub nullable: bool,
@@ -69,8 +71,19 @@ pub(crate) struct Field {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Variant {
     pub name: String,
+    pub former_names: FormerNames,
     pub rank: u32,
     pub fields: Vec<Field>,
+}
+
+/// The names that a stored schema may have for a field or a variant. They are no part of this one, so any two are equal.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct FormerNames(pub Vec<String>);
+
+impl PartialEq for FormerNames {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A record or an enum that may contain itself.
@@ -110,8 +123,8 @@ impl ListKind {
 
 impl Field {
     pub(crate) fn element(ty: Type, nullable: bool, descending: bool) -> Self {
-        let order = order(descending, false);
-        Self { name: String::new(), literal: Vec::new(), order, nullable, fixed: false, raw: false, ty }
+        let (name, former_names, literal) = Default::default();
+        Self { name, former_names, literal, order: order(descending, false), nullable, fixed: false, raw: false, ty }
     }
 
     #[inline]
@@ -223,6 +236,23 @@ impl Type {
             Self::Record { fields, .. } => fields.iter_mut().collect(),
             Self::Enum { variants, .. } => variants.iter_mut().flat_map(|variant| &mut variant.fields).collect(),
             _ => Vec::new(),
+        }
+    }
+
+    /// Calls `each` with the path, the name and the former names of each field and variant, short of any definition.
+    pub(crate) fn visit_names(&mut self, path: &str, each: &mut dyn FnMut(&str, &str, &mut FormerNames)) {
+        let mut paths = Vec::new();
+        if let Self::Enum { variants, .. } = self {
+            for Variant { name, former_names, fields, .. } in variants {
+                each(&join_path(path, name), name, former_names);
+                paths.extend(fields.iter().map(|_| join_path(path, name)));
+            }
+        }
+        for (index, Field { name, former_names, ty, .. }) in self.parts_mut().into_iter().enumerate() {
+            let path =
+                join_path(paths.get(index).map_or(path, String::as_str), if name.is_empty() { "[]" } else { name });
+            each(&path, name, former_names);
+            ty.visit_names(&path, each);
         }
     }
 

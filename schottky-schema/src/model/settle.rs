@@ -12,7 +12,7 @@ struct Settling {
 }
 
 /// Drops what has no effect on any key, and numbers the definitions in the order that they are met.
-pub(super) fn settle(mut schema: Schema) -> Schema {
+pub(crate) fn settle(mut schema: Schema) -> Schema {
     let mut settling = Settling {
         is_compact: schema.is_compact(),
         new_indices: vec![0; schema.definitions.len()],

@@ -1,6 +1,7 @@
 //! Each kind of edit, allowed and refused.
 
 use crate::{FORMATS, schema};
+use schottky::OrderedKey;
 use schottky_schema::{ChangeKind, ChangeKind::*, Schema};
 
 pub type Changes = &'static [(&'static str, ChangeKind)];
@@ -22,23 +23,67 @@ pub fn verdicts(format: &str, edits: &[(&str, &str, Changes)]) -> Vec<(bool, boo
 }
 
 #[test]
-fn a_rename_is_safe_both_ways() {
+fn a_new_name_in_an_old_place_is_refused() {
     let edits: [(_, _, Changes); _] = [
-        ("a i64 not null, b i64 not null", "a i64 not null, c i64 not null", &[("c", Renamed)]),
-        ("a record(i32, i32) not null", "a record(x i32, y i32) not null", &[("a.x", Renamed), ("a.y", Renamed)]),
-        ("enum(A, B(x i8))", "enum(A, C(y i8))", &[("C", Renamed), ("C.y", Renamed)]),
+        ("enum(Active, Deleted = 2)", "enum(Active, Admin = 2)", &[("Admin", Replaced)]),
+        (
+            "from u8 not null, to u8 not null",
+            "to_id u8 not null, from_id u8 not null",
+            &[("to_id", Replaced), ("from_id", Replaced)],
+        ),
+        ("a record(i32) not null", "a record(x i32) not null", &[("a.x", Replaced)]),
+        ("a u8 not null", "b u8 not null was c", &[("b", Replaced)]),
+        ("enum(A, B)", "enum(A, C = 2 was B)", &[("C", Rank), ("C", Renamed)]),
+        (
+            "from u8 not null, to u8 not null",
+            "to_id u8 was to not null, from_id u8 was from not null",
+            &[("to_id", FieldMoved), ("to_id", Renamed), ("from_id", FieldMoved), ("from_id", Renamed)],
+        ),
     ];
-    FORMATS.iter().for_each(|format| assert_eq!(verdicts(format, &edits), edits.map(|_| (true, true))));
+    FORMATS.iter().for_each(|format| assert_eq!(verdicts(format, &edits), edits.map(|_| (false, false))));
+    assert_eq!(
+        schema("enum(Admin)").check(&schema("enum(Deleted)")).unwrap_err().to_string(),
+        "`Admin`: was named `Deleted`, now named `Admin`; if this is a rename, add `#[key(was = \"Deleted\")]` or \
+         `WAS \"Deleted\"`; otherwise rebuild the index"
+    );
 }
 
 #[test]
-fn a_rename_is_said_to_be_assumed() {
-    let changes = schema("enum(Active, Suspended, Removed)").changes_since(&schema("enum(Active, Deleted)"));
+fn a_declared_rename_is_safe() {
+    let edits: [(_, _, Changes); _] = [
+        ("a i64 not null, b i64 not null", "a i64 not null, c i64 was z not null WAS b", &[("c", Renamed)]),
+        (
+            "a record(i32, y i32) not null",
+            "a record(x i32 was 0, i32 was y) not null",
+            &[("a.x", Renamed), ("a.1", Renamed)],
+        ),
+        ("enum(A, B(x i8))", "enum(A, C was B (y i8 was \"x\"))", &[("C", Renamed), ("C.y", Renamed)]),
+        ("enum(A = 4 (i8))", "enum(B = 4 (i8) was A)", &[("B", Renamed)]),
+        ("enum(A)", "enum(B was A, A)", &[("B", Renamed), ("A", VariantAdded)]),
+    ];
+    FORMATS.iter().for_each(|format| assert_eq!(verdicts(format, &edits), edits.map(|_| (true, false))));
+}
+
+#[test]
+fn was_is_no_part_of_the_record() {
+    #[derive(OrderedKey)]
+    enum State {
+        Active {
+            #[key(was = "r#type")]
+            kind: u8,
+        },
+        #[key(was = "Deleted", was = "Gone")]
+        Removed,
+    }
+    let (current, plain) = (Schema::of::<State>(), schema("enum(Active(kind u8 not null), Removed)"));
+    for name in ["Deleted", "Gone", "Removed"] {
+        current.check(&schema(&format!("enum(Active(type u8 not null), {name})"))).unwrap();
+    }
     assert_eq!(
-        changes[0].to_string(),
-        "`Suspended`: was named `Deleted`, now named `Suspended`; stored keys stay valid if this is a rename, which is \
-         assumed; if it is not, what was stored as `Deleted` is now misread as `Suspended`"
+        (&current, current.fingerprint(), current.to_string()),
+        (&plain, plain.fingerprint(), plain.to_string())
     );
+    assert!(!current.to_json().contains("Gone"));
 }
 
 #[test]
@@ -166,7 +211,8 @@ fn what_only_a_file_records_counts_too() {
 #[test]
 fn the_error_lists_every_break_and_nothing_else() {
     let stored = schema("from text not null, delay i32 desc nulls last, number u32 not null");
-    let current = schema("origin text not null, delay i32 nulls last, number u32(nonzero) not null, leg u8 not null");
+    let current =
+        schema("origin text not null was from, delay i32 nulls last, number u32(nonzero) not null, leg u8 not null");
     let error: Box<dyn std::error::Error + Send + Sync> = current.check(&stored).unwrap_err().into();
     assert_eq!(
         error.to_string(),

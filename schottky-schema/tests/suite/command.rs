@@ -230,7 +230,11 @@ fn check_exits_by_its_verdict() {
 
     assert_eq!(check(FLIGHT), verdict(0, "no changes; stored keys stay valid"));
     let (status, stdout, _) = check(&FLIGHT.replace("delay", "late"));
-    assert_eq!((status, stdout.contains("if this is a rename, which is assumed")), (0, true));
+    assert_eq!((status, stdout.contains("if this is a rename, add") && stdout.contains("--renamed")), (1, true));
+    let renamed = |old, new, rename| run(&["check", old, new, "--renamed", rename], "").0;
+    let (old, new) = ("enum(A(x list(record(a u8))), B(a u8))", "enum(A(x list(record(b u8))), B(b u8))");
+    assert_eq!(["a=b", "B.a=B.b", "c=b", "a=c", "a"].map(|rename| renamed(old, new, rename)), [0, 1, 1, 2, 2]);
+    assert_eq!(run(&["check", old, new, "--renamed", "a=B.b", "--renamed", "A.x[].a=A.x[].b"], "").0, 0);
     assert_eq!(check(&FLIGHT.replace("desc", "asc")), verdict(1, "`delay`: was DESC, now ASC; rebuild the index"));
     for (broken, message) in [
         ("no such.json", "schema file `no such.json`: "),

@@ -6,6 +6,7 @@ use std::{env, fs, path::Path, process::Command, thread};
 
 #[derive(OrderedKey)]
 struct Seat {
+    #[key(was = "line")]
     row: u8,
 }
 
@@ -57,11 +58,11 @@ fn the_guard_creates_compares_and_updates() {
     assert!(!path.exists());
     assert_eq!((complaint("update"), complaint(""), file()), (None, None, current.clone()));
 
+    fs::write(&path, current.replace("\"row\"", "\"rank\"")).unwrap();
+    assert!(complaint("update").unwrap().contains("if this is a rename, add `#[key(was = \"rank\")]`"));
     fs::write(&path, current.replace("\"row\"", "\"line\"")).unwrap();
-    assert!(complaint("").unwrap().contains("needs no rebuild, but is not recorded. That assumes"));
-    let (passed, said) = guard(&path, "update");
-    assert!(passed && said.contains("what was stored as `line` is now misread as `row`"), "{said}");
-    assert_eq!(file(), current);
+    assert!(complaint("").unwrap().contains("needs no rebuild, but is not recorded"));
+    assert_eq!((complaint("update"), file()), (None, current.clone()));
 
     let descending = current.replace("asc", "desc");
     fs::write(&path, &descending).unwrap();

@@ -23,10 +23,17 @@ fn literals_tell_keys_apart_only_where_they_must_line_up() {
         (pair("prefix 'a', x text not null", "prefix 'b', x text not null"), [true, true]),
         (pair("enum(prefix 'a', A)", "x u8 prefix 'b' not null"), [true, true]),
         (pair("prefix 'ab', x u8 not null", "prefix 'a', x u8 prefix 'b' not null"), [false, false]),
-        (pair("prefix 'user', name text not null", "prefix 'users', name text not null"), [true, false]),
-        (pair("prefix 'a', x u8 nulls last", "prefix 'ab', x u8 not null"), [true, true]),
+        (pair("prefix 'user', name text not null", "prefix 'users', name text not null"), [false, false]),
+        (pair("prefix 'a', x u8 nulls last", "prefix 'ab', x u8 not null"), [false, false]),
+        (pair("x u8 not null", "prefix 'm', x u8 not null"), [false, false]),
         (pair("x u8 not null", r"prefix '\x00', x u8 not null"), [false, false]),
-        (pair("t u32 not null", "t u32 not null, x u8 prefix '*' not null"), [true, true]),
+        (pair("t u32 not null", "t u32 not null, x u8 prefix '*' not null"), [false, false]),
+        (
+            pair("t u32 not null, end record() prefix '!' not null", "t u32 not null, x u8 prefix '*' not null"),
+            [true, true],
+        ),
+        (siblings("u8 nulls first", "u8"), [false, true]),
+        (siblings("text nulls first", "text"), [false, true]),
         (pair("t u32 not null", "t u32 not null, x u8 not null"), [false, false]),
         (pair("x record(prefix 'a', u8) not null", "x record(prefix 'b', u8) not null"), [false, true]),
         (siblings("u32", "u32"), [true, true]),
@@ -40,24 +47,31 @@ fn literals_tell_keys_apart_only_where_they_must_line_up() {
         assert_eq!(found, in_each_format, "{a} and {b}");
     }
     assert!(are_apart("prefix 'a', x u8 not null", "compact, prefix 'b', x u8 not null"));
+    assert!(!are_apart(
+        "t u8 not null, a u8 prefix '*' not null",
+        "compact, t bytes(2) not null, a u8 prefix '~' not null"
+    ));
     assert!(!are_apart("compact, t text not null raw", "compact, t text not null, x u8 prefix '*' not null"));
 }
 
 #[test]
-fn no_key_is_read_by_two_schemas_of_a_keyspace() {
+fn a_key_is_read_by_its_own_schema_and_passed_over_by_the_others_scan() {
     let accepted = Cell::new(0);
     proptest!(seeded(100), |(layout in vec(any::<u8>(), 60), data in vec(any::<u8>(), 60))| {
         for place in 0..20 {
             let mut edited = layout.clone();
             edited[place] = edited[place].wrapping_add(1);
             let types = [&layout, &edited].map(|choices| Choices(choices.iter()).key(1));
-            let schemas = types.each_ref().map(|(ty, format)| schema(&format!("{format}{}", ty.column_list())));
+            let schemas = types.each_ref().map(|(ty, format)| format!("{format}{}", ty.column_list()));
+            // The literals differ where the first has had its edit.
+            let schemas = [schema(&schemas[0]), schema(&schemas[1].replacen(r"\x00ff", r"\x00fe", 1))];
             let Ok(keyspace) = Keyspace::new(schemas) else { continue };
             accepted.set(accepted.get() + 1);
             for ((index, (_, coder)), choices) in keyspace.coders().enumerate().flat_map(|coder| data.chunks(10).map(move |choices| (coder, choices))) {
                 let key = coder.encode(&Choices(choices.iter()).value(&types[index].0, false)).unwrap();
                 assert_eq!(keyspace.coders().filter(|(_, coder)| coder.decode(&key).is_ok()).count(), 1);
                 assert_eq!(keyspace.position(&key), Ok(index));
+                assert!(keyspace.coders().map(|(_, coder)| coder.all().matches(&key)).eq([0, 1].map(|scanned| Ok(scanned == index))));
             }
         }
     });
@@ -81,6 +95,18 @@ fn a_pair_that_may_overlap_is_named() {
     let error = Keyspace::new([Schema::of::<User>(), schema("prefix 'x'"), Schema::of::<Group>()]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Overlap);
     assert!(error.to_string().contains("`User`") && error.to_string().contains("`Group`"), "{error}");
+}
+
+#[test]
+fn a_prefix_can_be_put_in_front_of_a_schema() {
+    let tree =
+        schema("compact, recursive(T), recursive T as record(prefix 't', next recursive(T), name text not null raw)");
+    let row = r#"[[null, "a"], "b"]"#;
+    let keyspace = Keyspace::new([tree.__with_prefix("one", b"1"), tree.__with_prefix("two", b"2")]).unwrap();
+    let (name, coder) = keyspace.coders().last().unwrap();
+    let plain = encode(&schottky_schema::Coder::new(&tree).unwrap(), row).unwrap();
+    assert_eq!((name, encode(coder, row).unwrap()), ("two", [b"2", &*plain].concat()));
+    assert_eq!(Schema::from_json(&coder.schema().to_json()).as_ref(), Ok(coder.schema()));
 }
 
 #[test]

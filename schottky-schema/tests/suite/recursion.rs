@@ -184,6 +184,19 @@ fn edits_inside_a_recursive_type_are_found_once() {
 }
 
 #[test]
+fn plain_types_become_recursive_only_if_their_keys_stay_within_the_limit() {
+    let recursive = "compact, recursive(T), recursive T as enum(Nil, Next(recursive(T) not null))";
+    for depth in [128, 129, 130] {
+        let plain =
+            format!("compact, {}enum(Nil){}", "enum(Nil, Next(".repeat(depth - 1), " not null))".repeat(depth - 1));
+        let deepest = [vec![1; depth - 1], vec![0]].concat();
+        assert!(coder(&plain).decode(&deepest).is_ok());
+        assert_eq!(coder(recursive).decode(&deepest).is_ok(), depth == 128);
+        assert_eq!(schema(recursive).check(&schema(&plain)).is_ok(), depth == 128);
+    }
+}
+
+#[test]
 fn long_cycles_of_types_are_compared_on_a_small_stack() {
     let cycle = |len: usize| {
         let types = (0..len).map(|index| format!(", recursive T{index} as record(recursive(T{}))", (index + 1) % len));

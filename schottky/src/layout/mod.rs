@@ -79,6 +79,8 @@ pub struct Element {
 pub struct FieldDescription {
     /// A tuple's fields are named `0`, `1` and so on.
     pub name: &'static str,
+    /// The names that stored schemas may have for it.
+    pub former_names: &'static [&'static str],
     pub literal: &'static [u8],
     pub order: Order,
     /// As declared, whether or not the format heeds it.
@@ -90,6 +92,7 @@ pub struct FieldDescription {
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
     pub name: &'static str,
+    pub former_names: &'static [&'static str],
     pub rank: u32,
     pub fields: &'static [FieldDescription],
 }
@@ -156,13 +159,19 @@ impl FieldDescription {
     /// A field with no options.
     #[must_use]
     pub const fn new(name: &'static str, literal: &'static [u8], order: Order, element: Element) -> Self {
-        Self { name, literal, order, fixed: false, raw: false, element }
+        Self { name, former_names: &[], literal, order, fixed: false, raw: false, element }
     }
 
     /// A part of a tuple.
     #[must_use]
     pub const fn part(name: &'static str, element: Element) -> Self {
         Self::new(name, &[], Order::AscNullsLast, element)
+    }
+
+    /// With the names that `was` gives.
+    #[must_use]
+    pub const fn was(self, former_names: &'static [&'static str]) -> Self {
+        Self { former_names, ..self }
     }
 
     /// With `fixed`, if that applies to it.

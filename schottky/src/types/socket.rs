@@ -49,8 +49,8 @@ impl Field for SocketAddr {
     const LAYOUT: Layout = Layout::Enum {
         literal: &[],
         variants: &[
-            Variant { name: "V4", rank: V4, fields: <SocketAddrV4 as Field>::LAYOUT.fields() },
-            Variant { name: "V6", rank: V6, fields: <SocketAddrV6 as Field>::LAYOUT.fields() },
+            Variant { name: "V4", former_names: &[], rank: V4, fields: <SocketAddrV4 as Field>::LAYOUT.fields() },
+            Variant { name: "V6", former_names: &[], rank: V6, fields: <SocketAddrV6 as Field>::LAYOUT.fields() },
         ],
     };
     operand!(by value);

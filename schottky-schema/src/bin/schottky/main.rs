@@ -95,6 +95,9 @@ enum Verb {
         old: String,
         /// The schema that is to read them
         new: String,
+        /// A field or a variant that is the same under a new name; each side is a name, or a path such as route.code
+        #[arg(long, value_name = "OLD=NEW")]
+        renamed: Vec<String>,
     },
 }
 
@@ -126,7 +129,7 @@ fn run(Arguments { schemas: before, verb }: Arguments) -> Result<u8, Stop> {
         Verb::Decode { schemas, keys, clause } => verbs::decode(&keyspace(&schemas)?, &keys, clause.as_deref()),
         Verb::Range { schemas, clause } => verbs::range(&keyspace(&schemas)?, clause.as_deref()),
         Verb::Explain { schemas, keys } => verbs::explain(&keyspace(&schemas)?, &keys),
-        Verb::Check { old, new } if before.schema.is_empty() => verbs::check(&old, &new),
+        Verb::Check { old, new, renamed } if before.schema.is_empty() => verbs::check(&old, &new, &renamed),
         Verb::Check { .. } => Err(Stop::broken("`check` takes two schemas as arguments, and no --schema")),
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     schemas::load_schema,
 };
 use schottky::Query;
-use schottky_schema::{Coder, Error, ErrorKind, Explanation, Keyspace, Schema, Value};
+use schottky_schema::{ChangeKind, Coder, Error, ErrorKind, Explanation, Keyspace, Schema, Value};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
@@ -152,13 +152,25 @@ pub fn explain(keyspace: &Keyspace, given: &Keys) -> Result<u8, Stop> {
     })
 }
 
-pub fn check(old: &str, new: &str) -> Result<u8, Stop> {
-    let old = load_schema(old)?;
-    let changes = load_schema(new)?.changes_since(&old);
+pub fn check(old: &str, new: &str, renames: &[String]) -> Result<u8, Stop> {
+    let (old, mut new) = (load_schema(old)?, load_schema(new)?);
+    for rename in renames {
+        let refuse = |cause| Stop::broken(format_args!("--renamed {rename}: {cause}"));
+        let names = rename.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
+        let (old_name, new_name) = names.ok_or_else(|| refuse("expected OLD=NEW"))?;
+        if !new.__declare_rename(old_name, new_name) {
+            return Err(refuse("the new schema has no field or variant with the name after the `=`"));
+        }
+    }
+    let changes = new.changes_since(&old);
     let mut output = Output::new();
     let printed = match changes.as_slice() {
         [] => output.line(b"no changes; stored keys stay valid"),
-        _ => changes.iter().try_for_each(|change| output.print(format_args!("{change}\n"))),
+        _ => changes.iter().try_for_each(|change| {
+            let hint =
+                if change.kind() == ChangeKind::Replaced { " (--renamed OLD=NEW declares a rename too)" } else { "" };
+            output.print(format_args!("{change}{hint}\n"))
+        }),
     };
     match printed.and_then(|()| output.flush()) {
         // The verdict stands whether or not anyone reads the reasons.

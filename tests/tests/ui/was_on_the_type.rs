@@ -1,0 +1,9 @@
+use schottky::OrderedKey;
+
+#[derive(OrderedKey)]
+#[key(was = "Old")]
+struct Key {
+    id: u8,
+}
+
+fn main() {}
