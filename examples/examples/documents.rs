@@ -12,6 +12,7 @@ use redb::{
     Database, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, backends::InMemoryBackend,
 };
 use schottky::{Key, OrderedKey, types::Decimal};
+use schottky_schema::redb::open_table;
 use serde_json::{from_str, value::RawValue};
 use std::{collections::BTreeMap, fs, io::Write, path::PathBuf};
 
@@ -37,12 +38,12 @@ struct Entry {
 }
 
 const DOCUMENTS: TableDefinition<u64, &str> = TableDefinition::new("documents");
-const INDEX: TableDefinition<Key<Entry>, ()> = TableDefinition::new("index");
 
 /// Stores each line under its number. A document without the field is not in the index.
 fn load(database: &Database, lines: &str, field: &str) -> Result<()> {
     let transaction = database.begin_write()?;
-    let (mut documents, mut index) = (transaction.open_table(DOCUMENTS)?, transaction.open_table(INDEX)?);
+    let mut documents = transaction.open_table(DOCUMENTS)?;
+    let mut index = open_table::<Entry, (), _>(&transaction, "index")?;
     for (id, line) in (1..).zip(lines.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()) {
         let Value::Object(mut fields) = parse(line).with_context(|| format!("cannot read line {id}"))? else {
             bail!("line {id} is not a JSON object");
@@ -68,7 +69,7 @@ fn list(database: &Database, leading: Option<&[Value]>) -> Result<()> {
     };
     let transaction = database.begin_read()?;
     let documents = transaction.open_table(DOCUMENTS)?;
-    for entry in transaction.open_table(INDEX)?.range(range.bounds())? {
+    for entry in open_table::<Entry, (), _>(&transaction, "index")?.range(range.bounds())? {
         let id = entry?.0.value().decode()?.id;
         writeln!(std::io::stdout(), "{}", documents.get(id)?.context("the index names no document")?.value())?;
     }

@@ -4,9 +4,10 @@
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use redb::{Database, ReadableDatabase, TableDefinition, TableHandle, backends::InMemoryBackend};
+use redb::{Database, ReadableDatabase, backends::InMemoryBackend};
 use schottky::{OrderedKey, Query, types::Timestamp};
-use schottky_examples::{Report, Row, Search, csv, schemas};
+use schottky_examples::{Report, Row, Search, csv};
+use schottky_schema::redb::{BytesOf, open_table};
 use std::path::{Path, PathBuf};
 
 /// The whole row is in the key, so the index needs no values.
@@ -22,8 +23,6 @@ struct Flight {
     flight: u32,
 }
 
-const FLIGHTS: TableDefinition<&[u8], ()> = TableDefinition::new("flights");
-
 fn find(database: &Database, search: &Search) -> Result<Report> {
     // The compiler checks the fields and their types.
     let f = Query::<Flight>::columns();
@@ -33,7 +32,7 @@ fn find(database: &Database, search: &Search) -> Result<Report> {
         query = query.and(f.carrier.is(carrier));
     }
 
-    let table = database.begin_read()?.open_table(FLIGHTS)?;
+    let table = open_table::<BytesOf<Flight>, (), _>(&database.begin_read()?, "flights")?;
     let mut report = Report::new(search);
     for entry in query.scan(&table) {
         let Flight { origin, dep_delay, time_hour, carrier, flight } = Flight::decode(entry?.0.value())?;
@@ -46,10 +45,11 @@ fn find(database: &Database, search: &Search) -> Result<Report> {
 fn load(database: &Database, file: Option<&Path>) -> Result<()> {
     // One transaction, so that a failure leaves the old index whole.
     let transaction = database.begin_write()?;
+    let is_new = transaction.list_tables()?.next().is_none();
     // Edit `Flight`, and this refuses a file whose keys it would misread.
-    schemas::guard::<Flight>(&transaction, FLIGHTS.name())?;
+    let mut table = open_table::<BytesOf<Flight>, (), _>(&transaction, "flights")?;
 
-    if file.is_some() || !schemas::exists(&transaction, FLIGHTS.name())? {
+    if file.is_some() || is_new {
         let keys = csv::sorted_keys(file, |Row { origin, dep_delay, time_hour, carrier, flight }| Flight {
             origin,
             dep_delay,
@@ -57,14 +57,14 @@ fn load(database: &Database, file: Option<&Path>) -> Result<()> {
             carrier,
             flight,
         })?;
-        transaction.delete_table(FLIGHTS)?;
-        let mut table = transaction.open_table(FLIGHTS)?;
+        table.retain(|_, ()| false)?;
         for key in &keys {
             table.insert(key, ())?;
         }
         let mean = keys.iter().map(<[u8]>::len).sum::<usize>() as f64 / keys.len().max(1) as f64;
         eprintln!("Indexed {} flights. A key took {mean:.1} bytes on average.", keys.len());
     }
+    drop(table);
     Ok(transaction.commit()?)
 }
 

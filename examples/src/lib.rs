@@ -1,9 +1,8 @@
-//! What the examples share: reading and printing flights, and keeping a schema beside a table.
+//! What the examples share: reading and printing flights.
 
 pub mod csv;
 #[cfg(feature = "etcd")]
 pub mod etcd;
-pub mod schemas;
 mod search;
 
 pub use search::{Report, Search};

@@ -5,6 +5,7 @@
 //! [`Coder`] encodes, decodes and queries from a schema alone, and [`Keyspace`] tells apart the types of key in one store.
 //!
 //! The feature `icu` adds the `icu:` collations, `sql` adds `Coder::query`, and `cli` builds the `schottky` command with both.
+//! The features `redb` and `heed` add modules that open those stores' typed tables, and check their schemas.
 //!
 //! ```
 //! use schottky::OrderedKey;
@@ -40,6 +41,8 @@ mod names;
 mod printable;
 mod query;
 mod schema;
+#[cfg(any(feature = "heed", feature = "redb"))]
+mod stores;
 mod value;
 
 pub use change::{Change, ChangeKind, Incompatible};
@@ -50,4 +53,10 @@ pub use inspect::{SchemaField, SchemaType, SchemaVariant};
 pub use keyspace::Keyspace;
 pub use query::Column;
 pub use schema::{Fingerprint, Schema};
+#[cfg(any(feature = "heed", feature = "redb"))]
+pub use stores::OpenError;
+#[cfg(feature = "heed")]
+pub use stores::heed;
+#[cfg(feature = "redb")]
+pub use stores::redb;
 pub use value::Value;

@@ -82,6 +82,8 @@ error_kinds! {
     InvalidHex => "a key's text must be pairs of hexadecimal digits",
     /// A `Builder` was given a field after a `raw` one, or a nullable `raw` one.
     MisplacedRaw => "a raw field must be the last of its key, and cannot be nullable",
+    /// A key is empty, or longer than the store takes.
+    KeyLength => "the key is empty, or longer than the store takes",
 }
 
 /// Why a key could not be encoded or decoded.

@@ -41,8 +41,8 @@
 //! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
 //! | `postgres-types`, `serde` | those crates' traits for the value types |
 //! | `rayon` | encoding and sorting a `KeyBatch` on all cores |
-//! | `heed`, `redb` | `Key` as that store's key |
 //! | `fjall`, `heed-scan`, `redb` | scans of that store |
+//! | `heed` | what `schottky-schema` needs for heed's typed databases |
 #![no_std]
 
 #[cfg(feature = "alloc")]
@@ -77,7 +77,8 @@ pub mod step;
 
 pub mod query;
 
-mod stores;
+#[cfg(feature = "std")]
+pub mod stores;
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -35,6 +35,8 @@ pub use core::{
 
 #[cfg(fuzzing)]
 pub use crate::kernel::check::all as check_kernels;
+#[cfg(any(feature = "heed", feature = "redb"))]
+pub use crate::stores::typed::*;
 #[cfg(feature = "alloc")]
 pub use crate::{
     format::entry::{append, try_append},

@@ -2,8 +2,8 @@
 //! and a schema guard. The library goes by another name, which the derive must allow.
 
 use keys::{Key, OrderedKey, Query};
-use redb::{Database, ReadableDatabase, TableDefinition};
-use schottky_schema::Schema;
+use redb::{Database, ReadableDatabase};
+use schottky_schema::{Schema, redb::open_table};
 
 #[derive(OrderedKey, Debug)]
 #[key(crate = keys, compact)]
@@ -23,17 +23,16 @@ struct Edited {
     day: u32,
 }
 
-const VISITS: TableDefinition<Key<Visit>, ()> = TableDefinition::new("visits");
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let database = Database::create("visits.redb")?;
     let transaction = database.begin_write()?;
     for (name, day) in ["Zoe", "adam", "Bo"].into_iter().flat_map(|name| (0..9).map(move |day| (name, day))) {
-        transaction.open_table(VISITS)?.insert(Key::from(&Visit { name: name.into(), day }), ())?;
+        open_table::<Visit, (), _>(&transaction, "visits")?.insert(Key::from(&Visit { name: name.into(), day }), ())?;
     }
     transaction.commit()?;
 
-    let visits = database.begin_read()?.open_table(VISITS)?;
+    assert!(open_table::<Edited, (), _>(&database.begin_read()?, "visits").is_err());
+    let visits = open_table::<Visit, (), _>(&database.begin_read()?, "visits")?;
     let columns = Query::<Visit>::columns();
     let mut query = columns.name.any_of(["Zoe", "adam"]).and(columns.day.within(6..));
     let mut pages = Vec::new();

@@ -10,7 +10,7 @@ use schottky_benches::{
 use std::{collections::BTreeSet, hint::black_box};
 
 const RAW: TableDefinition<&[u8], ()> = TableDefinition::new("raw");
-const TYPED: TableDefinition<Key<Flight>, ()> = TableDefinition::new("typed");
+const TYPED: TableDefinition<schottky::__private::StoredKey<Flight>, ()> = TableDefinition::new("typed");
 
 struct Stores {
     set: BTreeSet<Vec<u8>>,

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
-use redb::{ReadableTable, Table, TableDefinition, TableHandle, WriteTransaction};
+use redb::{ReadableTable, TableDefinition, WriteTransaction};
 use schottky::{DecodeOwned, Key, OrderedKey, Query};
-use schottky_examples::schemas::guard;
+use schottky_schema::redb::{Table, open_table};
 use std::{
     io::{Write, stdout},
     num::NonZero,
@@ -40,29 +40,23 @@ struct ByCustomer {
 /// A customer, a status and a total.
 type Order = (String, String, u32);
 
-/// `None` is the version that deleted an order.
-const ORDERS: TableDefinition<Key<Version>, Option<Order>> = TableDefinition::new("orders");
-const BY_STATUS: TableDefinition<Key<ByStatus>, ()> = TableDefinition::new("orders.status");
-const BY_CUSTOMER: TableDefinition<Key<ByCustomer>, ()> = TableDefinition::new("orders.customer");
 const LAST_VERSION: TableDefinition<(), u64> = TableDefinition::new("orders.version");
 
 /// The tables, in one transaction: so they change together or not at all.
 struct Orders<'t> {
-    versions: Table<'t, Key<Version>, Option<Order>>,
-    by_status: Table<'t, Key<ByStatus>, ()>,
-    by_customer: Table<'t, Key<ByCustomer>, ()>,
-    last_version: Table<'t, (), u64>,
+    /// `None` is the version that deleted an order.
+    versions: Table<'t, Version, Option<Order>>,
+    by_status: Table<'t, ByStatus, ()>,
+    by_customer: Table<'t, ByCustomer, ()>,
+    last_version: redb::Table<'t, (), u64>,
 }
 
 impl<'t> Orders<'t> {
     fn open(transaction: &'t WriteTransaction) -> Result<Self> {
-        guard::<Version>(transaction, ORDERS.name())?;
-        guard::<ByStatus>(transaction, BY_STATUS.name())?;
-        guard::<ByCustomer>(transaction, BY_CUSTOMER.name())?;
         Ok(Self {
-            versions: transaction.open_table(ORDERS)?,
-            by_status: transaction.open_table(BY_STATUS)?,
-            by_customer: transaction.open_table(BY_CUSTOMER)?,
+            versions: open_table::<Version, Option<Order>, _>(transaction, "orders")?,
+            by_status: open_table::<ByStatus, (), _>(transaction, "orders.status")?,
+            by_customer: open_table::<ByCustomer, (), _>(transaction, "orders.customer")?,
             last_version: transaction.open_table(LAST_VERSION)?,
         })
     }
@@ -106,7 +100,7 @@ impl<'t> Orders<'t> {
 
     fn find<K: DecodeOwned + 'static>(
         &self,
-        index: &Table<Key<K>, ()>,
+        index: &Table<K, ()>,
         query: Query<K>,
         id_of: fn(K) -> u64,
         page: &Page,

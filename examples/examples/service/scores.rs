@@ -3,9 +3,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Subcommand;
-use redb::{ReadableTable, ReadableTableMetadata, TableDefinition, WriteTransaction};
+use redb::{ReadableTable, ReadableTableMetadata, WriteTransaction};
 use schottky::{DecodeOwned, Key, OrderedKey};
-use schottky_examples::schemas::{check, guard, record};
+use schottky_schema::redb::{open_table, rename_table};
 use std::{
     fmt::Debug,
     io::{Write, stdout},
@@ -28,17 +28,12 @@ struct Score {
 
 const INDEX: &str = "scores";
 
-fn table<K>(name: &str) -> TableDefinition<'_, Key<K>, ()> {
-    TableDefinition::new(name)
-}
-
 fn serve<K: DecodeOwned + Debug + 'static>(
     transaction: &WriteTransaction,
     command: Command,
     score: fn(u32, u32) -> K,
 ) -> Result<()> {
-    guard::<K>(transaction, INDEX)?;
-    let mut index = transaction.open_table(table::<K>(INDEX))?;
+    let mut index = open_table::<K, (), _>(transaction, INDEX)?;
     match command {
         Command::Add { count } => {
             for player in (u32::try_from(index.len()?)?..u32::MAX).take(count) {
@@ -56,9 +51,9 @@ fn serve<K: DecodeOwned + Debug + 'static>(
 }
 
 fn rebuild(transaction: &WriteTransaction) -> Result<()> {
-    check::<OldScore>(transaction, INDEX).context("only an index of the first release can be rebuilt")?;
-    let old = transaction.open_table(table::<OldScore>(INDEX))?;
-    let mut new = transaction.open_table(table::<Score>("scores.new"))?;
+    let old = open_table::<OldScore, (), _>(transaction, INDEX)
+        .context("only an index of the first release can be rebuilt")?;
+    let mut new = open_table::<Score, (), _>(transaction, "scores.new")?;
     for entry in old.iter()? {
         let OldScore { points, player } = entry?.0.value().decode()?;
         let score = Score { points, player };
@@ -66,8 +61,8 @@ fn rebuild(transaction: &WriteTransaction) -> Result<()> {
         writeln!(stdout(), "copied {score:?}")?;
     }
     transaction.delete_table(old)?;
-    transaction.rename_table(new, table::<Score>(INDEX))?;
-    record::<Score>(transaction, INDEX)
+    drop(new);
+    Ok(rename_table(transaction, "scores.new", INDEX)?)
 }
 
 #[derive(Clone, Copy, Subcommand)]
@@ -86,7 +81,7 @@ pub fn first_release(transaction: &WriteTransaction, command: Command) -> Result
 
 pub fn second_release(transaction: &WriteTransaction, command: Command) -> Result<()> {
     match command {
-        Command::Rebuild if check::<Score>(transaction, INDEX).is_err() => rebuild(transaction),
+        Command::Rebuild if open_table::<Score, (), _>(transaction, INDEX).is_err() => rebuild(transaction),
         _ => serve(transaction, command, |points, player| Score { points, player }),
     }
 }

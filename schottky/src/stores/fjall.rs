@@ -1,61 +1,70 @@
 use crate::{
-    Key, KeyRange,
+    Error, ErrorKind, Key, KeyRange,
     query::{Direction, ScanError, Store},
 };
-use fjall::{Iter, Keyspace, KvPair, Readable, Slice};
+use fjall::{Iter, Keyspace, KvPair, OptimisticTxKeyspace, Readable, SingleWriterTxKeyspace, Slice};
 
-/// fjall panics on a longer bound.
+/// fjall panics on a longer key or bound.
 const MAX_KEY_LEN: usize = u16::MAX as usize;
 
+/// A key that fjall can take. fjall journals any other before it panics, and the database then never opens again.
+///
+/// ```
+/// use schottky::{ErrorKind, stores::fjall_key};
+///
+/// assert_eq!(fjall_key(b"a")?, b"a");
+/// assert_eq!(fjall_key(b"").unwrap_err().kind(), ErrorKind::KeyLength);
+/// # Ok::<(), schottky::Error>(())
+/// ```
+///
+/// # Errors
+/// If the key is empty, or longer than 65,535 bytes.
+pub fn fjall_key(key: impl AsRef<[u8]>) -> Result<Slice, Error> {
+    match key.as_ref() {
+        key if (1..=MAX_KEY_LEN).contains(&key.len()) => Ok(key.into()),
+        _ => Err(Error::new(ErrorKind::KeyLength)),
+    }
+}
+
+/// # Panics
+/// Where [`fjall_key`] gives an error. fjall converts a key before it writes anything, so the database stays whole.
 impl<K> From<Key<K>> for Slice {
+    #[track_caller]
     fn from(key: Key<K>) -> Self {
-        key.as_bytes().into()
+        let len = key.as_bytes().len();
+        fjall_key(key).unwrap_or_else(|_| {
+            panic!("fjall takes keys of 1 to 65,535 bytes, not {len}; for an error, use `schottky::stores::fjall_key`")
+        })
     }
 }
 
-/// Each seek sees the writes made until then. For one view, scan `(&keyspace, &snapshot)`.
-impl<K> Store<K> for &Keyspace {
-    type Row = KvPair;
-    type Cursor = Iter;
-    type Error = ScanError<fjall::Error>;
+// A keyspace alone is no store: it has no snapshot to give, so each seek would see other rows.
+macro_rules! stores {
+    ($($keyspace:ty),*) => {$(
+        /// A keyspace as a snapshot or a transaction sees it.
+        impl<K, View: Readable> Store<K> for (&$keyspace, &View) {
+            type Row = KvPair;
+            type Cursor = Iter;
+            type Error = ScanError<fjall::Error>;
 
-    // A seek opens every level of the tree anew.
-    const STEPS_PER_SEEK: usize = 32;
+            // A seek opens every level of the tree anew.
+            const STEPS_PER_SEEK: usize = 32;
 
-    fn open(&self, range: &KeyRange, _: Direction) -> Result<Iter, Self::Error> {
-        Ok(self.range::<&[u8], _>(range.shortened(MAX_KEY_LEN).bounds()))
-    }
+            fn open(&self, range: &KeyRange, _: Direction) -> Result<Iter, Self::Error> {
+                Ok(self.1.range::<&[u8], _>(self.0, range.shortened(MAX_KEY_LEN).bounds()))
+            }
 
-    #[inline]
-    fn next(&self, cursor: &mut Iter, direction: Direction) -> Option<Result<KvPair, Self::Error>> {
-        Some(direction.next_of(cursor)?.into_inner().map_err(ScanError::Store))
-    }
+            #[inline]
+            fn next(&self, cursor: &mut Iter, direction: Direction) -> Option<Result<KvPair, Self::Error>> {
+                Some(direction.next_of(cursor)?.into_inner().map_err(ScanError::Store))
+            }
 
-    #[inline]
-    fn with_key<R>((key, _): &KvPair, read: impl FnOnce(&[u8]) -> R) -> R {
-        read(key)
-    }
+            #[inline]
+            fn with_key<R>((key, _): &KvPair, read: impl FnOnce(&[u8]) -> R) -> R {
+                read(key)
+            }
+        }
+    )*};
 }
 
-/// A keyspace as a snapshot or a transaction sees it.
-impl<K, View: Readable> Store<K> for (&Keyspace, &View) {
-    type Row = KvPair;
-    type Cursor = Iter;
-    type Error = ScanError<fjall::Error>;
-
-    const STEPS_PER_SEEK: usize = <&Keyspace as Store<K>>::STEPS_PER_SEEK;
-
-    fn open(&self, range: &KeyRange, _: Direction) -> Result<Iter, Self::Error> {
-        Ok(self.1.range::<&[u8], _>(self.0, range.shortened(MAX_KEY_LEN).bounds()))
-    }
-
-    #[inline]
-    fn next(&self, cursor: &mut Iter, direction: Direction) -> Option<Result<KvPair, Self::Error>> {
-        Store::<K>::next(&self.0, cursor, direction)
-    }
-
-    #[inline]
-    fn with_key<R>((key, _): &KvPair, read: impl FnOnce(&[u8]) -> R) -> R {
-        read(key)
-    }
-}
+stores!(Keyspace, OptimisticTxKeyspace, SingleWriterTxKeyspace);

@@ -1,4 +1,4 @@
-use super::Holds;
+use super::typed::Holds;
 use crate::{
     KeyRange,
     query::{Direction, ScanError, Store},

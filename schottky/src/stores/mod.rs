@@ -1,4 +1,6 @@
-//! The traits by which stores take a [`Key`](crate::Key), and by which a [`Query`](crate::Query) scans their tables.
+//! What a [`Query`](crate::Query) needs to scan redb, heed and fjall, with the features of those names.
+//!
+//! A table of redb or heed that holds a [`Key`](crate::Key) is opened by `schottky-schema`, which checks its schema.
 
 #[cfg(feature = "fjall")]
 mod fjall;
@@ -8,13 +10,10 @@ mod heed;
 mod heed_scan;
 #[cfg(feature = "redb")]
 mod redb;
+#[cfg(any(feature = "heed", feature = "redb"))]
+pub(crate) mod typed;
 
-/// A table's key type that sorts as bytes, and can hold keys of `K`.
-#[cfg(any(feature = "heed-scan", feature = "redb"))]
-#[diagnostic::on_unimplemented(
-    message = "a `Query<{K}>` cannot scan a table of `{Self}`: it takes plain bytes or `Key<{K}>`"
-)]
-pub trait Holds<K> {}
-
-#[cfg(any(feature = "heed-scan", feature = "redb"))]
-impl<K> Holds<K> for crate::Key<K> {}
+#[cfg(feature = "fjall")]
+pub use fjall::fjall_key;
+#[cfg(feature = "redb")]
+pub use redb::AnyRedbTable;

@@ -1,17 +1,17 @@
-use super::Holds;
+use super::typed::{Cell, Holds, Redb, StoredKey};
 use crate::{
     Key, KeyRange,
     query::{Direction, ScanError, Store},
 };
 use alloc::borrow::Cow;
-use core::cmp::Ordering;
+use core::{cmp::Ordering, fmt, marker::PhantomData};
 use redb::{AccessGuard, Range, ReadOnlyTable, ReadableTable, StorageError, Table};
 
 /// The type name that redb records is `schottky::Key` for every `K`, so renaming `K` or making a safe edit to it leaves
-/// a table readable. To notice the other edits, store the schema too.
-impl<K> redb::Value for Key<K> {
+/// a table readable. The schema record notices the other edits.
+impl<K> redb::Value for StoredKey<K> {
     type SelfType<'a>
-        = Self
+        = Key<K>
     where
         Self: 'a;
 
@@ -25,14 +25,14 @@ impl<K> redb::Value for Key<K> {
         None
     }
 
-    fn from_bytes<'a>(data: &'a [u8]) -> Self
+    fn from_bytes<'a>(data: &'a [u8]) -> Key<K>
     where
         Self: 'a,
     {
-        Self::copied(data)
+        Key::copied(data)
     }
 
-    fn as_bytes<'a, 'b: 'a>(value: &'a Self) -> &'a [u8]
+    fn as_bytes<'a, 'b: 'a>(value: &'a Key<K>) -> &'a [u8]
     where
         Self: 'b,
     {
@@ -44,7 +44,7 @@ impl<K> redb::Value for Key<K> {
     }
 }
 
-impl<K> redb::Key for Key<K> {
+impl<K> redb::Key for StoredKey<K> {
     #[inline]
     fn compare(left: &[u8], right: &[u8]) -> Ordering {
         left.cmp(right)
@@ -59,30 +59,59 @@ impl<K> redb::Key for Key<K> {
     }
 }
 
-/// A table of bytes takes any query, and a typed one takes only its own:
-///
-/// ```compile_fail,E0277
-/// # use schottky::{Key, OrderedKey, Query};
-/// # #[derive(OrderedKey)]
-/// # struct Post(u32);
-/// # #[derive(OrderedKey)]
-/// # struct User(u32);
-/// fn count(posts: &redb::ReadOnlyTable<Key<Post>, ()>) {
-///     let _ = Query::<User>::all().scan(posts);
-/// }
-/// ```
+#[diagnostic::do_not_recommend]
+impl<T: redb::Value + 'static> Cell<Redb> for T {
+    type Stored = T;
+}
+
 impl<K> Holds<K> for &[u8] {}
 
+/// Lets a query scan a redb table whose type is known only as a `ReadableTable`. Rust allows no impl of
+/// [`Store`] for all of those.
+///
+/// ```
+/// use schottky::{OrderedKey, Query, stores::AnyRedbTable};
+///
+/// #[derive(OrderedKey)]
+/// struct Post { thread: u32, time: u64 }
+///
+/// fn count(posts: &impl redb::ReadableTable<&'static [u8], ()>, thread: u32) -> usize {
+///     Query::<Post>::columns().thread.is(thread).scan(AnyRedbTable::new(posts)).count()
+/// }
+/// ```
+pub struct AnyRedbTable<'t, R, T, V>(&'t R, PhantomData<fn() -> (T, V)>);
+
+impl<'t, R: ReadableTable<T, V>, T: redb::Key + 'static, V: redb::Value + 'static> AnyRedbTable<'t, R, T, V> {
+    /// Borrows the table.
+    pub fn new(table: &'t R) -> Self {
+        Self(table, PhantomData)
+    }
+}
+
+impl<R, T, V> Clone for AnyRedbTable<'_, R, T, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R, T, V> Copy for AnyRedbTable<'_, R, T, V> {}
+
+impl<R, T, V> fmt::Debug for AnyRedbTable<'_, R, T, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnyRedbTable").finish_non_exhaustive()
+    }
+}
+
 macro_rules! stores {
-    ($($table:ty),*) => {$(
-        impl<'t, K, T: redb::Key + Holds<K> + 'static, V: redb::Value + 'static> Store<K> for &'t $table {
+    ($(impl[$($generics:tt)*] $store:ty, $this:ident => $table:expr;)*) => {$(
+        impl<'t, K, T: redb::Key + Holds<K> + 'static, V: redb::Value + 'static, $($generics)*> Store<K> for $store {
             type Row = (AccessGuard<'t, T>, AccessGuard<'t, V>);
             type Cursor = Range<'t, T, V>;
             type Error = ScanError<StorageError>;
 
-            fn open(&self, range: &KeyRange, _: Direction) -> Result<Self::Cursor, Self::Error> {
+            fn open(&$this, range: &KeyRange, _: Direction) -> Result<Self::Cursor, Self::Error> {
                 let (start, end) = range.bounds();
-                ReadableTable::range(*self, (start.map(T::from_bytes), end.map(T::from_bytes))).map_err(ScanError::Store)
+                ReadableTable::range($table, (start.map(T::from_bytes), end.map(T::from_bytes))).map_err(ScanError::Store)
             }
 
             #[inline]
@@ -113,4 +142,8 @@ macro_rules! stores {
     )*};
 }
 
-stores!(ReadOnlyTable<T, V>, Table<'_, T, V>);
+stores! {
+    impl[] &'t ReadOnlyTable<T, V>, self => *self;
+    impl[] &'t Table<'_, T, V>, self => *self;
+    impl[Any: ReadableTable<T, V>] AnyRedbTable<'t, Any, T, V>, self => self.0;
+}

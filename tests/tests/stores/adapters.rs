@@ -2,7 +2,7 @@
 
 use crate::suite::{Found, Read, Store, suite};
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
-use schottky::{Key, KeyRange, TypedRange, query::Direction};
+use schottky::{__private::StoredKey, Key, KeyRange, TypedRange, query::Direction, stores::AnyRedbTable};
 use std::collections::BTreeSet;
 use tempfile::TempDir;
 
@@ -56,12 +56,12 @@ impl Store for Map {
 
 pub struct Redb(pub redb::Database);
 
-const TABLE: TableDefinition<AnyKey, ()> = TableDefinition::new("keys");
+const TABLE: TableDefinition<StoredKey<()>, ()> = TableDefinition::new("keys");
 /// The same keys, as plain bytes.
 const RAW_TABLE: TableDefinition<&[u8], ()> = TableDefinition::new("bytes");
 
 impl Redb {
-    fn write(&self, change: impl FnOnce(&mut redb::Table<AnyKey, ()>, &mut redb::Table<&[u8], ()>)) {
+    fn write(&self, change: impl FnOnce(&mut redb::Table<StoredKey<()>, ()>, &mut redb::Table<&[u8], ()>)) {
         let transaction = self.0.begin_write().unwrap();
         change(&mut transaction.open_table(TABLE).unwrap(), &mut transaction.open_table(RAW_TABLE).unwrap());
         transaction.commit().unwrap();
@@ -98,19 +98,26 @@ impl Store for Redb {
 
     fn query<K: 'static>(&self, read: &Read<K>) -> Found {
         let (reading, writing) = (self.0.begin_read().unwrap(), self.0.begin_write().unwrap());
-        let typed = TableDefinition::<Key<K>, ()>::new("keys");
+        let typed = TableDefinition::<StoredKey<K>, ()>::new("keys");
         agreed([
             read.from(&reading.open_table(typed).unwrap()),
             read.from(&reading.open_table(RAW_TABLE).unwrap()),
             read.from(&writing.open_table(typed).unwrap()),
-            read.from(&writing.open_table(RAW_TABLE).unwrap()),
+            read.from(AnyRedbTable::new(&writing.open_table(RAW_TABLE).unwrap())),
         ])
     }
 }
 
+#[expect(unsafe_code, reason = "heed has no safe way to open")]
+pub fn heed_env(directory: &TempDir, max_dbs: u32) -> heed::Env {
+    let mut options = heed::EnvOpenOptions::new();
+    // SAFETY: the directory is private, so nothing else changes the mapped file, and it need not outlive a crash.
+    unsafe { options.max_dbs(max_dbs).map_size(64 << 20).flags(heed::EnvFlags::NO_SYNC).open(directory) }.unwrap()
+}
+
 pub struct Heed {
     pub env: heed::Env,
-    pub table: heed::Database<'static, AnyKey, heed::types::Unit>,
+    pub table: heed::Database<'static, StoredKey<()>, heed::types::Unit>,
     _directory: TempDir,
 }
 
@@ -118,12 +125,9 @@ impl Store for Heed {
     const MAX_KEY_LEN: usize = 511;
     const TAKES_THE_EMPTY_KEY: bool = false;
 
-    #[expect(unsafe_code, reason = "heed has no safe way to open")]
     fn open() -> Self {
         let directory = TempDir::new().unwrap();
-        // SAFETY: the directory is new and private, so nothing else changes the mapped file, and it need not outlive
-        // a crash.
-        let env = unsafe { heed::EnvOpenOptions::new().flags(heed::EnvFlags::NO_SYNC).open(&directory) }.unwrap();
+        let env = heed_env(&directory, 0);
         let created = env.create_databases_and_commit(env.write_txn().unwrap(), |opener, transaction| {
             opener.create_database(transaction, None).map(heed::CommitOrAbort::<_, ()>::Commit)
         });
@@ -153,7 +157,8 @@ impl Store for Heed {
     }
 
     fn query<K: 'static>(&self, read: &Read<K>) -> Found {
-        let (typed, raw) = (self.table.remap_key_type::<Key<K>>(), self.table.remap_key_type::<heed::types::Bytes>());
+        let (typed, raw) =
+            (self.table.remap_key_type::<StoredKey<K>>(), self.table.remap_key_type::<heed::types::Bytes>());
         let reading = read.from((&typed, &self.env.read_txn().unwrap()));
         agreed([reading, read.from((&raw, &self.env.write_txn().unwrap()))])
     }
@@ -163,6 +168,7 @@ impl Store for Heed {
 pub struct Fjall<const FLUSHED: bool> {
     pub keyspace: fjall::Keyspace,
     pub database: fjall::Database,
+    transactional: (fjall::OptimisticTxDatabase, fjall::OptimisticTxKeyspace),
     _directory: TempDir,
 }
 
@@ -172,9 +178,15 @@ impl<const FLUSHED: bool> Store for Fjall<FLUSHED> {
 
     fn open() -> Self {
         let directory = TempDir::new().unwrap();
-        let database = fjall::Database::builder(&directory).open().unwrap();
+        let database = fjall::OptimisticTxDatabase::builder(&directory).open().unwrap();
         let keyspace = database.keyspace("keys", fjall::KeyspaceCreateOptions::default).unwrap();
-        Self { keyspace, database, _directory: directory }
+        let (plain_keyspace, plain_database) = (keyspace.inner().clone(), database.inner().clone());
+        Self {
+            keyspace: plain_keyspace,
+            database: plain_database,
+            transactional: (database, keyspace),
+            _directory: directory,
+        }
     }
 
     fn insert(&mut self, keys: &[Vec<u8>]) {
@@ -196,6 +208,10 @@ impl<const FLUSHED: bool> Store for Fjall<FLUSHED> {
     }
 
     fn query<K>(&self, read: &Read<K>) -> Found {
-        agreed([read.from(&self.keyspace), read.from((&self.keyspace, &self.database.snapshot()))])
+        let (database, keyspace) = &self.transactional;
+        agreed([
+            read.from((&self.keyspace, &self.database.snapshot())),
+            read.from((keyspace, &database.write_tx().unwrap())),
+        ])
     }
 }

@@ -1,11 +1,11 @@
-//! The stores' limits that `docs/stores.md` warns of, and the ranges that keep within them.
+//! The stores' limits, and the keys and ranges that keep within them.
 
 use crate::{
     adapters::{Fjall, Heed},
     ranges::{AWKWARD_KEYS, awkward_ranges},
     suite::Store,
 };
-use schottky::{Key, KeyRange};
+use schottky::{ErrorKind, Key, KeyRange, stores::fjall_key};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 #[test]
@@ -19,23 +19,22 @@ fn heed_refuses_an_empty_or_long_key_with_an_error() {
 }
 
 #[test]
-fn fjall_panics_on_an_empty_or_long_key() {
-    let store = Fjall::<false>::open();
-    for len in [0, 65_536] {
-        let write = || store.database.batch().insert(&store.keyspace, vec![7; len], []);
-        assert!(catch_unwind(AssertUnwindSafe(write)).is_err(), "{len}");
-    }
-}
-
-#[test]
-fn fjall_never_opens_again_after_an_empty_key_is_inserted() {
+fn an_empty_or_long_key_is_stopped_before_fjall_journals_it() {
     let directory = tempfile::tempdir().unwrap();
-    let open = || fjall::Database::builder(&directory).open().unwrap();
-    let insert = |key: &[u8]| open().keyspace("keys", Default::default).unwrap().insert(key, []).unwrap();
-    insert(b"a");
-    assert!(catch_unwind(|| drop(open())).is_ok());
-    assert!(catch_unwind(|| insert(b"")).is_err());
-    assert!(catch_unwind(|| drop(open())).is_err());
+    let with_keys = |work: &dyn Fn(&fjall::Keyspace)| {
+        let database = fjall::Database::builder(&directory).open().unwrap();
+        work(&database.keyspace("keys", Default::default).unwrap());
+    };
+    let key = |len| Key::<()>::from_bytes(vec![7; len]);
+    with_keys(&|keys| {
+        for len in [0, 65_536] {
+            assert_eq!(fjall_key(key(len)).unwrap_err().kind(), ErrorKind::KeyLength);
+            assert!(catch_unwind(AssertUnwindSafe(|| keys.insert(key(len), []))).is_err(), "{len}");
+            assert!(catch_unwind(AssertUnwindSafe(|| keys.remove(key(len)))).is_err(), "{len}");
+        }
+        [1, 65_535].into_iter().for_each(|len| keys.insert(key(len), []).unwrap());
+    });
+    with_keys(&|keys| assert_eq!(keys.len().unwrap(), 2));
 }
 
 #[test]

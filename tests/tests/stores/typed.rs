@@ -5,8 +5,9 @@ use crate::{
     ranges::awkward_ranges,
     suite::Store,
 };
-use redb::{ReadableTable, TableDefinition};
-use schottky::{ErrorKind, Key, OrderedKey, TypedRange};
+use redb::ReadableTable;
+use schottky::{__private::StoredKey, ErrorKind, Key, OrderedKey, TypedRange};
+use schottky_schema::redb::open_table;
 use std::collections::HashSet;
 
 /// It has neither `Ord`, `Hash` nor `Clone`.
@@ -53,7 +54,7 @@ fn assert_damage_is_an_error(keys: impl Iterator<Item = Key<Lap>>) {
 fn a_damaged_key_in_redb_is_an_error() {
     let store = Redb::open();
     let transaction = store.0.begin_write().unwrap();
-    let mut table = transaction.open_table(TableDefinition::<Key<Lap>, ()>::new("laps")).unwrap();
+    let mut table = open_table::<Lap, (), _>(&transaction, "laps").unwrap();
     for key in damaged_laps() {
         table.insert(key, ()).unwrap();
     }
@@ -64,7 +65,7 @@ fn a_damaged_key_in_redb_is_an_error() {
 #[test]
 fn a_damaged_key_in_heed_is_an_error() {
     let store = Heed::open();
-    let (table, mut transaction) = (store.table.remap_key_type::<Key<Lap>>(), store.env.write_txn().unwrap());
+    let (table, mut transaction) = (store.table.remap_key_type::<StoredKey<Lap>>(), store.env.write_txn().unwrap());
     for key in damaged_laps() {
         table.put(&mut transaction, &key, &()).unwrap();
     }
@@ -75,22 +76,21 @@ fn a_damaged_key_in_heed_is_an_error() {
 #[test]
 fn a_redb_table_outlives_a_rename_and_takes_keys_that_borrow() {
     #[derive(OrderedKey)]
-    struct Old(String);
+    struct Old {
+        path: String,
+    }
     #[derive(OrderedKey)]
     struct File<'a> {
         path: &'a str,
     }
 
-    // Users' files hold this name.
-    assert_eq!(<Key<Old> as redb::Value>::type_name().name(), "schottky::Key");
     let store = Redb::open();
     let transaction = store.0.begin_write().unwrap();
-    let old = TableDefinition::<Key<Old>, u8>::new("files");
-    transaction.open_table(old).unwrap().insert(Key::from(&Old("a".into())), 1).unwrap();
+    open_table::<Old, u8, _>(&transaction, "files").unwrap().insert(Key::from(&Old { path: "a".into() }), 1).unwrap();
     transaction.commit().unwrap();
 
     let transaction = store.0.begin_write().unwrap();
-    let mut table = transaction.open_table(TableDefinition::<Key<File<'static>>, u8>::new("files")).unwrap();
+    let mut table = open_table::<File<'static>, u8, _>(&transaction, "files").unwrap();
     let path = String::from("b");
     table.insert(Key::from(&File { path: &path }), 2).unwrap();
     let entries = table.range(File::prefix().path_in(..=path.as_str()).typed_range().bounds()).unwrap();

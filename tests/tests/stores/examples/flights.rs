@@ -111,17 +111,13 @@ fn an_index_in_a_file_is_kept_until_a_sound_file_replaces_it() {
 fn an_index_of_another_key_is_refused() {
     let index = NamedTempFile::new().unwrap();
     output(&mut with_index(index.path()));
-    let edit = |change: fn(&str) -> Option<String>| {
-        let database = redb::Database::open(&index).unwrap();
-        let transaction = database.begin_write().unwrap();
-        let mut schemas = transaction.open_table(redb::TableDefinition::<&str, &str>::new("schemas")).unwrap();
-        let changed = change(schemas.remove("flights").unwrap().unwrap().value());
-        changed.into_iter().for_each(|schema| drop(schemas.insert("flights", schema.as_str()).unwrap()));
-        drop(schemas);
-        transaction.commit().unwrap();
-    };
-    edit(|schema| Some(schema.replace("\"desc\"", "\"asc\"")));
+    let database = redb::Database::open(&index).unwrap();
+    let transaction = database.begin_write().unwrap();
+    let mut records = transaction.open_table(redb::TableDefinition::<&str, &str>::new("schottky.schemas")).unwrap();
+    let edited = records.remove("flights").unwrap().unwrap().value().replace("\"desc\"", "\"asc\"");
+    records.insert("flights", &*edited).unwrap();
+    drop(records);
+    transaction.commit().unwrap();
+    drop(database);
     assert_refuses(&mut with_index(index.path()), "`dep_delay`: was ASC, now DESC");
-    edit(|_| None);
-    assert_refuses(&mut with_index(index.path()), "has no schema");
 }
