@@ -49,6 +49,8 @@ pub enum ChangeKind {
     Raw,
     /// A new name stands in the place of a stored field or variant, and no `was` says that it is the same one.
     Replaced,
+    /// Whether a timestamp has a time zone, which decides only whether its text may have an offset. This is safe.
+    TimeZone,
 }
 
 /// One difference between a stored schema and the current one.
@@ -99,7 +101,10 @@ impl Change {
     /// Whether some stored key would be misread, misplaced or refused.
     #[must_use]
     pub fn needs_rebuild(&self) -> bool {
-        !matches!(self.kind, ChangeKind::Renamed | ChangeKind::Widened | ChangeKind::VariantAdded)
+        !matches!(
+            self.kind,
+            ChangeKind::Renamed | ChangeKind::Widened | ChangeKind::VariantAdded | ChangeKind::TimeZone
+        )
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::{
     Schema,
-    model::{Field, ListKind, Type, Variant},
+    columns::Modified,
+    model::{Field, ListKind, Modifier, Type, Variant},
     names::type_name,
 };
 use schottky::{Collator, Order};
@@ -21,7 +22,7 @@ pub struct SchemaVariant<'s>(&'s Schema, &'s Variant);
 /// A recursive type gives its fields or variants as any other does, so a walk must stop at a
 /// [`recursive_name`](Self::recursive_name) that it has met.
 #[derive(Clone, Copy)]
-pub struct SchemaType<'s>(&'s Schema, &'s Type);
+pub struct SchemaType<'s>(&'s Schema, &'s Type, Modifier);
 
 impl Schema {
     /// The key's own fields, in order. A key that is an enum has none: see [`key_type`](Self::key_type).
@@ -50,7 +51,7 @@ impl Schema {
     /// ```
     #[must_use]
     pub fn key_type(&self) -> SchemaType<'_> {
-        SchemaType(self, &self.root)
+        SchemaType(self, &self.root, Modifier::default())
     }
 }
 
@@ -64,7 +65,7 @@ impl<'s> SchemaField<'s> {
     /// Its type.
     #[must_use]
     pub fn ty(self) -> SchemaType<'s> {
-        SchemaType(self.0, &self.1.ty)
+        SchemaType(self.0, &self.1.ty, self.1.modifier)
     }
 
     /// Its direction, and where its NULLs go.
@@ -171,7 +172,13 @@ impl<'s> SchemaType<'s> {
 
 impl fmt::Display for SchemaType<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.1.to_string())
+        f.pad(&Modified(self.1, self.2).to_string())
+    }
+}
+
+impl fmt::Debug for SchemaType<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SchemaType({self})")
     }
 }
 
@@ -184,4 +191,4 @@ macro_rules! debug_as_in_a_column_list {
         }
     )*};
 }
-debug_as_in_a_column_list!(SchemaField SchemaVariant SchemaType);
+debug_as_in_a_column_list!(SchemaField SchemaVariant);

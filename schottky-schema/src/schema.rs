@@ -78,7 +78,7 @@ impl Schema {
     /// The schema file: JSON with a line for each field. The same schema always gives the same text.
     #[must_use]
     pub fn to_json(&self) -> String {
-        file::pretty(self)
+        file::write(self, true)
     }
 
     /// The name of the Rust type, if the schema came from one.
@@ -139,7 +139,7 @@ impl Schema {
     /// A digest of all that is recorded, except the names of Rust types. Safe edits change it too.
     #[must_use]
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint(Sha256::digest(file::for_fingerprint(self)).into())
+        Fingerprint(Sha256::digest(file::write(self, false)).into())
     }
 }
 

@@ -1,9 +1,10 @@
 //! A value of whichever scalar a schema names. All that it does, the runtime's type for that scalar does.
 
+use crate::model::{Limit, Modifier};
 use schottky::{
     __private::{
         CivilDate, CivilDateTime, CivilTime, Domain, Fault, Flaw, Format, Instant, Leaf, Owned, ParseText, PrintText,
-        ReadField, Reader, Scalar, SignedElapsed, Sink, Style, Subtype, Successor,
+        ReadField, Reader, Scalar, SignedElapsed, Sink, Style, Subtype, Successor, digit_places,
     },
     ErrorKind,
     types::*,
@@ -94,13 +95,41 @@ fn rule(domain: Domain) -> &'static str {
 impl ScalarValue {
     pub(super) fn parse(
         (scalar, domain): (Scalar, Option<Domain>),
+        modifier: Modifier,
         text: &str,
         setting: Setting,
     ) -> Result<Self, ValueError> {
         let value = Self::parse_any(scalar, text, setting)?;
+        if modifier.is_zoneless && text.split_once(':').is_some_and(|(_, time)| time.contains(['+', '-', 'Z', 'z'])) {
+            return Err(Flaw::domain("the field has no time zone; leave out the offset, or make it a timestamptz")
+                .of("timestamp", text));
+        }
+        if modifier.limit.is_some_and(|limit| !value.meets(limit)) {
+            return Err(
+                Flaw::domain("it does not fit the field's modifier, and nothing is rounded or cut").of("value", text)
+            );
+        }
         match domain {
             Some(domain) if !value.is_in(domain) => Err(Flaw::domain(rule(domain)).of("value", text)),
             _ => Ok(value),
+        }
+    }
+
+    fn meets(&self, limit: Limit) -> bool {
+        let is_whole = |micros: i64, digits: i64| micros % 10_i64.pow(6 - digits as u32) == 0;
+        match (self, limit) {
+            (Self::Decimal(decimal), Limit::Digits { precision, scale }) => match digit_places(decimal) {
+                Some((first, last)) => first < precision - scale && last >= -scale,
+                None => decimal.is_finite() || decimal.is_nan(),
+            },
+            (Self::Time(time), Limit::Fraction(digits)) => is_whole(time.micros(), digits),
+            (Self::ZonedTime(time), Limit::Fraction(digits)) => is_whole(time.micros(), digits),
+            (Self::Timestamp(time), Limit::Fraction(digits)) => !time.is_finite() || is_whole(time.micros(), digits),
+            (Self::Interval(time), Limit::Fraction(digits)) => !time.is_finite() || is_whole(time.micros(), digits),
+            (Self::BitString(bits), Limit::Length(len)) => bits.len() == len as u64,
+            (Self::BitString(bits), Limit::MaxLength(len)) => bits.len() <= len as u64,
+            (Self::Text(text), Limit::MaxLength(len)) => text.chars().count() as i64 <= len,
+            _ => true,
         }
     }
 

@@ -7,4 +7,4 @@ mod tokens;
 mod types;
 
 pub(crate) use parse::parse;
-pub(crate) use print::{print, quoted_literal};
+pub(crate) use print::{Modified, print, quoted_literal};

@@ -51,7 +51,7 @@ pub(crate) fn parse(text: &str, depth: Depth) -> Result<Schema> {
     }
     let mut is_compact = tokens.compact();
     let root = match tokens.ahead() {
-        [word, Token::Mark('('), ..] if word.is("enum") || word.is("recursive") => tokens.base_type(depth)?,
+        [word, Token::Mark('('), ..] if word.is("enum") || word.is("recursive") => tokens.base_type(depth)?.ty,
         [Token::Mark('('), ..] => tokens.parenthesized(|tokens| {
             is_compact = is_compact || tokens.compact();
             tokens.record(Level::Key, depth.deeper()?)
@@ -79,7 +79,7 @@ impl Tokens<'_> {
         while self.at_list_end() && self.mark(',') && self.phrase("recursive") {
             let (name, number) = self.type_number()?;
             self.phrase("as");
-            let ty = self.base_type(depth).map_err(|error| error.within(&name))?;
+            let ty = self.base_type(depth).map_err(|error| error.within(&name))?.ty;
             if defined.insert(number, ty).is_some() {
                 return Err(Error::schema(format_args!("two recursive types are named {}", excerpt(&name))));
             }
@@ -153,7 +153,7 @@ impl Tokens<'_> {
     }
 
     fn field(&mut self, name: &str, level: Level, depth: Depth) -> Result<Field> {
-        let (ty, options) = self.with_options(depth)?;
+        let (Field { ty, modifier, .. }, options) = self.with_options(depth)?;
         let nullable = options.nullable.unwrap_or(true);
         if nullable && options.nulls_first.is_none() && level == Level::Key {
             return Err(Error::schema("a nullable column must say NULLS FIRST or NULLS LAST; or add NOT NULL"));
@@ -166,6 +166,7 @@ impl Tokens<'_> {
             nullable,
             fixed: options.fixed.is_some(),
             raw: options.raw.is_some(),
+            modifier,
             ty,
         })
     }
@@ -173,12 +174,13 @@ impl Tokens<'_> {
     /// What a list, a map, an array or a range holds, which is `nullable` unless it says; and whether it said.
     pub(super) fn element(&mut self, nullable: bool, depth: Depth) -> Result<(Field, bool)> {
         match self.with_options(depth.deeper()?)? {
-            (ty, options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. })
-                if options.former_names.is_empty() =>
-            {
+            (
+                Field { ty, modifier, .. },
+                options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. },
+            ) if options.former_names.is_empty() => {
                 let element =
                     Field::element(ty, options.nullable.unwrap_or(nullable), options.descending == Some(true));
-                Ok((element, options.nullable.is_some()))
+                Ok((Field { modifier, ..element }, options.nullable.is_some()))
             }
             _ => Err(Error::schema("an element has no null placement, PREFIX, FIXED, RAW or WAS of its own")),
         }
@@ -203,17 +205,17 @@ impl Tokens<'_> {
         std::iter::from_fn(|| self.phrase("was").then(|| self.name("the former name"))).collect()
     }
 
-    fn with_options(&mut self, depth: Depth) -> Result<(Type, Options)> {
-        let (mut ty, mut options) = (self.ty(depth)?, Options::default());
+    fn with_options(&mut self, depth: Depth) -> Result<(Field, Options)> {
+        let (mut field, mut options) = (self.ty(depth)?, Options::default());
         while !self.at_item_end() {
             self.option(&mut options)?;
         }
         match (&options.collation, options.nondeterministic) {
-            (Some(name), nondeterministic) => sql_types::collate(&mut ty, name, nondeterministic.is_none())?,
+            (Some(name), nondeterministic) => sql_types::collate(&mut field.ty, name, nondeterministic.is_none())?,
             (None, Some(())) => return Err(Error::schema("NONDETERMINISTIC needs a COLLATE")),
             (None, None) => {}
         }
-        Ok((ty, options))
+        Ok((field, options))
     }
 
     fn option(&mut self, options: &mut Options) -> Result<()> {

@@ -4,10 +4,11 @@ use super::tokens::is_word_char;
 use crate::{
     Schema,
     collation::Collation,
-    model::{Definition, Field, ListKind, Type, Variant},
+    model::{Definition, Field, Limit, ListKind, Modifier, Type, Variant},
     names::{domain_name, type_name},
     printable::{printable, push_json_string},
 };
+use schottky::__private::Scalar;
 use std::fmt;
 
 pub(crate) fn print(schema: &Schema) -> String {
@@ -68,7 +69,7 @@ struct Element<'a>(&'a Field, bool);
 
 impl fmt::Display for Element<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.ty.fmt(f)?;
+        self.0.modified().fmt(f)?;
         f.write_str(word_if(self.0.order.is_descending(), " DESC"))?;
         f.write_str(word_if(self.1 && !self.0.nullable, " NOT NULL"))
     }
@@ -84,10 +85,38 @@ impl fmt::Display for Collation {
     }
 }
 
+/// A type with its modifier.
+#[derive(Clone, Copy)]
+pub(crate) struct Modified<'a>(pub &'a Type, pub Modifier);
+
+impl Field {
+    pub(crate) fn modified(&self) -> Modified<'_> {
+        Modified(&self.ty, self.modifier)
+    }
+}
+
+impl fmt::Display for Modified<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let &Self(ty, Modifier { limit, is_zoneless }) = self;
+        let name = if is_zoneless { &"timestamp" as &dyn fmt::Display } else { ty };
+        match (limit, ty) {
+            (None, _) => name.fmt(f),
+            (Some(Limit::Digits { precision, scale }), _) => write!(f, "{name}({precision}, {scale})"),
+            (Some(Limit::Fraction(digits)), _) => write!(f, "{name}({digits})"),
+            (Some(Limit::Length(len)), _) => write!(f, "bit({len})"),
+            (Some(Limit::MaxLength(len)), _) if ty.is_padded() => write!(f, "char({len})"),
+            (Some(Limit::MaxLength(len)), Type::Collated(collation)) => write!(f, "varchar({len}) {collation}"),
+            (Some(Limit::MaxLength(len)), &Type::TEXT) => write!(f, "varchar({len})"),
+            (Some(Limit::MaxLength(len)), _) => write!(f, "varbit({len})"),
+        }
+    }
+}
+
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = type_name(self);
         match self {
+            Self::Scalar(Scalar::Timestamp, _) => f.write_str("timestamptz"),
             Self::Scalar(_, None) | Self::Token { producer: None, version: None } => f.write_str(kind),
             Self::Scalar(_, Some(domain)) => write!(f, "{kind}({})", domain_name(*domain)),
             Self::ByteArray(len) => write!(f, "{kind}({len})"),
@@ -104,7 +133,7 @@ impl fmt::Display for Type {
                 write!(f, "{kind}({}, {})", Element(key, false), Element(value, true))
             }
             Self::Array(element) if matches!(element.ty, Self::Scalar(..)) && !element.order.is_descending() => {
-                write!(f, "{}[]", element.ty)
+                write!(f, "{}[]", element.modified())
             }
             Self::List(element, ListKind::Set)
             | Self::Array(element)
@@ -121,7 +150,7 @@ impl fmt::Display for Type {
 
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", name(&self.name), self.ty)?;
+        write!(f, "{} {}", name(&self.name), self.modified())?;
         if !self.literal.is_empty() {
             write!(f, " PREFIX {}", quoted_literal(&self.literal))?;
         }

@@ -3,7 +3,7 @@
 use crate::{
     collation::Collation,
     error::{Error, Result},
-    model::{Field, Type},
+    model::{Field, Limit, Modifier, Type},
     names::scalar_named,
     printable::excerpt,
 };
@@ -17,15 +17,18 @@ pub(super) const PHRASES: [(&str, &str); 4] = [
     ("bit varying", "varbit"),
 ];
 
-pub(super) fn is_padded_text(name: &str) -> bool {
-    matches!(name, "char" | "character" | "bpchar")
-}
-
-/// Whether the name may have a length or a precision after it. Those limit a column's values, and change no key.
-pub(super) fn takes_modifier(name: &str) -> bool {
-    is_padded_text(name)
-        || matches!(name, "varchar" | "numeric" | "decimal" | "dec" | "bit" | "varbit" | "interval")
-        || matches!(name, "time" | "timetz" | "timestamp" | "timestamptz")
+/// What the numbers in brackets after this name mean.
+pub(super) fn limit(name: &str, numbers: &[i64]) -> Result<Limit> {
+    Ok(match (name, numbers) {
+        ("numeric" | "decimal" | "dec", &[precision]) => Limit::Digits { precision, scale: 0 },
+        ("numeric" | "decimal" | "dec", &[precision, scale]) => Limit::Digits { precision, scale },
+        ("time" | "timetz" | "zoned_time" | "timestamp" | "timestamptz" | "interval", &[digits]) => {
+            Limit::Fraction(digits)
+        }
+        ("varchar" | "char" | "character" | "bpchar" | "varbit", &[len]) => Limit::MaxLength(len),
+        ("bit", &[len]) => Limit::Length(len),
+        _ => return Err(Error::schema(format_args!("{} does not take these numbers", excerpt(name)))),
+    })
 }
 
 /// The type with this name, PostgreSQL's or ours.
@@ -40,7 +43,8 @@ pub(super) fn named(name: &str) -> Option<Type> {
             "ts" | "tstz" => Scalar::Timestamp,
             _ => return None,
         });
-        Some(Box::new(Field::element(ty, false, false)))
+        let modifier = Modifier { limit: None, is_zoneless: stem == "ts" };
+        Some(Box::new(Field { modifier, ..Field::element(ty, false, false) }))
     };
     if let Some(stem) = name.strip_suffix("multirange") {
         return bound(stem).map(Type::Multirange);

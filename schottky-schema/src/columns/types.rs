@@ -9,7 +9,7 @@ use crate::{
     collation::Collation,
     depth::Depth,
     error::{Error, Result},
-    model::{Field, ListKind, Type},
+    model::{Field, ListKind, Modifier, Type},
     names::{narrowed, unknown_type},
 };
 use schottky::__private::Scalar;
@@ -58,17 +58,18 @@ impl Tokens<'_> {
         Ok(is_array)
     }
 
-    pub(super) fn ty(&mut self, depth: Depth) -> Result<Type> {
-        let ty = self.base_type(depth)?;
-        Ok(if self.array_suffix()? { Type::Array(Box::new(Field::element(ty, true, false))) } else { ty })
+    /// A type and its modifier, as a field with no options.
+    pub(super) fn ty(&mut self, depth: Depth) -> Result<Field> {
+        let field = self.base_type(depth)?;
+        Ok(if self.array_suffix()? { Field::element(Type::Array(Box::new(field)), true, false) } else { field })
     }
 
-    pub(super) fn base_type(&mut self, depth: Depth) -> Result<Type> {
+    pub(super) fn base_type(&mut self, depth: Depth) -> Result<Field> {
         let name = match sql_types::PHRASES.iter().find(|(phrase, _)| self.phrase(phrase)) {
             Some((_, short)) => (*short).into(),
             None => self.word("a type")?,
         };
-        match name.as_str() {
+        let ty = match name.as_str() {
             "record" => self.parenthesized(|tokens| tokens.record(Level::Nested, depth.deeper()?)),
             "enum" => self
                 .parenthesized(|tokens| Type::new_enum(tokens.leading_literal()?, tokens.variants(depth.deeper()?)?)),
@@ -78,8 +79,10 @@ impl Tokens<'_> {
             "array" => self.inner(true, depth).map(Type::Array),
             "range" => self.inner(false, depth).map(Type::Range),
             "multirange" => self.inner(false, depth).map(Type::Multirange),
-            name => self.leaf_type(name),
-        }
+            "recursive" | "token" | "bytes" | "float" => self.leaf_type(&name),
+            name => return self.named_type(name),
+        };
+        Ok(Field::element(ty?, true, false))
     }
 
     fn leaf_type(&mut self, name: &str) -> Result<Type> {
@@ -96,38 +99,39 @@ impl Tokens<'_> {
             "bytes" => Ok(self
                 .argument(Self::number)?
                 .map_or(Type::Scalar(Scalar::Bytes, None), |len| Type::ByteArray(len as usize))),
-            "float" => match self.argument(Self::number)? {
+            _ => match self.argument(Self::number)? {
                 Some(1..=24) => Ok(Type::Scalar(Scalar::F32, None)),
                 Some(25..=53) | None => Ok(Type::Scalar(Scalar::F64, None)),
                 Some(_) => Err(Error::schema("the precision of `float` must be from 1 to 53")),
             },
-            name => self.named_type(name),
         }
     }
 
-    fn named_type(&mut self, mut name: &str) -> Result<Type> {
-        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-        if sql_types::takes_modifier(name)
-            && matches!(self.ahead(), [Token::Mark('('), Token::Word(next), ..] if is_number(next))
+    fn signed_number(&mut self) -> Result<i64> {
+        Ok(if self.mark('-') { -1 } else { 1 } * i64::from(self.number()?))
+    }
+
+    fn named_type(&mut self, mut name: &str) -> Result<Field> {
+        let mut limit = None;
+        if matches!(self.ahead(), [Token::Mark('('), Token::Word(next), ..] if next.starts_with(|c: char| c.is_ascii_digit()))
         {
-            self.parenthesized(|tokens| {
-                tokens.list(|tokens, _| {
-                    tokens.mark('-');
-                    tokens.number()
-                })
-            })?;
+            limit = Some(sql_types::limit(
+                name,
+                &self.parenthesized(|tokens| tokens.list(|tokens, _| tokens.signed_number()))?,
+            )?);
         }
         if matches!(name, "time" | "timestamp") && !self.phrase("without time zone") && self.phrase("with time zone") {
             name = if name == "time" { "timetz" } else { "timestamptz" };
         }
-        if sql_types::is_padded_text(name) {
-            return Collation::named("bin", false).map(Type::Collated);
-        }
-        match sql_types::named(name).ok_or_else(|| unknown_type(name))? {
-            ty @ Type::Scalar(scalar, _) => {
-                self.argument(|tokens| tokens.word("a domain"))?.map_or(Ok(ty), |domain| narrowed(scalar, &domain))
-            }
-            ty => Ok(ty),
-        }
+        let ty = match name {
+            "char" | "character" | "bpchar" => Type::Collated(Collation::named("bin", false)?),
+            _ => match sql_types::named(name).ok_or_else(|| unknown_type(name))? {
+                ty @ Type::Scalar(scalar, _) => self
+                    .argument(|tokens| tokens.word("a domain"))?
+                    .map_or(Ok(ty), |domain| narrowed(scalar, &domain))?,
+                ty => ty,
+            },
+        };
+        Ok(Field { modifier: Modifier::new(&ty, limit, name == "timestamp")?, ..Field::element(ty, true, false) })
     }
 }

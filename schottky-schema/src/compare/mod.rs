@@ -195,7 +195,16 @@ impl<'s> Place<'_, 's> {
 
     fn field(&mut self, old: &'s Field, new: &'s Field, always_tagged: bool) {
         self.options([old, new]);
+        let before = self.all.changes.len();
         self.types(&old.ty, &new.ty, old.fixed || new.fixed);
+        if old.modifier != new.modifier && !self.all.changes[before..].iter().any(Change::needs_rebuild) {
+            let kind = match old.modifier.is_within(new.modifier) {
+                true if old.modifier.limit == new.modifier.limit => ChangeKind::TimeZone,
+                true => ChangeKind::Widened,
+                false => ChangeKind::Narrowed,
+            };
+            self.note(kind, [old, new].map(|side| side.modified().to_string()));
+        }
         let kind = self.all.rules.nullability(new.nullable, always_tagged);
         self.note_flag(kind, [old.nullable, new.nullable], ["NOT NULL", "nullable"]);
     }

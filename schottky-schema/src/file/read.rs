@@ -7,7 +7,7 @@ use crate::{
     depth::Depth,
     error::{Error, Result},
     json::{Node, Valid, unquote},
-    model::{Definition, Field, FormerNames, ListKind, Type, Variant, order},
+    model::{Definition, Field, FormerNames, Limit, ListKind, Modifier, Type, Variant, order},
     names::{narrowed, scalar_named, unknown_type},
     printable::excerpt,
 };
@@ -41,6 +41,7 @@ expected! {
     String: "a string", |node| node.text.starts_with('"').then(|| unquote(node.text).ok())?.map(String::from);
     bool: "true or false", |node| node.text.parse().ok();
     u32: "a whole number from 0 to 4294967295", |node| node.text.parse().ok();
+    i32: "a whole number", |node| node.text.parse().ok();
     Object<'a>: "an object", |node| {
         let mut children = node.text.starts_with('{').then(|| node.children())?;
         std::iter::from_fn(|| children.member().transpose()).collect::<Result<_>>().ok().map(Object)
@@ -125,8 +126,25 @@ impl<'a> Object<'a> {
             fixed: self.optional("fixed")?.unwrap_or(false),
             raw: self.optional("raw")?.unwrap_or(false),
             literal: self.literal("field_prefix")?,
+            modifier: self.modifier(&ty)?,
             ty,
         })
+    }
+
+    fn modifier(&mut self, ty: &Type) -> Result<Modifier> {
+        let limit = match ty {
+            Type::Scalar(Scalar::BitString, _) if self.has("length") => {
+                Some(Limit::Length(self.required::<u32>("length")?.into()))
+            }
+            _ if self.has("max_length") => Some(Limit::MaxLength(self.required::<u32>("max_length")?.into())),
+            _ if !self.has("precision") => None,
+            Type::Scalar(Scalar::Decimal, _) => Some(Limit::Digits {
+                precision: self.required::<u32>("precision")?.into(),
+                scale: self.required::<i32>("scale")?.into(),
+            }),
+            _ => Some(Limit::Fraction(self.required::<u32>("precision")?.into())),
+        };
+        Modifier::new(ty, limit, self.optional("time_zone")? == Some(false))
     }
 
     /// `nullable` is `None` where the element says which it is.
@@ -135,7 +153,7 @@ impl<'a> Object<'a> {
             let ty = element.ty(depth.deeper()?)?;
             let nullable = nullable.map_or_else(|| element.required("nullable"), Ok)?;
             let descending = element.has("direction") && element.either("direction", "asc", "desc")?;
-            Ok(Box::new(Field::element(ty, nullable, descending)))
+            Ok(Box::new(Field { modifier: element.modifier(&ty)?, ..Field::element(ty, nullable, descending) }))
         })
     }
 

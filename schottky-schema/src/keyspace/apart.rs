@@ -13,22 +13,22 @@ use schottky::{
 };
 
 #[derive(PartialEq)]
-enum Step<'s> {
+enum Step {
     Literal(u8),
     /// The tags of a value and of NULL where the field has them, and what shows where its payload ends.
-    Field([Option<u8>; 2], Extent<'s>),
+    Field([Option<u8>; 2], Extent),
     /// An enum's variants, a `raw` field or a recursive one, after which no literal is sure to be seen.
     Open,
 }
 
 #[derive(PartialEq)]
-enum Extent<'s> {
+enum Extent {
     Bytes(usize),
     /// Its type, with `None` for any string; its format; whether it is `fixed`; and its mask.
-    Like(Option<&'s Type>, KeyFormat, bool, u8),
+    Like(Option<Type>, KeyFormat, bool, u8),
 }
 
-fn push_steps<'s, F: Format>(ty: &'s Type, mask: u8, steps: &mut Vec<Step<'s>>) {
+fn push_steps<F: Format>(ty: &Type, mask: u8, steps: &mut Vec<Step>) {
     steps.extend(ty.literal().iter().map(|byte| Step::Literal(byte ^ mask)));
     steps.extend(matches!(ty, Type::Enum { .. }).then_some(Step::Open));
     for field in ty.fields() {
@@ -42,7 +42,7 @@ fn push_steps<'s, F: Format>(ty: &'s Type, mask: u8, steps: &mut Vec<Step<'s>>) 
     }
 }
 
-fn step<F: Format>(field: &Field, mask: u8) -> Step<'_> {
+fn step<F: Format>(field: &Field, mask: u8) -> Step {
     let (style, nulls_first) = (field.style_in(Frame::KEY), field.order.nulls_come_first());
     let present = style.has_tag::<F>().then(|| F::present_tag(nulls_first) ^ mask);
     let width = match field.ty {
@@ -51,7 +51,7 @@ fn step<F: Format>(field: &Field, mask: u8) -> Step<'_> {
         _ => None,
     };
     let is_string = matches!(field.ty.as_scalar(), Some((Scalar::Text | Scalar::Bytes, _)));
-    let like = Extent::Like((!is_string).then_some(&field.ty), F::NAME, field.fixed, mask ^ style.mask());
+    let like = Extent::Like((!is_string).then(|| field.ty.unmodified()), F::NAME, field.fixed, mask ^ style.mask());
     Step::Field([present, field.nullable.then(|| F::null_tag(nulls_first) ^ mask)], width.map_or(like, Extent::Bytes))
 }
 

@@ -1,6 +1,6 @@
 //! From the constant description of a derived key.
 
-use super::{Definition, Field, FormerNames, ListKind, Type, Variant, order, settle::settle};
+use super::{Definition, Field, FormerNames, ListKind, Modifier, Type, Variant, order, settle::settle};
 use crate::{Schema, collation::Collation, schema::format_number};
 use schottky::{
     __private::{self as runtime, FieldDescription, Layout, Recursion},
@@ -80,6 +80,7 @@ impl Describing {
                 nullable: field.element.nullable,
                 fixed: field.fixed,
                 raw: field.raw,
+                modifier: Modifier::default(),
                 ty: self.ty(&field.element.layout),
             });
         }

@@ -2,11 +2,13 @@
 
 mod admit;
 mod derived;
+mod modifier;
 mod outline;
 mod settle;
 
 pub(crate) use admit::{admit, admit_text};
 pub(crate) use derived::describe;
+pub(crate) use modifier::{Limit, Modifier};
 pub(crate) use outline::Outlined;
 pub(crate) use settle::settle;
 
@@ -65,6 +67,7 @@ pub(crate) struct Field {
     pub nullable: bool,
     pub fixed: bool,
     pub raw: bool,
+    pub modifier: Modifier,
     pub ty: Type,
 }
 
@@ -123,8 +126,8 @@ impl ListKind {
 
 impl Field {
     pub(crate) fn element(ty: Type, nullable: bool, descending: bool) -> Self {
-        let (name, former_names, literal) = Default::default();
-        Self { name, former_names, literal, order: order(descending, false), nullable, fixed: false, raw: false, ty }
+        let (name, former_names, literal, modifier, fixed, raw) = Default::default();
+        Self { name, former_names, literal, order: order(descending, false), nullable, fixed, raw, modifier, ty }
     }
 
     #[inline]
@@ -185,6 +188,22 @@ impl Type {
     /// The same where there must be one, as inside a range.
     pub(crate) fn to_scalar(&self) -> (Scalar, Option<Domain>) {
         self.as_scalar().expect("the type is a scalar or a token")
+    }
+
+    /// Whether this is `char(n)`, whose trailing spaces are no part of its value.
+    pub(crate) fn is_padded(&self) -> bool {
+        matches!(self, Self::Collated(collation) if !collation.deterministic && collation.name() == "bin")
+    }
+
+    /// This type with no modifier inside it.
+    pub(crate) fn unmodified(&self) -> Self {
+        let mut ty = self.clone();
+        let mut unseen = ty.parts_mut();
+        while let Some(field) = unseen.pop() {
+            field.modifier = Modifier::default();
+            unseen.extend(field.ty.parts_mut());
+        }
+        ty
     }
 
     /// The literal of a record or an enum.

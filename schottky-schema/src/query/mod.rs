@@ -58,6 +58,18 @@ impl Coder {
         Ok(Target::variants(self.shape(), self.format, [variant_named(self.schema().key().variants(), name)?.rank]))
     }
 
+    /// The query that is unknown for every key, as a comparison with NULL is.
+    #[cfg(feature = "sql")]
+    fn unknown(&self) -> Query<Schema> {
+        schottky::query::ColumnOf::__target(&Column::new(
+            self,
+            None,
+            0,
+            &Field::element(crate::model::Type::TEXT, true, false),
+        ))
+        .unknown()
+    }
+
     /// Each with its variant, and its position, where an enum's rank is at 0.
     fn columns(&self) -> impl Iterator<Item = (Option<&Variant>, usize, &Field)> {
         let key = self.schema().key();

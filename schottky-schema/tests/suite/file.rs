@@ -47,6 +47,9 @@ struct Object {
 const FLIGHT: &str = include_str!("files/flight.json");
 const OBJECT: &str = include_str!("files/object.json");
 const DOCUMENT: &str = include_str!("files/document.json");
+const LIMITED: &str = include_str!("files/limited.json");
+const LIMITED_COLUMNS: &str =
+    "price numeric(5, -2) not null, at timestamp(3) not null, tags varchar(8)[] not null, flags bit(4) not null";
 const EVENT: &str = include_str!("files/event.json");
 
 /// The fingerprints come from `jq -cj 'del(.name, .recursive_types[]?.name)' FILE | sha256sum`.
@@ -56,6 +59,7 @@ fn files_and_fingerprints_are_pinned() {
         (Schema::of::<Flight>(), FLIGHT, "896dba9eaf50347cf95d786cf268e14e31e25b97852c84928640aad4bea7deb4"),
         (Schema::of::<Event>(), EVENT, "4961b638f922510bfa3e8c2087a2e60fd8cd0ec352299ed35430d07c353516d9"),
         (Schema::of::<Object>(), OBJECT, "a04ecf41d622ee3127569a7d3479d6d8f6245022b438b62b33b614b2c43ce451"),
+        (schema(LIMITED_COLUMNS), LIMITED, "de1defa0ae38b2db77b57cc918579e35beff87f0b0b1f5ac5a9a162369b96090"),
         (Schema::of::<RecordId>(), DOCUMENT, "a20b89c5c46c70647159ad861bcd3ab3e0cb754067219af141570bc1f8b24f43"),
     ] {
         assert_eq!(schema.to_json(), file.replace("\r\n", "\n"));
@@ -72,6 +76,7 @@ fn the_names_of_types_are_pinned() {
         civil_date civil_time civil_date_time";
     for name in names.split(' ') {
         let stored = Schema::from_json(&FLIGHT.replace("i32", name)).unwrap();
+        let name = name.replace("timestamp", "timestamptz");
         assert_eq!(stored.to_string(), format!("PREFIX 'f', origin text NOT NULL, delay {name} DESC NULLS LAST"));
     }
 }
@@ -90,7 +95,7 @@ fn how_a_file_was_saved_makes_no_difference() {
 #[test]
 fn a_file_that_is_not_wholly_understood_is_refused() {
     for (from, to, message) in [
-        (r#""schema_version": 1"#, r#""new": [], "type": 7, "schema_version": 3"#, "the file has `schema_version` 3"),
+        (r#""schema_version": 1"#, r#""new": [], "type": 7, "schema_version": 4"#, "the file has `schema_version` 4"),
         (r#""schema_version": 1"#, r#""schema_version": 2"#, "the file has `schema_version` 2"),
         ("\"i32\"", r#""recursive", "index": 0"#, "field `delay`: there is no recursive type 0"),
         (r#""schema_version": 1,"#, "", "the key `schema_version` is missing"),
@@ -114,7 +119,7 @@ fn a_file_that_is_not_wholly_understood_is_refused() {
 }
 
 #[test]
-fn a_file_has_the_second_version_just_when_it_needs_it() {
+fn a_file_has_the_first_version_that_can_record_it() {
     for (columns, version) in [
         ("a list(record(i32 desc fixed, text not null raw)) desc not null", 1),
         ("compact, a i8 not null", 2),
@@ -123,6 +128,9 @@ fn a_file_has_the_second_version_just_when_it_needs_it() {
         ("a map(i8, i8)[] not null", 2),
         ("a list(i8 desc) not null", 2),
         ("a array(i8 desc) not null", 2),
+        ("a timestamptz(6) not null", 1),
+        ("a tsrange not null", 3),
+        ("compact, recursive(T), recursive T as record(varchar(3))", 3),
     ] {
         let file = schema(columns).to_json();
         assert!(file.contains(&format!("\"schema_version\": {version},")), "{file}");

@@ -70,6 +70,6 @@ fn the_guard_creates_compares_and_updates() {
     assert_eq!(file(), descending);
     assert_eq!((complaint("rebuilt"), file()), (None, current));
 
-    fs::write(&path, "{\"schema_version\": 3}").unwrap();
-    assert!(complaint("rebuilt").unwrap().contains("`schema_version` 3"));
+    fs::write(&path, "{\"schema_version\": 4}").unwrap();
+    assert!(complaint("rebuilt").unwrap().contains("`schema_version` 4"));
 }

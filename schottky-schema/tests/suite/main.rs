@@ -15,6 +15,7 @@ mod limits;
 mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
+mod modifiers;
 mod properties;
 mod queries;
 mod recursion;

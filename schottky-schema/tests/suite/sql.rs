@@ -186,5 +186,15 @@ fn the_command_decodes_only_the_keys_that_match() {
     assert_eq!(decode(&both, "delay > 60", &keys).1, format!("{{\"schema 1\":{late}}}\n"));
     assert_eq!(decode(&both, "row = 7", &keys).1, "{\"schema 2\":{\"row\":7}}\n");
     assert!(decode(&both, "row = 300", &keys).2.contains("invalid u8 `300`"));
-    assert_eq!(decode(&both, "nothing = 1", &keys).0, 2);
+    for (clause, count) in [
+        ("row = 7 or delay > 60", 2),
+        ("row = 7 and delay > 60", 0),
+        ("not (row = 8 and delay > 60)", 2),
+        ("not row = 8", 1),
+        ("row is null or delay is null", 1),
+        ("(row, delay) > (6, 0)", 1),
+    ] {
+        assert_eq!(decode(&both, clause, &keys).1.lines().count(), count, "{clause}");
+    }
+    assert_eq!(decode(&both, "row = 7 or nothing = 1", &keys).0, 2);
 }

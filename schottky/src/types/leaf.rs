@@ -1,8 +1,8 @@
 //! One type for each scalar, behind one trait, for coding from a description.
 
 use super::{
-    BitString, Date, Decimal, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, RangeElement, Time, Timestamp,
-    Token, Uuid, ZonedTime,
+    BitString, Date, Decimal, DecimalRef, Duration, Interval, IpPrefix, Lsn, Mac48, Mac64, Network, RangeElement, Time,
+    Timestamp, Token, Uuid, ZonedTime,
     clock::{CIVIL_SECONDS, CivilDate, CivilDateTime, CivilTime, Instant, SignedElapsed, seconds_of_years},
     decimal::scaled::Scaled,
     range_element::Successor,
@@ -69,3 +69,10 @@ leaf!(Instant; |instant, domain| match domain {
     Domain::Time => is_near(CIVIL_SECONDS, instant, WIDEST_OFFSET),
     _ => false,
 });
+
+/// The powers of ten of a decimal's first and last digits that are not zero, if it has any.
+#[must_use]
+pub fn digit_places(decimal: &Decimal) -> Option<(i64, i64)> {
+    let DecimalRef { head, digits, .. } = decimal.as_borrowed();
+    head.has_digits().then(|| (head.exponent.into(), i64::from(head.exponent) + 1 - digits.count_left() as i64))
+}

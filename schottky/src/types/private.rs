@@ -23,7 +23,7 @@
 #[cfg(feature = "alloc")]
 pub use super::{
     array::{read_array, write_array},
-    leaf::Leaf,
+    leaf::{Leaf, digit_places},
     multirange::{make_multirange, read_multirange, write_multirange},
     text::{
         array::{parse_array, parse_list, print_array, print_list},

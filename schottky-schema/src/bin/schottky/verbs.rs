@@ -6,7 +6,7 @@ use crate::{
     schemas::load_schema,
 };
 use schottky::Query;
-use schottky_schema::{ChangeKind, Coder, Error, ErrorKind, Explanation, Keyspace, Schema, Value};
+use schottky_schema::{ChangeKind, Coder, Error, Explanation, Keyspace, Schema, Value};
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
@@ -81,21 +81,6 @@ fn bad_clause(error: Error) -> Stop {
     Stop::broken(format_args!("--where: {error}"))
 }
 
-/// The clause's query for each schema. One that lacks a column has no match, so long as another has them all.
-fn queries(keyspace: &Keyspace, clause: &str) -> Result<Vec<Query<Schema>>, Stop> {
-    let (mut queries, mut unknown_columns) = (Vec::new(), Vec::new());
-    for (_, coder) in keyspace.coders() {
-        queries.push(match coder.query(clause) {
-            Err(error) if error.kind() == ErrorKind::UnknownColumn => {
-                unknown_columns.push(error);
-                !coder.all()
-            }
-            query => query.map_err(bad_clause)?,
-        });
-    }
-    if unknown_columns.len() == queries.len() { Err(bad_clause(unknown_columns.remove(0))) } else { Ok(queries) }
-}
-
 pub fn range(keyspace: &Keyspace, clause: Option<&str>) -> Result<u8, Stop> {
     if has_several(keyspace) {
         return Err(Stop::broken("`range` takes one --schema"));
@@ -111,7 +96,8 @@ pub fn range(keyspace: &Keyspace, clause: Option<&str>) -> Result<u8, Stop> {
 }
 
 pub fn decode(keyspace: &Keyspace, given: &Keys, clause: Option<&str>) -> Result<u8, Stop> {
-    let (mut row, queries) = (String::new(), clause.map(|clause| queries(keyspace, clause)).transpose()?);
+    let (mut row, queries) =
+        (String::new(), clause.map(|clause| keyspace.query(clause)).transpose().map_err(bad_clause)?);
     for_each_key(keyspace, given, |key, output| {
         // A damaged key is left for the coder, which says more of what is wrong.
         let misses = |query: &Query<Schema>| query.matches(key) == Ok(false);

@@ -12,7 +12,7 @@ use crate::{
     },
     collation::Collation,
     error::{Error, Result},
-    model::Type,
+    model::{Field, Limit, Modifier, Type},
     names::is_integer,
     printable::excerpt,
 };
@@ -37,19 +37,23 @@ pub(super) fn wrong_form(ty: &Type, source: Source) -> Error {
 }
 
 /// Gives `take` the value of `ty` that `source` is.
-pub(super) fn with_leaf(ty: &Type, source: Source, take: Take) -> Result<()> {
+pub(super) fn with_leaf(ty: &Type, modifier: Modifier, source: Source, take: Take) -> Result<()> {
     match (ty, source.view()?) {
-        (_, View::Text(text)) => from_text(ty, &text, Setting::Alone, take),
-        (_, View::Member(text)) => from_text(ty, text, Setting::Member, take),
+        (_, View::Text(text)) => from_text(ty, modifier, &text, Setting::Alone, take),
+        (_, View::Member(text)) => from_text(ty, modifier, text, Setting::Member, take),
         (Type::Scalar(Scalar::Bool, _), View::Bool(truth)) => take(Leaf::Scalar(&ScalarValue::Bool(truth))),
         // Data frames write 12 as `12.0` in a column that has NULLs.
-        (&Type::Scalar(scalar, _), View::Number(digits)) if is_integer(scalar) => {
-            from_text(ty, digits.trim_end_matches('0').strip_suffix('.').unwrap_or(digits), Setting::Alone, take)
-        }
+        (&Type::Scalar(scalar, _), View::Number(digits)) if is_integer(scalar) => from_text(
+            ty,
+            modifier,
+            digits.trim_end_matches('0').strip_suffix('.').unwrap_or(digits),
+            Setting::Alone,
+            take,
+        ),
         (&Type::Scalar(scalar, _), View::Number(digits)) if takes_numbers(scalar) => {
-            from_text(ty, digits, Setting::Alone, take)
+            from_text(ty, modifier, digits, Setting::Alone, take)
         }
-        (Type::Scalar(Scalar::Jsonb, _), _) => from_text(ty, &source.to_json(), Setting::Alone, take),
+        (Type::Scalar(Scalar::Jsonb, _), _) => from_text(ty, modifier, &source.to_json(), Setting::Alone, take),
         (Type::Collated(collation), View::Object(members)) if !collation.deterministic => {
             take(Leaf::Image(&given_image(collation, members.by_name(&[IMAGE], |name| name)?[0])?, None))
         }
@@ -72,8 +76,17 @@ fn most_ranges(multirange: &str) -> usize {
     (multirange.matches(',').count() + empties).div_ceil(2)
 }
 
-fn from_text(ty: &Type, text: &str, setting: Setting, take: Take) -> Result<()> {
-    let bound = |ty: &Type, text: &str| ScalarValue::parse(ty.to_scalar(), text, Setting::Member);
+fn from_text(ty: &Type, modifier: Modifier, text: &str, setting: Setting, take: Take) -> Result<()> {
+    let bound =
+        |bound: &Field, text: &str| ScalarValue::parse(bound.ty.to_scalar(), bound.modifier, text, Setting::Member);
+    if let (Some(Limit::MaxLength(len)), &Type::TEXT | Type::Collated(_)) = (modifier.limit, ty)
+        && if ty.is_padded() { text.trim_end_matches(' ') } else { text }.chars().count() as i64 > len
+    {
+        return Err(Error::value(format_args!(
+            "{} does not fit: the field has at most {len} characters",
+            excerpt(text)
+        )));
+    }
     match ty {
         &Type::TEXT => take(Leaf::String(text.as_bytes())),
         Type::ByteArray(len) => {
@@ -88,13 +101,13 @@ fn from_text(ty: &Type, text: &str, setting: Setting, take: Take) -> Result<()> 
         Type::Collated(Collation { collator, deterministic, .. }) => {
             take(Leaf::Image(&image_of(*collator, text).map_err(Error::value)?, deterministic.then_some(text)))
         }
-        Type::Range(element) => take(Leaf::Range(&parse_range(text, &subtype(), |text| bound(&element.ty, text))?)),
+        Type::Range(element) => take(Leaf::Range(&parse_range(text, &subtype(), |text| bound(element, text))?)),
         Type::Multirange(_) if most_ranges(text) > MAX_RANGES => {
             Err(Error::too_large(format_args!("a multirange has at most {MAX_RANGES} ranges")))
         }
         Type::Multirange(element) => {
-            take(Leaf::Multirange(&parse_multirange(text, &subtype(), |text| bound(&element.ty, text))?))
+            take(Leaf::Multirange(&parse_multirange(text, &subtype(), |text| bound(element, text))?))
         }
-        _ => take(Leaf::Scalar(&ScalarValue::parse(ty.to_scalar(), text, setting)?)),
+        _ => take(Leaf::Scalar(&ScalarValue::parse(ty.to_scalar(), modifier, text, setting)?)),
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     Schema,
     depth::Depth,
     error::{Error, Result},
-    model::{Field, ListKind, Type, Variant},
+    model::{Field, ListKind, Modifier, Type, Variant},
     printable::excerpt,
 };
 use content::{Container, Fields, Framed, Leaf, Part, Styled, append};
@@ -37,6 +37,8 @@ pub(super) struct Encoding<'s> {
     scratch: Vec<u8>,
     unquoted_len: usize,
     recursion: u32,
+    /// A constant in a query need not meet its column's limit.
+    has_limits: bool,
 }
 
 /// How many payload bytes and parts there were before a container's.
@@ -68,7 +70,7 @@ impl<'s> Encoding<'s> {
     pub(super) fn new(schema: &'s Schema, format: KeyFormat) -> Self {
         let (payloads, parts) = (Vec::with_capacity(256), Vec::with_capacity(16));
         let recursion = matches!(schema.root, Type::Recursive(_)).into();
-        Self { schema, format, payloads, parts, scratch: Vec::new(), unquoted_len: 0, recursion }
+        Self { schema, format, payloads, parts, scratch: Vec::new(), unquoted_len: 0, recursion, has_limits: true }
     }
 
     /// Appends the key of `row`, or nothing.
@@ -94,7 +96,9 @@ impl<'s> Encoding<'s> {
         restyle: fn(Style) -> Style,
         depth: Depth,
     ) -> Result<Vec<u8>> {
-        self.payload(&field.ty, source, restyle(payload_style(field, true)), depth).map(|()| self.payloads)
+        self.has_limits = false;
+        self.payload(&field.ty, field.modifier, source, restyle(payload_style(field, true)), depth)
+            .map(|()| self.payloads)
     }
 
     /// Adds a part for a field or an element.
@@ -105,12 +109,20 @@ impl<'s> Encoding<'s> {
             return if field.nullable { Ok(()) } else { Err(Error::value("it cannot be null")) };
         }
         let start = self.payloads.len() as u32;
-        self.payload(&field.ty, source, payload_style(field, is_key), depth)?;
+        self.payload(&field.ty, field.modifier, source, payload_style(field, is_key), depth)?;
         self.parts.push(Part { start, end: self.payloads.len() as u32 });
         Ok(())
     }
 
-    fn payload(&mut self, ty: &'s Type, source: Source, style: Style, depth: Depth) -> Result<()> {
+    fn payload(
+        &mut self,
+        ty: &'s Type,
+        mut modifier: Modifier,
+        source: Source,
+        style: Style,
+        depth: Depth,
+    ) -> Result<()> {
+        modifier.limit.take_if(|_| !self.has_limits);
         let mark = Mark { payloads: self.payloads.len(), parts: self.parts.len() };
         let depth = depth.deeper_by(ty.json_levels())?;
         let container = match ty {
@@ -119,7 +131,7 @@ impl<'s> Encoding<'s> {
             Type::List(element, kind) => self.list(ty, element, *kind, source, depth)?,
             Type::Array(element) => self.array(ty, element, source, depth)?,
             Type::Recursive(_) => return self.recursive(ty, source, style, depth),
-            _ => return leaves::with_leaf(ty, source, &mut |leaf| self.leaf(leaf, style)),
+            _ => return leaves::with_leaf(ty, modifier, source, &mut |leaf| self.leaf(leaf, style)),
         };
         self.frame(&container, style, mark)
     }
@@ -131,7 +143,7 @@ impl<'s> Encoding<'s> {
             )));
         }
         self.recursion += 1;
-        self.payload(self.schema.resolve(ty), source, style, depth)?;
+        self.payload(self.schema.resolve(ty), Modifier::default(), source, style, depth)?;
         self.recursion -= 1;
         Ok(())
     }

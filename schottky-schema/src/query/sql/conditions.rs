@@ -1,11 +1,16 @@
 //! From a parsed clause to a query.
 
 use super::{
-    invalid,
+    Scope, invalid,
     terms::{Term, admit_constant, row, unbracketed},
     unsupported,
 };
-use crate::{Coder, Column, Schema, Value, error::Result, model::Type, printable::excerpt};
+use crate::{
+    Column, Schema, Value,
+    error::{ErrorKind, Result},
+    model::Type,
+    printable::excerpt,
+};
 use schottky::Query;
 use sqlparser::ast::{
     BinaryOperator::{self, And, Eq, Gt, GtEq, Lt, LtEq, NotEq, Or},
@@ -61,7 +66,7 @@ fn stem_of(pattern: &str) -> Result<String> {
     }
 }
 
-impl Coder {
+impl Scope<'_> {
     pub(super) fn condition(&self, expression: &Expr) -> Condition {
         // A chain of ANDs and ORs leans left, and may be long.
         let (mut first, mut joined) = (unbracketed(expression), Vec::new());
@@ -69,9 +74,19 @@ impl Coder {
             joined.push((operator, right));
             first = unbracketed(left);
         }
-        joined.into_iter().rev().try_fold(self.predicate(first)?, |query, (operator, next)| {
+        joined.into_iter().rev().try_fold(self.or_unknown(self.predicate(first))?, |query, (operator, next)| {
             self.condition(next).map(|next| if *operator == And { query.and(next) } else { query.or(next) })
         })
+    }
+
+    /// A test of a column that only other types of key have is unknown.
+    fn or_unknown(&self, condition: Condition) -> Condition {
+        match condition {
+            Err(error) if error.kind() == ErrorKind::UnknownColumn && self.lacks_column.take() => {
+                Ok(self.coder.unknown())
+            }
+            condition => condition,
+        }
     }
 
     fn predicate(&self, expression: &Expr) -> Condition {
@@ -123,8 +138,8 @@ impl Coder {
         let Some((last_left, last_right)) = pairs.next().filter(|_| left.len() == right.len()) else {
             return Err(invalid(format_args!("a row of {} is compared with a row of {}", left.len(), right.len())));
         };
-        pairs.try_fold(self.compare(last_left, operator, last_right)?, |later, (left, right)| {
-            let pair = |operator| self.compare(left, operator, right);
+        pairs.try_fold(self.or_unknown(self.compare(last_left, operator, last_right))?, |later, (left, right)| {
+            let pair = |operator| self.or_unknown(self.compare(left, operator, right));
             Ok(match operator {
                 Lt | LtEq => pair(&Lt)?.or(pair(&Eq)?.and(later)),
                 Gt | GtEq => pair(&Gt)?.or(pair(&Eq)?.and(later)),

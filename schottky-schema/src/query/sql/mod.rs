@@ -30,6 +30,14 @@ fn unsupported(what: impl fmt::Display) -> Error {
     ))
 }
 
+/// The key that a clause is read for, and the others in its store.
+struct Scope<'a> {
+    coder: &'a Coder,
+    others: &'a [Coder],
+    /// Whether the last unknown name is a column of one of the others.
+    lacks_column: std::cell::Cell<bool>,
+}
+
 impl Coder {
     /// The query for a WHERE clause, as PostgreSQL reads it. It needs the feature `sql`.
     ///
@@ -51,14 +59,18 @@ impl Coder {
     /// For anything else, by name; for a constant that its column cannot hold; or if the clause has more than 1 MiB,
     /// 100,000 tokens, or 64 brackets and `NOT`s inside one another.
     pub fn query(&self, clause: &str) -> Result<Query<Schema>> {
+        self.query_among(&[], clause)
+    }
+
+    pub(crate) fn query_among(&self, others: &[Self], clause: &str) -> Result<Query<Schema>> {
         let clause = Clause::new(clause)?;
         match clause.stack_needed() {
-            Some(bytes) => on_large_stack(bytes, || self.parse(clause)),
-            None => self.parse(clause),
+            Some(bytes) => on_large_stack(bytes, || self.parse(others, clause)),
+            None => self.parse(others, clause),
         }
     }
 
-    fn parse(&self, clause: Clause) -> Result<Query<Schema>> {
+    fn parse(&self, others: &[Self], clause: Clause) -> Result<Query<Schema>> {
         // Between two brackets the parser goes down once for each level of precedence.
         let parser = Parser::new(&PostgreSqlDialect {}).with_recursion_limit(8 * (MAX_NESTING + 1));
         let mut parser = parser.with_tokens_with_locations(clause.tokens);
@@ -67,7 +79,7 @@ impl Coder {
             ParserError::TokenizerError(cause) | ParserError::ParserError(cause) => tokens::not_sql(&cause),
         })?;
         match parser.peek_token().token {
-            Token::EOF => self.condition(&expression),
+            Token::EOF => Scope { coder: self, others, lacks_column: false.into() }.condition(&expression),
             other => Err(unsupported(format_args!("{} here", tokens::shown(&other)))),
         }
     }

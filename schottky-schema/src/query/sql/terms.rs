@@ -1,6 +1,6 @@
 //! What a condition compares: columns, constants, and rows of them.
 
-use super::unsupported;
+use super::{Scope, unsupported};
 use crate::{
     Coder, Column, Value,
     error::{Error, Result},
@@ -67,7 +67,7 @@ fn constant(expression: &Expr) -> Result<Value<'_>> {
     }
 }
 
-impl Coder {
+impl Scope<'_> {
     pub(super) fn term<'a>(&'a self, expression: &'a Expr) -> Result<Term<'a>> {
         match unbracketed(expression) {
             Expr::Identifier(name) => self.column_written(std::slice::from_ref(name)).map(Term::Column),
@@ -76,6 +76,13 @@ impl Coder {
         }
     }
 
+    fn column_written(&self, written: &[Ident]) -> Result<Column<'_>> {
+        let is_elsewhere = || self.others.iter().any(|other| other.column_written(written).is_ok());
+        self.coder.column_written(written).inspect_err(|_| self.lacks_column.set(is_elsewhere()))
+    }
+}
+
+impl Coder {
     fn column_written(&self, written: &[Ident]) -> Result<Column<'_>> {
         let found = self.columns().filter_map(|column @ (variant, _, field)| match (written, variant) {
             ([name], None) => Some((closeness(name, &field.name)?, column)),
