@@ -2,7 +2,7 @@
 
 use postgres::{
     Client, NoTls,
-    types::{FromSql, FromSqlOwned, ToSql, Type},
+    types::{FromSql, FromSqlOwned, Kind, ToSql, Type},
 };
 use schottky::types::*;
 use schottky_tests::vectors;
@@ -90,4 +90,56 @@ fn damaged_containers_are_errors() {
     check_damage::<Array<i32>>(&Type::INT4_ARRAY, "[0:1][1:1]={{1},{NULL}}");
     check_damage::<Range<i32>>(&Type::INT4_RANGE, "[1,5)");
     check_damage::<Multirange<i32>>(&Type::INT4MULTI_RANGE, "{(,2),[5,9)}");
+}
+
+fn created(kind: Kind) -> Type {
+    Type::new("span".into(), 20_000, kind, "public".into())
+}
+
+#[test]
+fn a_created_range_of_a_discrete_type_is_refused_both_ways() {
+    fn check<T: RangeElement + FromSqlOwned + ToSql>(element: Type) {
+        let (range, multirange) = (created(Kind::Range(element.clone())), created(Kind::Multirange(element)));
+        let out = &mut bytes::BytesMut::new();
+        for error in [
+            Range::<T>::from_sql(&range, &[1]).err(),
+            Range::<T>::empty().to_sql(&range, out).err(),
+            Multirange::<T>::from_sql(&multirange, &[0; 4]).err(),
+            Multirange::<T>::new([]).to_sql(&multirange, out).err(),
+        ] {
+            assert!(error.unwrap().to_string().contains("`span` may be continuous"));
+        }
+    }
+    check::<i16>(Type::INT2);
+    check::<i32>(Type::INT4);
+    check::<i64>(Type::INT8);
+    check::<u32>(Type::OID);
+    check::<Date>(Type::DATE);
+    assert!(Range::<f64>::from_sql(&created(Kind::Range(Type::FLOAT8)), &[1]).unwrap().is_empty());
+}
+
+#[test]
+fn a_multirange_in_another_order_is_refused_and_not_joined() {
+    let range = |lower, upper| [0, 0, 0, 11, 6, 0, 0, 0, 1, lower, 0, 0, 0, 1, upper];
+    let read = |ranges: [[u8; 15]; 2]| {
+        let raw = [&[0, 0, 0, 2], ranges.as_flattened()].concat();
+        Multirange::<String>::from_sql(&created(Kind::Multirange(Type::TEXT)), &raw).map(|set| set.to_string()).ok()
+    };
+    assert_eq!(read([range(b'a', b'c'), range(b'd', b'e')]).as_deref(), Some("{[a,c],[d,e]}"));
+    assert_eq!(read([range(b'A', b'c'), range(b'D', b'E')]), None);
+    assert_eq!(read([range(b'a', b'c'), range(b'D', b'E')]), None);
+}
+
+#[test]
+#[ignore = "needs a PostgreSQL server: run .ci/postgres"]
+fn a_range_type_that_a_user_created_keeps_its_bounds_or_is_refused() {
+    let client = &mut connect();
+    let types =
+        "CREATE TYPE pg_temp.shorts AS RANGE (subtype = int2); CREATE TYPE pg_temp.reals AS RANGE (subtype = float8)";
+    client.batch_execute(types).unwrap();
+    let row =
+        client.query_one("SELECT r, isempty(r), ARRAY[r] FROM (SELECT '(1,2)'::pg_temp.shorts r) t", &[]).unwrap();
+    assert!(!row.get::<_, bool>(1));
+    assert!(row.try_get::<_, Range<i16>>(0).is_err() && row.try_get::<_, Array<Range<i16>>>(2).is_err());
+    check::<Range<f64>>(client, "pg_temp.reals", &["(1,2)", "[1,2]"]);
 }

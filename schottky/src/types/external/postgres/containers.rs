@@ -2,7 +2,7 @@
 
 use super::{MALFORMED, Result, take, whole};
 use crate::types::{Array, Multirange, Range, RangeElement};
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, format, vec::Vec};
 use bytes::{BufMut, BytesMut};
 use core::ops::Bound::{self, Excluded, Included, Unbounded};
 use postgres_types::{FromSql, IsNull, Kind, ToSql, Type, to_sql_checked};
@@ -34,12 +34,31 @@ fn write_item(out: &mut BytesMut, write: impl FnOnce(&mut BytesMut) -> Result<Is
     Ok(())
 }
 
+/// Our ranges of integers and dates are discrete, and so are PostgreSQL's own. One that a user created is continuous unless
+/// it has a canonical function, which a client is not told. There `(1,2)` is not empty, and `[1,2]` is not `[1,3)`.
+fn refuse_continuous(sql_type: &Type) -> Result<()> {
+    const DISCRETE: [Type; 6] = [Type::CHAR, Type::INT2, Type::INT4, Type::INT8, Type::OID, Type::DATE];
+    match sql_type.kind() {
+        Kind::Range(element) | Kind::Multirange(element)
+            if DISCRETE.contains(element) && Type::from_oid(sql_type.oid()).is_none() =>
+        {
+            let cause = format!(
+                "the range type `{sql_type}` may be continuous, and a `Range` of `{element}` is discrete; \
+                 in the query, make a `numrange` or a `tsrange` of its bounds"
+            );
+            Err(cause.into())
+        }
+        _ => Ok(()),
+    }
+}
+
 /// `$read` and `$write` are given the type of the elements, which must be one that `T` takes.
 macro_rules! container {
     ($name:ident<T $(: $bound:ident)?>, $read:ident, $write:ident) => {
         impl<'a, T: FromSql<'a> $(+ $bound)?> FromSql<'a> for $name<T> {
             fn from_sql(sql_type: &Type, raw: &'a [u8]) -> Result<Self> {
                 let Kind::$name(element) = sql_type.kind() else { return Err(MALFORMED.into()) };
+                refuse_continuous(sql_type)?;
                 whole(raw, |raw| $read(element, raw))
             }
 
@@ -51,6 +70,7 @@ macro_rules! container {
         impl<T: ToSql> ToSql for $name<T> {
             fn to_sql(&self, sql_type: &Type, out: &mut BytesMut) -> Result<IsNull> {
                 let Kind::$name(element) = sql_type.kind() else { return Err(MALFORMED.into()) };
+                refuse_continuous(sql_type)?;
                 $write(self, element, out)
             }
 
@@ -141,7 +161,16 @@ fn write_range<T: ToSql>(range: &Range<T>, element: &Type, out: &mut BytesMut) -
 
 // A multirange is a count, then its ranges.
 fn read_multirange<'a, T: FromSql<'a> + RangeElement>(element: &Type, raw: &mut &'a [u8]) -> Result<Multirange<T>> {
-    (0..read_count(raw)?).map(|_| whole(read_item(raw)?.ok_or(MALFORMED)?, |raw| read_range(element, raw))).collect()
+    let count = read_count(raw)?;
+    let read = |_| whole(read_item(raw)?.ok_or(MALFORMED)?, |raw| read_range(element, raw));
+    let ranges: Vec<Range<T>> = (0..count).map(read).collect::<Result<_>>()?;
+    // The server's are sorted and apart. If they are not so here, as under a collation, joining them would lose some.
+    let is_sorted = ranges.is_sorted();
+    let multirange = Multirange::new(ranges);
+    if !is_sorted || multirange.ranges().len() != count {
+        return Err("the server orders this multirange's bounds otherwise than their keys sort".into());
+    }
+    Ok(multirange)
 }
 
 fn write_multirange<T: ToSql>(multirange: &Multirange<T>, element: &Type, out: &mut BytesMut) -> Result<IsNull> {
