@@ -42,7 +42,7 @@ error_kinds! {
     /// Bytes are left after the last field of the key, or of a nested value.
     TrailingBytes => "trailing bytes follow the last field",
     /// A presence tag is neither the field's tag for a value nor its tag for NULL.
-    InvalidTag => "the presence tag is neither 00 nor 01",
+    InvalidTag => "the tag is neither that of a value nor this field's tag for NULL",
     /// The tag says NULL, and the type cannot hold one.
     UnexpectedNull => "the tag says NULL, but the field is not nullable",
     /// The bytes are not the declared `prefix`.
@@ -52,7 +52,7 @@ error_kinds! {
     /// The key ends between the two bytes of an escape or a terminator.
     TruncatedEscape => "the bytes end in the middle of an escape or a terminator",
     /// The first byte of an escape is followed by a byte that cannot end one.
-    InvalidEscape => "a zero byte is followed by neither an escape nor a terminator",
+    InvalidEscape => "an escape is followed by a byte that cannot end it",
     /// Text is not UTF-8.
     InvalidUtf8 => "the text is not UTF-8",
     /// A value is outside its type's domain.
@@ -100,8 +100,7 @@ error_kinds! {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Error {
-    /// The kind in the low seven bits, then [`COMPACT`], then one more than the field's index.
-    /// A plain number leaves a `Result` no
+    /// The kind in the low byte, then one more than the field's index. A plain number leaves a `Result` no
     /// niche here, so the optimiser can see that the cold function which makes an error never yields `Ok`.
     code: u64,
     // These two hold `usize::MAX` when absent.
@@ -110,24 +109,7 @@ pub struct Error {
     name: Option<&'static &'static str>,
 }
 
-/// Marks an error in a compact key, where two kinds are worded otherwise.
-const COMPACT: u64 = 0x80;
-
-/// The message for a fault in a key, compact or not.
-#[must_use]
-pub fn describe(kind: ErrorKind, is_compact: bool) -> &'static str {
-    match kind {
-        ErrorKind::InvalidTag if is_compact => "the tag is neither that of a value nor this field's tag for NULL",
-        ErrorKind::InvalidEscape if is_compact => "the escape 01 is followed by neither 00 nor 01",
-        _ => kind.message(),
-    }
-}
-
 impl Error {
-    pub(crate) const fn in_compact_key(self, is_compact: bool) -> Self {
-        Self { code: self.code | if is_compact { COMPACT } else { 0 }, ..self }
-    }
-
     pub(crate) const fn new(kind: ErrorKind) -> Self {
         Self { code: kind as u64, offset: usize::MAX, needed: usize::MAX, name: None }
     }
@@ -151,7 +133,7 @@ impl Error {
     /// The cause.
     #[must_use]
     pub const fn kind(&self) -> ErrorKind {
-        ErrorKind::ALL[(self.code % COMPACT) as usize]
+        ErrorKind::ALL[(self.code & 0xff) as usize]
     }
 
     /// Where in the key the fault lies, in bytes from its start.
@@ -190,7 +172,7 @@ impl fmt::Display for Error {
         if let Some(offset) = self.offset() {
             write!(f, "at byte {offset}: ")?;
         }
-        f.write_str(describe(self.kind(), self.code & COMPACT != 0))?;
+        f.write_str(self.kind().message())?;
         match self.needed() {
             Some(1) => f.write_str(": 1 byte is needed"),
             Some(needed) => write!(f, ": {needed} bytes are needed"),
@@ -224,15 +206,15 @@ impl Fault {
         key.len() - self.remaining
     }
 
-    pub(crate) fn into_error(self, key: &[u8], is_compact: bool) -> Error {
-        Error::new(self.kind).at(self.offset(key)).in_compact_key(is_compact)
+    pub(crate) fn into_error(self, key: &[u8]) -> Error {
+        Error::new(self.kind).at(self.offset(key))
     }
 }
 
 #[test]
 fn every_kind_survives_packing() {
     for &kind in ErrorKind::ALL {
-        let error = Error::new(kind).in_compact_key(true).in_field(300, None);
+        let error = Error::new(kind).in_field(300, None);
         assert_eq!((error.kind(), error.field_index()), (kind, Some(300)));
     }
 }

@@ -3,7 +3,7 @@
 pub use crate::{
     __in_format as in_format, Error, OrderedKey,
     collation::private::*,
-    error::{Fault, describe},
+    error::Fault,
     field::{
         Field, NotNullField, Plain,
         presence::*,

@@ -170,7 +170,11 @@ fn a_bad_line_is_named_after_the_good_ones_are_out() {
         ("encode", &b"[\"JFK\", 1.5]"[..], "field `delay`: "),
         ("encode", b"[\"JFK\", 12", "not JSON: "),
         ("encode", b"[\"\xff\", 12]", "the input must be UTF-8"),
-        ("decode", b"004a464b000002", "field `delay`, at byte 6: the presence tag is neither 00 nor 01"),
+        (
+            "decode",
+            b"004a464b000002",
+            "field `delay`, at byte 6: the tag is neither that of a value nor this field's tag for NULL",
+        ),
         ("decode", b"004", "an odd number of hex digits"),
         ("decode", b"0 04a", "an odd number of hex digits"),
         ("decode", b"004a464b0000\r01", "a carriage return stands inside the key"),

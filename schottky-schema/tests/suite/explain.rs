@@ -34,7 +34,7 @@ fn explain_shows_what_it_read_and_points_at_the_fault() {
      2  00                       b      tag         present
      3  4a 46                    b      data        "JF"...
      5  00                       b      data
-     6  07                       b      error       a zero byte is followed by neither an escape nor a terminator
+     6  07                       b      error       an escape is followed by a byte that cannot end it
         ^^
      7  00 00                           unread
 "#;

@@ -103,5 +103,5 @@ pub fn read_image<F: Format>(collator: Collator, reader: &mut Reader<'_, F>, sty
 /// If they are not one whole image.
 pub fn check_image(collator: Collator, bytes: &[u8]) -> Result<(), Error> {
     let mut reader = Reader::new(bytes);
-    collator.skip_image(&mut reader, 0).and_then(|()| reader.finish()).map_err(|fault| fault.into_error(bytes, false))
+    collator.skip_image(&mut reader, 0).and_then(|()| reader.finish()).map_err(|fault| fault.into_error(bytes))
 }

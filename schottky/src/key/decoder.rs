@@ -89,7 +89,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn error(&self, fault: Fault) -> Error {
-        fault.into_error(self.key, self.format.is_compact()).in_field(self.fields, None)
+        fault.into_error(self.key).in_field(self.fields, None)
     }
 
     inlined!(
@@ -243,6 +243,6 @@ impl<'a> Decoder<'a> {
     /// If any bytes are left.
     #[inline]
     pub fn finish(self) -> Result<(), Error> {
-        Reader::new(self.rest).finish().map_err(|fault| fault.into_error(self.key, self.format.is_compact()))
+        Reader::new(self.rest).finish().map_err(|fault| fault.into_error(self.key))
     }
 }

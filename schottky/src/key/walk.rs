@@ -130,7 +130,7 @@ pub fn prefix_len<'a, F: Format>(outline: impl Outline<'a>, key: &[u8], fields: 
         Ok(walk.offset())
     };
     walk().map_err(|fault: Fault| match fault.kind {
-        ErrorKind::NoSuchField => fault.into_error(key, F::NAME.is_compact()),
+        ErrorKind::NoSuchField => fault.into_error(key),
         _ => locate::<F>(outline, key, fault),
     })
 }
@@ -147,7 +147,7 @@ pub(super) fn too_short<'a, F: Format>(outline: impl Outline<'a>, key: &[u8]) ->
 #[cold]
 #[inline(never)]
 pub fn locate<'a, F: Format>(outline: impl Outline<'a>, key: &[u8], fault: Fault) -> Error {
-    let error = fault.into_error(key, F::NAME.is_compact());
+    let error = fault.into_error(key);
     let Ok(mut walk) = Walk::<_, F>::start(outline, key) else { return error };
     for index in 0.. {
         let name = match walk.peek() {

@@ -15,7 +15,7 @@ use crate::{
 };
 use budget::Budget;
 use schottky::{
-    __private::{Fault, Format, Reader, Style, describe, in_format},
+    __private::{Fault, Format, Reader, Style, in_format},
     KeyFormat,
 };
 use std::fmt;
@@ -53,7 +53,7 @@ impl<'s, 'a> Decoding<'s, 'a> {
             // Encoding gives the same kind, as no such key can be written.
             let kind =
                 if fault.kind == schottky::ErrorKind::TooDeep { ErrorKind::TooLarge } else { ErrorKind::InvalidKey };
-            Error::new(kind, describe(fault.kind, format == KeyFormat::Compact)).at(self.key.len() - fault.remaining)
+            Error::new(kind, fault.kind).at(self.key.len() - fault.remaining)
         });
         Err(self.failed_in.iter().fold(error, |error, step| error.within(step)))
     }
