@@ -11,14 +11,14 @@ const NAMES: [&str; 10] =
 /// Å, Ä and Ö are letters of their own, after Z.
 #[derive(OrderedKey)]
 struct Swedish {
-    #[key(collate = "uca1400_swedish_as_ci")]
+    #[key(collate = "uca1400_swedish_nfc_as_ci")]
     name: String,
 }
 
 /// The phone book's order, in which Ü sorts as UE.
 #[derive(OrderedKey)]
 struct German {
-    #[key(collate = "uca1400_german2_as_ci")]
+    #[key(collate = "uca1400_german2_nfc_as_ci")]
     name: String,
 }
 

@@ -8,7 +8,7 @@ use schottky_schema::{Schema, redb::open_table};
 #[derive(OrderedKey, Debug)]
 #[key(crate = keys, compact)]
 struct Visit {
-    #[key(collate = "uca1400_ai_ci")]
+    #[key(collate = "uca1400_nfc_ai_ci")]
     name: String,
     #[key(desc)]
     day: u32,
@@ -18,7 +18,7 @@ struct Visit {
 #[derive(OrderedKey)]
 #[key(crate = keys, compact)]
 struct Edited {
-    #[key(collate = "uca1400_ai_ci")]
+    #[key(collate = "uca1400_nfc_ai_ci")]
     name: String,
     day: u32,
 }

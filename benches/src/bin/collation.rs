@@ -1,4 +1,4 @@
-//! Three-level sort keys of real words: the built-in collator against ICU4X.
+//! Three-level sort keys of real words: the built-in collator against ICU4X, and against itself with `_nfc`.
 //!
 //! `cargo run --release --bin collation [WORDS]`, where `WORDS` is a file in the form of `data/words.tsv`.
 
@@ -32,10 +32,20 @@ fn time(words: &[&str], key: impl Fn(&str, &mut [u8]) -> usize) -> f64 {
     start.elapsed().as_secs_f64() * 1e9 / words.len() as f64
 }
 
+/// How many times as long the collation `plain` takes with `_nfc`. The words are in that form already.
+fn cost_of_nfc(words: &[&str], plain: &str) -> Result<f64, Box<dyn Error>> {
+    let (start, strengths) = plain.split_at(plain.len() - "_ai_ci".len());
+    let both: [Collator; 2] = [plain.parse()?, format!("{start}_nfc{strengths}").parse()?];
+    let [plain, nfc] = medians(ROUNDS, || {
+        both.map(|collator| time(words, |word, buffer| collator.key(word, buffer).expect("a word fits").len()))
+    });
+    Ok(nfc / plain)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let file = std::env::args().nth(1).map(std::fs::read_to_string).transpose()?;
-    println!("| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio |");
-    println!("|---|---|--:|--:|--:|--:|");
+    println!("| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio | With `_nfc` | `uca1400_nfc_ai_ci` |");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for line in file.as_deref().unwrap_or(include_str!("../../data/words.tsv")).lines() {
         let (language, words) = line.split_once('\t').ok_or("a line must be a language, a tab and words")?;
         let words: Vec<_> = words.split(' ').collect();
@@ -49,7 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             [ours, time(&words, |word, buffer| theirs.write_sort_key_to(word, buffer).expect("a word fits"))]
         });
         let chars = words.iter().map(|word| word.chars().count()).sum::<usize>() as f64 / words.len() as f64;
-        println!("| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} |", icu / built_in);
+        println!("| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} | {:.2} | {:.2} |", icu / built_in, cost_of_nfc(&words, ours.name())?, cost_of_nfc(&words, "uca1400_ai_ci")?);
     }
     Ok(())
 }

@@ -19,18 +19,19 @@ use core::{
 ///
 /// | Name | Order |
 /// |---|---|
-/// | `uca1400[_TAILORING][_nopad]_{ai,as}_{ci,cs}` | the Unicode Collation Algorithm 14, with or without accents and case |
-/// | `general1400_as_ci` | by the code point of each character's uppercase |
+/// | `uca1400[_TAILORING][_nopad][_nfc]_{ai,as}_{ci,cs}` | the Unicode Collation Algorithm 14, with or without accents and case |
+/// | `general1400[_nfc]_as_ci` | by the code point of each character's uppercase |
 /// | `bin`, `nopad_bin` | by code point |
 /// | `icu:TAG` | ICU's for a BCP 47 tag, with the feature `icu` |
 ///
-/// The built-in ones never change and never allocate. They ignore trailing spaces unless they say `nopad`, and their
-/// names may start with `utf8mb4_`. Two collators are equal if they have the same [`name`](Self::name).
+/// The built-in ones never change. They ignore trailing spaces unless they say `nopad`, and their names may start with
+/// `utf8mb4_`. Prefer those with `nfc`, to which `å` and `a` with a combining ring are one letter; they need the feature
+/// `alloc`. Two collators are equal if they have the same [`name`](Self::name).
 ///
 /// ```
 /// use schottky::Collator;
 ///
-/// let czech: Collator = "uca1400_czech_ai_ci".parse()?;
+/// let czech: Collator = "uca1400_czech_nfc_ai_ci".parse()?;
 /// let (mut a, mut b) = ([0; 64], [0; 64]);
 /// assert!(czech.key("hrad", &mut a)? < czech.key("chata", &mut b)?);
 /// assert!(czech.key("Chata", &mut a)? == czech.key("chata", &mut b)?);
@@ -47,7 +48,9 @@ pub struct Collator {
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Binary,
-    SimpleCase,
+    SimpleCase {
+        nfc: bool,
+    },
     Uca(Uca),
     #[cfg(feature = "icu")]
     Icu(&'static super::icu::Icu),
@@ -63,8 +66,8 @@ impl Collator {
     /// A built-in collator, for a constant. For a name that comes at run time, or an `icu:` one, use `parse`.
     ///
     /// ```
-    /// const SWEDISH: schottky::Collator = schottky::Collator::from_static("utf8mb4_uca1400_swedish_ai_ci");
-    /// assert_eq!(SWEDISH.name(), "uca1400_swedish_ai_ci");
+    /// const SWEDISH: schottky::Collator = schottky::Collator::from_static("utf8mb4_uca1400_swedish_nfc_ai_ci");
+    /// assert_eq!(SWEDISH.name(), "uca1400_swedish_nfc_ai_ci");
     /// ```
     ///
     /// # Panics
@@ -93,11 +96,11 @@ impl Collator {
         DataVersion(self.kind)
     }
 
-    /// Whether this collator takes `text` as new text. [`key`](Self::key) and [`total_key`](Self::total_key) ask this
-    /// themselves. A derived key and a `Builder` do not, so ask it where text comes in from outside.
+    /// Whether this collator takes `text` as new text. Each call that encodes and returns a `Result` asks this itself.
+    /// Ask it of outside text for a query's condition, which cannot fail.
     ///
     /// ```
-    /// let collator: schottky::Collator = "uca1400_ai_ci".parse()?;
+    /// let collator: schottky::Collator = "uca1400_nfc_ai_ci".parse()?;
     /// collator.check_text("Åsa")?;
     /// # Ok::<(), schottky::Error>(())
     /// ```

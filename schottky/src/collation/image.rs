@@ -2,6 +2,7 @@
 
 use super::{
     collator::{Collator, Kind},
+    normal::{is_normal_pair, is_settled_before, needs_a_look, normalised},
     shape::{next_unescaped, skip_weights},
     tables::uppercase,
 };
@@ -23,7 +24,7 @@ impl Collator {
     pub const fn __image_shape(self) -> ImageShape {
         match self.kind {
             Kind::Binary => ImageShape::Escaped,
-            Kind::SimpleCase => ImageShape::Weights { width: 3, levels: 1 },
+            Kind::SimpleCase { .. } => ImageShape::Weights { width: 3, levels: 1 },
             Kind::Uca(uca) => ImageShape::Weights { width: 2, levels: uca.level_count() },
             #[cfg(feature = "icu")]
             Kind::Icu(_) => ICU_IMAGE,
@@ -50,7 +51,8 @@ impl Collator {
                 }
                 emit(&[0, 0]);
             }
-            Kind::SimpleCase => simple_case(text, emit),
+            Kind::SimpleCase { nfc: false } => simple_case::<false>(text, emit),
+            Kind::SimpleCase { nfc: true } => simple_case::<true>(text, emit),
             Kind::Uca(uca) => uca.image(text, emit),
             #[cfg(feature = "icu")]
             Kind::Icu(icu) => icu.image(text, &mut emit),
@@ -66,11 +68,15 @@ impl Collator {
                 sink.put_escaped::<EscapeZero>(self.trim(text).as_bytes(), mask);
                 sink.put([0, 0], mask);
             }
-            Kind::SimpleCase => sink.at_most(text.len().saturating_add(1).saturating_mul(3), write),
+            Kind::SimpleCase { nfc } => {
+                // Even decomposed, text has at most three characters for two bytes.
+                let chars = text.len() + if nfc && !text.is_ascii() { text.len() / 2 } else { 0 };
+                sink.at_most(chars.saturating_add(1).saturating_mul(3), write);
+            }
             Kind::Uca(uca) => sink.at_most(uca.most(text), write),
             // ICU promises no bound.
             #[cfg(feature = "icu")]
-            Kind::Icu(_) => write(sink),
+            Kind::Icu(_) => sink.costly_text(|| self.check_text(text).is_err(), write),
         }
     }
 
@@ -78,7 +84,7 @@ impl Collator {
     pub(super) fn skip_image<F: Format>(self, reader: &mut Reader<'_, F>, mask: u8) -> Result<(), Fault> {
         match self.kind {
             Kind::Binary => self.skip_chars(reader, |reader| next_utf8(reader, mask)),
-            Kind::SimpleCase => self.skip_chars(reader, |reader| next_uppercase(reader, mask)),
+            Kind::SimpleCase { .. } => self.skip_chars(reader, |reader| next_uppercase(reader, mask)),
             Kind::Uca(uca) => {
                 skip_weights(2, reader, mask)?;
                 let mut lower_len = None;
@@ -110,17 +116,31 @@ impl Collator {
     }
 }
 
-fn simple_case(text: &str, mut emit: impl FnMut(&[u8])) {
-    let mut weights = text.chars().map(|c| uppercase(c) + 1).chain([0]);
-    let mut batch = [[0; 3]; 32];
+fn simple_case<const NFC: bool>(text: &str, mut emit: impl FnMut(&[u8])) {
+    #[cold]
+    fn of_normalised(text: &str, emit: &mut dyn FnMut(&[u8])) {
+        normalised(text, &mut |text| simple_case::<false>(text, &mut *emit));
+    }
+    const BATCH_LEN: usize = 32;
+    let (mut chars, mut last) = (text.chars(), ' ');
     loop {
-        let mut len = 0;
-        for (slot, weight) in batch.iter_mut().zip(&mut weights) {
-            [_, slot[0], slot[1], slot[2]] = weight.to_be_bytes();
-            len += 1;
+        // The weight after the last is the terminator.
+        let (start, mut batch, mut len) = (chars.as_str(), [[0; 3]; BATCH_LEN + 1], 0);
+        while len < BATCH_LEN
+            && let Some(c) = chars.next()
+        {
+            if NFC && needs_a_look(c) && !is_normal_pair(last, c) {
+                return of_normalised(start, &mut emit);
+            }
+            [_, batch[len][0], batch[len][1], batch[len][2]] = (uppercase(c) + 1).to_be_bytes();
+            (len, last) = (len + 1, c);
         }
-        emit(batch[..len].as_flattened());
-        if len < batch.len() {
+        if NFC && !is_settled_before(start, chars.as_str()) {
+            return of_normalised(start, &mut emit);
+        }
+        let is_last = chars.as_str().is_empty();
+        emit(batch[..len + usize::from(is_last)].as_flattened());
+        if is_last {
             return;
         }
     }

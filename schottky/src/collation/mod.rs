@@ -15,6 +15,8 @@ mod icu;
 mod image;
 #[cfg(feature = "collation")]
 mod name;
+#[cfg(feature = "collation")]
+mod normal;
 pub(crate) mod shape;
 #[cfg(feature = "collation")]
 mod tables;

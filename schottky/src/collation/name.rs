@@ -8,10 +8,11 @@ use super::{
 use crate::{Error, ErrorKind};
 use core::fmt;
 
-const OTHERS: [Collator; 3] = [
+const OTHERS: [Collator; 4] = [
     Collator { name: "bin", padded: true, kind: Kind::Binary },
     Collator { name: "nopad_bin", padded: false, kind: Kind::Binary },
-    Collator { name: "general1400_as_ci", padded: true, kind: Kind::SimpleCase },
+    Collator { name: "general1400_as_ci", padded: true, kind: Kind::SimpleCase { nfc: false } },
+    Collator { name: "general1400_nfc_as_ci", padded: true, kind: Kind::SimpleCase { nfc: true } },
 ];
 
 const BUILT_IN_COUNT: usize = UCA_NAMES.len() + OTHERS.len();
@@ -20,7 +21,7 @@ const fn nth_built_in(index: usize) -> Collator {
     if index >= UCA_NAMES.len() {
         return OTHERS[index - UCA_NAMES.len()];
     }
-    let uca = Uca { tailoring: (index >> 3) as u8, accents: index & 2 != 0, case: index & 1 != 0 };
+    let uca = Uca { tailoring: (index >> 4) as u8, nfc: index & 8 != 0, accents: index & 2 != 0, case: index & 1 != 0 };
     Collator { name: UCA_NAMES[index], padded: index & 4 == 0, kind: Kind::Uca(uca) }
 }
 
@@ -40,7 +41,12 @@ pub(super) const fn built_in(name: &str) -> Result<Collator, ParseCollatorError>
     while index < BUILT_IN_COUNT {
         let collator = nth_built_in(index);
         if same(collator.name, name) {
-            return Ok(collator);
+            return match collator.kind {
+                Kind::SimpleCase { nfc: true } | Kind::Uca(Uca { nfc: true, .. }) if !cfg!(feature = "alloc") => {
+                    Err(ParseCollatorError::new("an `_nfc` collation needs schottky's `alloc` feature"))
+                }
+                _ => Ok(collator),
+            };
         }
         index += 1;
     }
@@ -132,8 +138,8 @@ impl<'t> Nearest<'t> {
 /// Why a name is not a collation's. It converts into an [`Error`] of the kind [`ErrorKind::UnknownCollation`].
 ///
 /// ```
-/// let error = "uca1400_sweedish_ai_ci".parse::<schottky::Collator>().unwrap_err();
-/// assert_eq!(error.to_string(), "there is no such collation; the nearest is `uca1400_swedish_ai_ci`");
+/// let error = "uca1400_sweedish_nfc_ai_ci".parse::<schottky::Collator>().unwrap_err();
+/// assert_eq!(error.to_string(), "there is no such collation; the nearest is `uca1400_swedish_nfc_ai_ci`");
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ParseCollatorError {

@@ -2,7 +2,10 @@
 //!
 //! One pass over the text gathers all three levels on the stack. Text too long for that takes a pass for each level.
 
-use super::tables::{COMMON_SECONDARY, COMMON_TERTIARY, Element, Letter, MOST_ELEMENTS, Tailoring};
+use super::{
+    normal::{is_normal_before, is_normal_pair, is_settled_before, normalised},
+    tables::{COMMON_SECONDARY, COMMON_TERTIARY, Element, Letter, MOST_ELEMENTS, Tailoring},
+};
 
 /// A tailoring and the levels to compare.
 #[derive(Clone, Copy)]
@@ -10,6 +13,7 @@ pub(super) struct Uca {
     pub tailoring: u8,
     pub accents: bool,
     pub case: bool,
+    pub nfc: bool,
 }
 
 impl Uca {
@@ -23,7 +27,7 @@ impl Uca {
         1 + self.accents as usize + self.case as usize
     }
 
-    /// A length that the image cannot pass. The generator checks these rates on every entry.
+    /// A length that the image cannot pass. The generator checks these rates on every entry, and for normalised text.
     #[inline(always)]
     pub fn most(self, text: &str) -> usize {
         let elements_per_byte = if text.is_ascii() { 1 } else { 3 };
@@ -34,25 +38,45 @@ impl Uca {
     #[inline]
     pub fn image(self, text: &str, mut emit: impl FnMut(&[u8])) {
         let mut levels = Levels::EMPTY;
-        if levels.fill(self.tailoring, text).is_empty() {
-            return emit(levels.join(self));
-        }
-        for level in (0..3).filter(|&level| self.compares()[level]) {
-            let mut rest = text;
-            while !rest.is_empty() {
-                levels = Levels::EMPTY;
-                rest = levels.fill(self.tailoring, rest);
-                emit(levels.level(level));
+        match self.fill(&mut levels, text) {
+            Some("") => emit(levels.join(self)),
+            Some(_) => {
+                for level in (0..3).filter(|&level| self.compares()[level]) {
+                    self.level(level, text, &mut emit);
+                    emit(&[0, 0]);
+                }
             }
-            emit(&[0, 0]);
+            None => self.image_of_normalised(text, &mut emit),
         }
     }
 
-    /// Lets `take` have the image whole, if the text is short enough.
+    #[cold]
+    fn image_of_normalised(self, text: &str, emit: &mut dyn FnMut(&[u8])) {
+        normalised(text, &mut |text| Self { nfc: false, ..self }.image(text, &mut *emit));
+    }
+
+    fn level(self, level: usize, mut text: &str, emit: &mut dyn FnMut(&[u8])) {
+        while !text.is_empty() {
+            let mut levels = Levels::EMPTY;
+            let Some(rest) = self.fill(&mut levels, text) else {
+                return normalised(text, &mut |text| Self { nfc: false, ..self }.level(level, text, emit));
+            };
+            emit(levels.level(level));
+            text = rest;
+        }
+    }
+
+    /// Lets `take` have the image whole, if the text is short enough and needs no normalising.
     #[inline(always)]
     pub fn short_image<T>(self, text: &str, take: impl FnOnce(&[u8]) -> T) -> Option<T> {
         let mut levels = Levels::EMPTY;
-        levels.fill(self.tailoring, text).is_empty().then(|| take(levels.join(self)))
+        self.fill(&mut levels, text)?.is_empty().then(|| take(levels.join(self)))
+    }
+
+    /// Weighs as much of `text` as fits, and returns the rest; or `None` if the text must be normalised first.
+    #[inline(always)]
+    fn fill<'t>(self, levels: &mut Levels, text: &'t str) -> Option<&'t str> {
+        if self.nfc { levels.fill::<true>(self.tailoring, text) } else { levels.fill::<false>(self.tailoring, text) }
     }
 }
 
@@ -85,23 +109,31 @@ impl Levels {
         counts: Counts { primary: 0, lower: 0 },
     };
 
-    /// Weighs as much of `text` as fits, and returns the rest.
-    fn fill<'t>(&mut self, tailoring: u8, text: &'t str) -> &'t str {
+    fn fill<'t, const NFC: bool>(&mut self, tailoring: u8, text: &'t str) -> Option<&'t str> {
         let tailoring = Tailoring::numbered(tailoring);
         let mut counts = Counts { primary: 0, lower: 0 };
-        let mut chars = text.chars();
+        let (mut chars, mut last) = (text.chars(), ' ');
         while counts.primary < FULL
             && counts.lower < FULL
             && let Some(c) = chars.next()
         {
-            let mut entry = tailoring.entry(c);
-            if tailoring.is_lone_letter(entry, chars.as_str().bytes().next().unwrap_or(0)) {
+            let (mut entry, before) = (tailoring.entry(c), core::mem::replace(&mut last, c));
+            if tailoring.is_lone_letter::<NFC>(entry, chars.as_str().bytes().next().unwrap_or(0)) {
                 self.push_letter(&mut counts, entry.letter());
                 continue;
+            }
+            if NFC && entry.needs_a_look() && !is_normal_pair(before, c) {
+                return None;
             }
             if entry.is_starter()
                 && let Some((contraction, rest)) = tailoring.contraction(c, chars.as_str())
             {
+                if NFC && contraction.needs_a_look() && !is_normal_before(text, rest, 2) {
+                    return None;
+                }
+                if NFC {
+                    last = text[..text.len() - rest.len()].chars().next_back().unwrap_or(c);
+                }
                 (entry, chars) = (contraction, rest.chars());
             }
             if entry.is_letter() {
@@ -113,7 +145,7 @@ impl Levels {
             }
         }
         self.counts = counts;
-        chars.as_str()
+        (!NFC || is_settled_before(text, chars.as_str())).then_some(chars.as_str())
     }
 
     #[inline(always)]

@@ -1,10 +1,10 @@
 //! Writing in one pass, with no measuring, where the bytes past the key are free to be written over.
 //!
-//! A draft is given up if it outgrows its buffer or the limit of recursion. The caller then measures, and so finds out which.
+//! A draft is given up if it outgrows its buffer or meets a limit. The caller then measures, and so finds out which.
 
 use super::{
     Content, Format,
-    measure::{bound, count},
+    measure::{Costly, bound, count},
     write::Writer,
 };
 use crate::kernel::{self, Cursor};
@@ -32,7 +32,7 @@ inlined!(
     pub(super) fn numbers<F: Format>(content: &impl Content, buffer: &mut [u8]) -> Option<usize> {
         // With a length that is a constant, the writer's checks fall away.
         let buffer = buffer.get_mut(..bound::<F>(content).checked_add(8)?)?;
-        let len = count::<F>(content)?;
+        let len = count::<F>(content, Costly::Write).ok()?;
         let past = *buffer.get(len..)?.first_chunk::<8>()?;
         if draft_at::<F>(content, Cursor::new(buffer)).is_none_or(|cursor| cursor.len() != len) {
             kernel::overflow();

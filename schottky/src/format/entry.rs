@@ -9,7 +9,7 @@ use super::{
 #[cfg(feature = "alloc")]
 use super::{
     draft::draft_at,
-    measure::{too_deep, try_exact_len},
+    measure::{Costly, fit_with, too_deep, try_exact_len},
 };
 use crate::{Error, kernel::Cursor};
 #[cfg(feature = "alloc")]
@@ -64,10 +64,20 @@ inlined!(
         Ok(write::<F>(content, buffer))
     }
 
-    /// Appends all of `content`, or nothing if it is too deep or needs over `limit` bytes. The vector grows only if it must.
+    /// Appends all of `content`, or nothing if it is past a limit or needs over `limit` bytes. The vector grows only if it must.
     #[cfg(feature = "alloc")]
     pub fn try_append<F: Format>(content: &impl Content, out: &mut Vec<u8>, limit: usize) -> Result<(), Unfit> {
-        match fit::<F>(content, limit.min(out.capacity() - out.len())) {
+        append_with::<F>(content, out, limit, Costly::Refuse)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn append_with<F: Format>(
+        content: &impl Content,
+        out: &mut Vec<u8>,
+        limit: usize,
+        costly: Costly,
+    ) -> Result<(), Unfit> {
+        match fit_with::<F>(content, limit.min(out.capacity() - out.len()), costly) {
             Err(Unfit::TooLong(needed)) if needed <= limit => out.reserve(needed),
             other => other?,
         }
@@ -75,13 +85,13 @@ inlined!(
         Ok(())
     }
 
-    /// The same, for the calls that cannot fail.
+    /// Like `try_append`, but panics if the value is too deep.
     #[cfg(feature = "alloc")]
     pub fn append<F: Format>(content: &impl Content, out: &mut Vec<u8>) {
-        try_append::<F>(content, out, usize::MAX).unwrap_or_else(|_| too_deep());
+        append_with::<F>(content, out, usize::MAX, Costly::Write).unwrap_or_else(|_| too_deep());
     }
 
-    /// The same, in one pass if the vector has capacity to spare.
+    /// Like `append`, in one pass if the vector has capacity to spare.
     #[cfg(feature = "alloc")]
     pub(crate) fn append_key<F: Format, C: Content>(content: &C, out: &mut Vec<u8>) {
         #[inline(never)]
@@ -112,19 +122,24 @@ inlined!(
     /// A vector of the exact size, since keys are often kept.
     #[cfg(feature = "alloc")]
     pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, Unfit> {
+        to_vec_with::<F, C>(content, Costly::Refuse)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn to_vec_with<F: Format, C: Content>(content: &C, costly: Costly) -> Result<Vec<u8>, Unfit> {
         if C::RECURS
             && let Some(key) = draft::<F, _>(content, <[u8]>::to_vec)
         {
             return Ok(key);
         }
-        let mut out = Vec::with_capacity(try_exact_len::<F>(content).ok_or(Unfit::TooDeep)?);
+        let mut out = Vec::with_capacity(try_exact_len::<F>(content, costly)?);
         append_reserved::<F>(content, &mut out);
         Ok(out)
     }
 
-    /// The same, for the calls that cannot fail.
+    /// Like `try_to_vec`, but panics if the value is too deep.
     #[cfg(feature = "alloc")]
     pub(crate) fn to_vec<F: Format>(content: &impl Content) -> Vec<u8> {
-        try_to_vec::<F, _>(content).unwrap_or_else(|_| too_deep())
+        to_vec_with::<F, _>(content, Costly::Write).unwrap_or_else(|_| too_deep())
     }
 );

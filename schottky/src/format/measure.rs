@@ -1,8 +1,8 @@
 //! The sinks that measure.
 //!
 //! Encoding checks the buffer against a cheap bound, and counts exactly only if the buffer is below it. So a short
-//! buffer is never touched, and the usual case pays almost nothing for that. Measuring is also where a value that is too
-//! deep is found out.
+//! buffer is never touched, and the usual case pays almost nothing for that. Measuring is also where a value that is past
+//! a limit is found out.
 
 use super::{Content, Format, Sink};
 use crate::{
@@ -12,22 +12,57 @@ use crate::{
 };
 use core::{hint::select_unpredictable as select, marker::PhantomData};
 
-/// How many recursive values a sink is inside.
-#[derive(Clone, Copy, Default)]
-struct Recursion {
-    depth: u32,
-    too_deep: bool,
+/// What to do with text that would take a collator too long.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Costly {
+    Refuse,
+    /// For the calls that cannot fail.
+    Write,
 }
 
-macro_rules! stops_at_the_limit {
+/// How a sink stands against the limits on a value.
+#[derive(Clone, Copy)]
+struct Limits {
+    /// How many recursive values it is inside.
+    depth: u32,
+    too_deep: bool,
+    costly: Costly,
+    too_many_marks: bool,
+}
+
+impl Limits {
+    inlined!(
+        fn new(costly: Costly) -> Self {
+            Self { depth: 0, too_deep: false, costly, too_many_marks: false }
+        }
+
+        fn check(self) -> Result<(), Unfit> {
+            match self {
+                Self { too_deep: true, .. } => Err(Unfit::TooDeep),
+                Self { too_many_marks: true, .. } => Err(Unfit::TooManyMarks),
+                _ => Ok(()),
+            }
+        }
+    );
+}
+
+macro_rules! stops_at_the_limits {
     () => {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
-            self.recursion.too_deep |= self.recursion.depth == MAX_RECURSION;
-            if !self.recursion.too_deep {
-                self.recursion.depth += 1;
+            self.limits.too_deep |= self.limits.depth == MAX_RECURSION;
+            if !self.limits.too_deep {
+                self.limits.depth += 1;
                 content(self);
-                self.recursion.depth -= 1;
+                self.limits.depth -= 1;
+            }
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn costly_text(&mut self, is_too_costly: impl FnOnce() -> bool, content: impl FnOnce(&mut Self)) {
+            self.limits.too_many_marks |= self.limits.costly == Costly::Refuse && is_too_costly();
+            if !self.limits.too_many_marks {
+                content(self);
             }
         }
     };
@@ -38,14 +73,14 @@ struct Bound<F> {
     len: usize,
     /// Whether the true length may be less.
     loose: bool,
-    recursion: Recursion,
+    limits: Limits,
     format: PhantomData<F>,
 }
 
 impl<F> Bound<F> {
     inlined!(
-        fn new() -> Self {
-            Self { len: 0, loose: false, recursion: Recursion::default(), format: PhantomData }
+        fn new(costly: Costly) -> Self {
+            Self { len: 0, loose: false, limits: Limits::new(costly), format: PhantomData }
         }
 
         fn add(&mut self, len: usize, loose: bool) {
@@ -72,8 +107,9 @@ impl<F: Format> Sink for Bound<F> {
         }
 
         fn escaping(&mut self, _: u8, content: impl FnOnce(&mut Self)) {
-            let mut inner = Self::new();
+            let mut inner = Self::new(self.limits.costly);
             content(&mut inner);
+            self.limits.too_many_marks |= inner.limits.too_many_marks;
             self.add(inner.len.saturating_mul(2), true);
         }
 
@@ -94,7 +130,7 @@ impl<F: Format> Sink for Bound<F> {
         }
     );
 
-    stops_at_the_limit!();
+    stops_at_the_limits!();
 }
 
 /// The exact length. Inside an escaped value it also counts the zeros, which will be escaped, and the `ff` bytes, which
@@ -104,14 +140,14 @@ struct Count<F> {
     zeros: usize,
     ones: usize,
     nested: bool,
-    recursion: Recursion,
+    limits: Limits,
     format: PhantomData<F>,
 }
 
 impl<F: Format> Count<F> {
     inlined!(
-        fn new(nested: bool) -> Self {
-            Self { len: 0, zeros: 0, ones: 0, nested, recursion: Recursion::default(), format: PhantomData }
+        fn new(nested: bool, costly: Costly) -> Self {
+            Self { len: 0, zeros: 0, ones: 0, nested, limits: Limits::new(costly), format: PhantomData }
         }
 
         fn is_nested(&self) -> bool {
@@ -160,8 +196,9 @@ impl<F: Format> Sink for Count<F> {
         }
 
         fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self)) {
-            let mut inner = Self::new(true);
+            let mut inner = Self::new(true, self.limits.costly);
             content(&mut inner);
+            self.limits.too_many_marks |= inner.limits.too_many_marks;
             self.add_escaped(inner.len, inner.zeros, inner.ones, mask);
         }
 
@@ -178,7 +215,7 @@ impl<F: Format> Sink for Count<F> {
         }
     );
 
-    stops_at_the_limit!();
+    stops_at_the_limits!();
 }
 
 /// Why content cannot be written.
@@ -188,6 +225,8 @@ pub enum Unfit {
     TooLong(usize),
     /// It holds too many recursive values inside one another.
     TooDeep,
+    /// It holds text with too long a run of combining marks.
+    TooManyMarks,
 }
 
 impl From<Unfit> for Error {
@@ -196,27 +235,28 @@ impl From<Unfit> for Error {
         match unfit {
             Unfit::TooLong(needed) => Self::buffer_too_small(needed),
             Unfit::TooDeep => Self::new(ErrorKind::TooDeep),
+            Unfit::TooManyMarks => Self::new(ErrorKind::TooManyMarks),
         }
     }
 }
 
-/// The exact length, unless the content is too deep.
+/// The exact length, unless the content is past a limit.
 #[inline]
-pub fn try_exact_len<F: Format>(content: &impl Content) -> Option<usize> {
-    count::<F>(content)
+pub(super) fn try_exact_len<F: Format>(content: &impl Content, costly: Costly) -> Result<usize, Unfit> {
+    count::<F>(content, costly)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn count<F: Format>(content: &impl Content) -> Option<usize> {
-    let mut count = Count::<F>::new(false);
+pub(super) fn count<F: Format>(content: &impl Content, costly: Costly) -> Result<usize, Unfit> {
+    let mut count = Count::<F>::new(false, costly);
     content.write_to(&mut count);
-    (!count.recursion.too_deep).then_some(count.len)
+    count.limits.check().map(|()| count.len)
 }
 
 /// The exact length, for the calls that cannot fail.
 #[inline]
 pub(crate) fn exact_len<F: Format>(content: &impl Content) -> usize {
-    try_exact_len::<F>(content).unwrap_or_else(|| too_deep())
+    try_exact_len::<F>(content, Costly::Write).unwrap_or_else(|_| too_deep())
 }
 
 #[cold]
@@ -230,10 +270,14 @@ pub(crate) fn too_deep() -> ! {
 inlined!(
     /// Whether `content` can be written to `room` bytes.
     pub(crate) fn fit<F: Format>(content: &impl Content, room: usize) -> Result<(), Unfit> {
-        let mut bound = Bound::<F>::new();
+        fit_with::<F>(content, room, Costly::Refuse)
+    }
+
+    pub(super) fn fit_with<F: Format>(content: &impl Content, room: usize, costly: Costly) -> Result<(), Unfit> {
+        let mut bound = Bound::<F>::new(costly);
         content.write_to(&mut bound);
+        bound.limits.check()?;
         let needed = match bound {
-            Bound { recursion: Recursion { too_deep: true, .. }, .. } => return Err(Unfit::TooDeep),
             Bound { len, .. } if len <= room => return Ok(()),
             Bound { len, loose: false, .. } => len,
             Bound { loose: true, .. } => content.lend(counted::<F>),
@@ -243,7 +287,7 @@ inlined!(
 
     /// A length that `content` does not exceed, unless it is too deep.
     pub(super) fn bound<F: Format>(content: &impl Content) -> usize {
-        let mut bound = Bound::<F>::new();
+        let mut bound = Bound::<F>::new(Costly::Write);
         content.write_to(&mut bound);
         bound.len
     }
@@ -252,9 +296,9 @@ inlined!(
     #[cfg(feature = "alloc")]
     pub(crate) fn ample_len<F: Format>(content: &impl Content) -> usize {
         const MODEST: usize = 256;
-        let mut bound = Bound::<F>::new();
+        let mut bound = Bound::<F>::new(Costly::Write);
         content.write_to(&mut bound);
-        if bound.len <= MODEST && !bound.recursion.too_deep { bound.len } else { content.lend(counted::<F>) }
+        if bound.len <= MODEST && !bound.limits.too_deep { bound.len } else { content.lend(counted::<F>) }
     }
 );
 

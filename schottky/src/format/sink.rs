@@ -56,6 +56,13 @@ pub trait Sink: Sized {
             content(self);
         }
 
+        /// Text that a collator may take very long over. A call that can fail refuses it if it `is_too_costly`. The others
+        /// write it, since it may be in a stored key that is to be found or deleted.
+        fn costly_text(&mut self, is_too_costly: impl FnOnce() -> bool, content: impl FnOnce(&mut Self)) {
+            let _ = is_too_costly;
+            content(self);
+        }
+
         /// [`Self::put_if`], or for `None`, [`Self::put`].
         fn put_unless<const N: usize>(&mut self, wanted: Option<bool>, bytes: [u8; N], mask: u8) {
             match wanted {

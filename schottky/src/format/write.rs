@@ -144,6 +144,10 @@ impl<F: Format, const DRAFT: bool> Sink for Writer<'_, F, DRAFT> {
             }
         }
 
+        fn costly_text(&mut self, is_too_costly: impl FnOnce() -> bool, content: impl FnOnce(&mut Self)) {
+            if DRAFT && is_too_costly() { self.depth |= GIVEN_UP } else { content(self) }
+        }
+
         fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
             if DRAFT && self.depth >= MAX_RECURSION {
                 self.depth |= GIVEN_UP;

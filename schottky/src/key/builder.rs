@@ -250,12 +250,13 @@ impl<'a> Builder<'a> {
     ///
     /// # Errors
     /// If a push did not fit, when [`Error::needed`] is the key's length up to the end of that field. Also if a recursive
-    /// value was too deep, or was pushed in format 1, and if a `raw` field was nullable or not the last.
+    /// value was too deep, or was pushed in format 1; if a `raw` field was nullable or not the last; and if ICU was given
+    /// more than 128 combining marks in a row.
     #[inline]
     pub fn finish(self) -> Result<&'a [u8], Error> {
         let error = self.failure.map(|failure| match failure {
             Failure::Unfit(Unfit::TooLong(needed)) => Error::buffer_too_small(self.len.saturating_add(needed)),
-            Failure::Unfit(Unfit::TooDeep) => Error::new(ErrorKind::TooDeep),
+            Failure::Unfit(unfit) => unfit.into(),
             Failure::WrongFormat => Error::new(ErrorKind::WrongFormat),
             Failure::MisplacedRaw => Error::new(ErrorKind::MisplacedRaw),
         });

@@ -31,7 +31,7 @@ impl Builder<'_> {
     /// ```
     /// use schottky::{Builder, Collator, Decoder, Order::AscNullsLast};
     ///
-    /// let swedish: Collator = "uca1400_swedish_ai_ci".parse()?;
+    /// let swedish: Collator = "uca1400_swedish_nfc_ai_ci".parse()?;
     /// let (mut buf, mut other, mut scratch) = ([0; 64], [0; 64], [0; 64]);
     /// let mut builder = Builder::new(&mut buf);
     /// builder.push_collated("Åsa", swedish, AscNullsLast);

@@ -108,7 +108,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     ///
     /// # Errors
     /// If `buf` is too short, when [`Error::needed`] is the key's length; or if the key holds more than 128 recursive
-    /// values inside one another. Either way nothing is written.
+    /// values inside one another, or ICU text with more than 128 combining marks in a row. Then nothing is written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode<'b>(&self, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
         sink::encode::<Self::__Format, _>(&WholeKey(self), buf)
@@ -234,7 +234,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     }
 }
 
-/// The key of `value`, in a vector of its own. Use it for a recursive value that comes from outside.
+/// The key of `value`, in a vector of its own. Use it for a recursive value or ICU text that comes from outside.
 ///
 /// ```
 /// #[derive(schottky::OrderedKey)]
@@ -247,7 +247,7 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 /// ```
 ///
 /// # Errors
-/// If the key holds more than 128 recursive values inside one another.
+/// If the key holds more than 128 recursive values inside one another, or ICU text with more than 128 combining marks in a row.
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn try_to_vec<K: OrderedKey>(value: &K) -> Result<Vec<u8>, Error> {

@@ -21,10 +21,13 @@ static PAIRS: &[[u8; 2]] = include_bytes!("pairs.bin").as_chunks().0;
 static UPPERCASE_INDEX: &[[u8; 2]] = include_bytes!("uppercase-index.bin").as_chunks().0;
 /// Each character xor its uppercase.
 static UPPERCASE_BLOCKS: &[[[u8; 2]; BLOCK]] = include_bytes!("uppercase-blocks.bin").as_chunks().0.as_chunks().0;
+static NORMAL_INDEX: &[u8] = include_bytes!("normal-index.bin");
+/// Each character's [`normal_class`].
+static NORMAL_BLOCKS: &[[u8; BLOCK]] = include_bytes!("normal-blocks.bin").as_chunks().0;
 
 macro_rules! names {
     ($($tailoring:literal)*) => {
-        /// Eight names for each tailoring. An index's three low bits say `nopad`, `as` and `cs`.
+        /// Sixteen names for each tailoring. An index's four low bits say `nfc`, `nopad`, `as` and `cs`.
         pub(super) const UCA_NAMES: &[&str] = &[$(
             concat!("uca1400", $tailoring, "_ai_ci"),
             concat!("uca1400", $tailoring, "_ai_cs"),
@@ -34,6 +37,14 @@ macro_rules! names {
             concat!("uca1400", $tailoring, "_nopad_ai_cs"),
             concat!("uca1400", $tailoring, "_nopad_as_ci"),
             concat!("uca1400", $tailoring, "_nopad_as_cs"),
+            concat!("uca1400", $tailoring, "_nfc_ai_ci"),
+            concat!("uca1400", $tailoring, "_nfc_ai_cs"),
+            concat!("uca1400", $tailoring, "_nfc_as_ci"),
+            concat!("uca1400", $tailoring, "_nfc_as_cs"),
+            concat!("uca1400", $tailoring, "_nopad_nfc_ai_ci"),
+            concat!("uca1400", $tailoring, "_nopad_nfc_ai_cs"),
+            concat!("uca1400", $tailoring, "_nopad_nfc_as_ci"),
+            concat!("uca1400", $tailoring, "_nopad_nfc_as_cs"),
         )*];
     };
 }
@@ -50,7 +61,7 @@ pub(super) const COMMON_SECONDARY: u8 = 0x20;
 /// The tertiary weight of a small letter, and of an accent.
 pub(super) const COMMON_TERTIARY: u8 = 0x02;
 
-/// What a character weighs. The last byte has two flags. An indirect entry is an index into the elements and a count;
+/// What a character weighs. The last byte has three flags. An indirect entry is an index into the elements and a count;
 /// any other is a [`Letter`].
 #[derive(Clone, Copy)]
 pub(super) struct Entry([u8; 4]);
@@ -66,6 +77,8 @@ impl Entry {
     const INDIRECT: u8 = 0x80;
     /// A contraction starts with this character.
     const STARTER: u8 = 0x40;
+    /// It is for a character that `normal::needs_a_look`, or for a contraction that ends with such.
+    const NEEDS_A_LOOK: u8 = 0x20;
     /// Its count stands for no elements at all: the weights are computed.
     const IMPLICIT: Self = Self([0, 0, 0xff, Self::INDIRECT]);
 
@@ -80,9 +93,14 @@ impl Entry {
     }
 
     #[inline(always)]
+    pub fn needs_a_look(self) -> bool {
+        self.0[3] & Self::NEEDS_A_LOOK != 0
+    }
+
+    #[inline(always)]
     pub fn letter(self) -> Letter {
         let [high, low, accent, last] = self.0;
-        Letter { primary: [high, low], accent, tertiary: last & !(Self::INDIRECT | Self::STARTER) }
+        Letter { primary: [high, low], accent, tertiary: last & !(Self::INDIRECT | Self::STARTER | Self::NEEDS_A_LOOK) }
     }
 
     /// An indirect entry's elements, unless they are implicit.
@@ -129,8 +147,8 @@ impl Tailoring {
 
     /// Whether `entry` is a letter that stands alone, given the byte after it.
     #[inline(always)]
-    pub fn is_lone_letter(self, entry: Entry, next: u8) -> bool {
-        entry.0[3] & self.detours[usize::from(next)] == 0
+    pub fn is_lone_letter<const NFC: bool>(self, entry: Entry, next: u8) -> bool {
+        entry.0[3] & (self.detours[usize::from(next)] | if NFC { Entry::NEEDS_A_LOOK } else { 0 }) == 0
     }
 
     /// The longest contraction of `first` with the start of `rest`, and the text after it.
@@ -168,4 +186,19 @@ impl Tailoring {
 pub(super) fn uppercase(c: char) -> u32 {
     let block = UPPERCASE_INDEX.get(c as usize / BLOCK);
     u32::from(c) ^ block.map_or(0, |&block| number(UPPERCASE_BLOCKS[number(block)][c as usize % BLOCK]) as u32)
+}
+
+/// Four traits of `c` in the upper half. The lower half has those that, in the character before it, mean that the two may
+/// not be in normal form C. `tools/uca-tables/src/normal.rs` lists them.
+#[inline(always)]
+pub(super) fn normal_class(c: char) -> u8 {
+    const INERT: u8 = 0x10;
+    NORMAL_INDEX.get(c as usize / BLOCK).map_or(INERT, |&block| NORMAL_BLOCKS[usize::from(block)][c as usize % BLOCK])
+}
+
+/// Whether the root table lists `c`, as it does each character of Unicode 14 but Han, Hangul syllables and the like.
+#[cfg(feature = "alloc")]
+pub(super) fn has_weights(c: char) -> bool {
+    let entry = Tailoring::numbered(0).entry(c);
+    entry.is_letter() || entry.elements().is_some()
 }

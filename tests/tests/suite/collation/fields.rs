@@ -165,7 +165,9 @@ fn icu_refuses_new_text_with_a_long_run_of_marks_and_stored_text_still_decodes()
             errors.map(|error| (error.kind(), error.offset())),
             [(ErrorKind::TooManyMarks, Some(run(128).len())); 2]
         );
-        let stored = field(icu, true, Some(&run(200)), ORDERS[0]);
-        assert_eq!(Decoder::new(&stored).read_collated(icu, ORDERS[0]), Ok(run(200)));
+        #[derive(schottky::OrderedKey)]
+        struct Stored(#[key(collate = "icu:und")] String);
+        let stored = schottky::OrderedKey::to_vec(&Stored(run(200)));
+        assert_eq!(Decoder::new(&stored).read_collated(icu, schottky::Order::AscNullsLast), Ok(run(200)));
     }
 }

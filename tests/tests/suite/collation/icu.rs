@@ -1,7 +1,7 @@
 //! ICU tags: what is applied, what is refused, and what the order rests on.
 
 use super::{collator, key};
-use schottky::Collator;
+use schottky::{Builder, Collator, ErrorKind, Key, KeyFormat, Order, OrderedKey, try_to_vec};
 
 #[test]
 fn every_keyword_takes_effect() {
@@ -74,4 +74,70 @@ fn fingerprints_are_pinned() {
         versions,
         pinned.map(|probes| format!("icu_collator 2.3.1, icu_collator_data 2.3.0, CLDR 48, probes {probes}"))
     );
+}
+
+#[derive(OrderedKey)]
+struct Name {
+    id: u8,
+    #[key(collate = "icu:und")]
+    text: String,
+}
+
+#[derive(OrderedKey)]
+struct Nested(Vec<(u8, Name)>);
+
+#[derive(OrderedKey)]
+#[key(compact, recursive)]
+struct Tree(Vec<Tree>, Name);
+
+#[test]
+fn each_call_that_can_fail_refuses_a_long_run_of_marks() {
+    // ICU would take hours over this.
+    let (text, mut buffer) = ("\u{f71}".repeat(1_000_000), [0; 4096]);
+    let name = || Name { id: 1, text: text.clone() };
+    let built = |push: &dyn Fn(&mut Builder<'_>)| {
+        let (mut out, mut buffer) = (Vec::new(), [0; 64]);
+        let [growing, fixed] =
+            [Builder::growing(&mut out, KeyFormat::Compact), Builder::new(&mut buffer)].map(|mut builder| {
+                push(&mut builder);
+                builder.finish().err().map(|error| error.kind())
+            });
+        assert_eq!(growing, fixed);
+        fixed
+    };
+    let (icu, order) = (collator("icu:und"), Order::AscNullsLast);
+    let errors = [
+        name().encode(&mut buffer).err(),
+        try_to_vec(&name()).err(),
+        Nested(vec![(1, name())]).encode(&mut buffer).err(),
+        try_to_vec(&Nested(vec![(1, name())])).err(),
+        Tree(vec![], name()).encode(&mut buffer).err(),
+        try_to_vec(&Tree(vec![], name())).err(),
+        Name::prefix().id(1).text(&text).encode(&mut buffer).err(),
+        Name::prefix().id(1).text_equivalent(&text).encode_range(&mut buffer).err(),
+        Name::prefix().id(1).text_in(..&*text).encode_range(&mut buffer).err(),
+        icu.key(&text, &mut buffer).err(),
+    ];
+    assert_eq!(errors.map(|error| error.map(|error| error.kind())), [Some(ErrorKind::TooManyMarks); 10]);
+    assert_eq!(buffer, [0; 4096]);
+    let kinds = [
+        built(&|builder| _ = builder.push(&name(), order)),
+        built(&|builder| _ = builder.push_collated(&text, icu, order)),
+        built(&|builder| _ = builder.push_nondeterministic(&text, icu, order)),
+        built(&|builder| _ = builder.push_equivalent(&text, icu, order)),
+    ];
+    assert_eq!(kinds, [Some(ErrorKind::TooManyMarks); 4]);
+}
+
+#[test]
+fn a_stored_key_with_a_long_run_of_marks_is_still_read_and_found() {
+    let tree = |marks| Tree(vec![], Name { id: 1, text: "\u{301}".repeat(marks) });
+    assert_eq!(try_to_vec(&tree(128)), Ok(tree(128).to_vec()));
+    assert!(try_to_vec(&tree(129)).is_err());
+    let (key, mut appended) = (tree(129).to_vec(), Vec::with_capacity(4096));
+    tree(129).append_to(&mut appended);
+    assert_eq!((&appended[..], key.len()), (Key::from(&tree(129)).as_bytes(), tree(129).encoded_len()));
+    assert_eq!(Tree::decode(&key).unwrap().to_vec(), appended);
+    let name = tree(129).1;
+    assert!(Name::prefix().id(1).text(&name.text).range().contains(&name.to_vec()));
 }

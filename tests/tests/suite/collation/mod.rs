@@ -4,6 +4,7 @@ mod derive;
 mod fields;
 mod icu;
 mod names;
+mod normal;
 mod vectors;
 
 use schottky::{Builder, Collator, Error, KeyFormat, Order};

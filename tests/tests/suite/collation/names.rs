@@ -5,24 +5,25 @@ use schottky::{Collator, Error, ErrorKind};
 use std::collections::HashSet;
 
 #[test]
-fn there_are_184_uca_collations_and_the_page_lists_their_tailorings() {
+fn there_are_368_uca_collations_and_the_page_lists_their_tailorings() {
     let rows = include_str!("../../../../tools/uca-tables/data/tailorings-14.tsv").lines().skip(1);
     let tailorings: HashSet<_> = rows.map(|row| row.split('\t').next().unwrap()).collect();
     assert!(tailorings.iter().all(|name| include_str!("../../../../docs/collation.md").contains(&format!("`{name}`"))));
     let mut all = HashSet::new();
     for tailoring in tailorings.iter().map(|name| format!("_{name}")).chain([String::new()]) {
-        for pad in ["", "_nopad"] {
+        for pad in ["", "_nopad", "_nfc", "_nopad_nfc"] {
             for strength in ["ai_ci", "ai_cs", "as_ci", "as_cs"] {
                 let name = format!("uca1400{tailoring}{pad}_{strength}");
                 let found = collator(&format!("utf8mb4_{name}"));
                 assert_eq!(found.name(), name);
-                assert_eq!(key(found, "b ") == key(found, "b"), pad.is_empty());
+                assert_eq!(key(found, "b ") == key(found, "b"), !pad.contains("nopad"));
+                assert_eq!(key(found, "\u{1100}\u{1161}") == key(found, "가"), pad.contains("nfc"));
                 assert_eq!(key(found, "B") == key(found, "b"), strength.ends_with("ci"));
                 all.insert(found);
             }
         }
     }
-    assert_eq!(all.len(), 184);
+    assert_eq!(all.len(), 368);
 }
 
 #[test]
