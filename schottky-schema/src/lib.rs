@@ -51,7 +51,7 @@ pub use error::{Error, ErrorKind};
 pub use guard::assert_schema;
 pub use inspect::{SchemaField, SchemaType, SchemaVariant};
 pub use keyspace::Keyspace;
-pub use query::Column;
+pub use query::{Column, Leading};
 pub use schema::{Fingerprint, Schema};
 #[cfg(any(feature = "heed", feature = "redb"))]
 pub use stores::OpenError;

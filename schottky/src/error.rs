@@ -82,6 +82,14 @@ error_kinds! {
     InvalidHex => "a key's text must be pairs of hexadecimal digits",
     /// A `Builder` was given a field after a `raw` one, or a nullable `raw` one.
     MisplacedRaw => "a raw field must be the last of its key, and cannot be nullable",
+    /// A `Seeker` was given keys in descending order, or an `AsyncStore` gave keys out of order or outside their range.
+    OutOfOrder => "a key was read out of order, or from outside the range that was asked for",
+    /// An `AsyncStore` said that a range has more rows, and gave none.
+    EmptyReply => "the store gave no rows, and yet said that there are more",
+    /// A query was put together at run time from the columns of two different schemas.
+    MixedSchemas => "queries of two schemas cannot be combined",
+    /// `order_by` was given a variant's field, at run time.
+    OrderByVariant => "`order_by` takes a field of a struct, and not one of a variant",
     /// A key is empty, or longer than the store takes.
     KeyLength => "the key is empty, or longer than the store takes",
 }

@@ -91,7 +91,7 @@ impl<'t> Orders<'t> {
     /// Each order as it was at a version. The scan seeks past an order's other versions.
     fn list(&self, as_of: u64, page: &Page) -> Result<()> {
         let columns = Query::<Version>::columns();
-        let query = page.rest_of(columns.version.within(..=as_of).distinct_on(columns.id))?;
+        let query = page.rest_of(columns.version.within(..=as_of))?.distinct_on(columns.id);
         page.print(query.scan(&self.versions).map(|entry| {
             let (key, order) = entry?;
             Ok((key.value(), key.value().decode()?.id, order.value()))

@@ -127,9 +127,11 @@ fn if_checked(context: &Context, ty: &TokenStream) -> TokenStream {
 fn nested(context: &Context) -> Body {
     let place = quote!(::core::concat!(::core::module_path!(), ":", ::core::line!(), ":", ::core::column!()));
     let checked = if_checked(context, &quote!(Self));
+    let declares_literal =
+        context.key.attrs.prefix.is_some() || context.key.fields().iter().any(|field| field.attrs.prefix.is_some());
     Body {
         layout: match context.key.is_recursive() {
-            true => quote!(__p::Layout::Recursive(&const { __p::recursion::<Self>(#place) })),
+            true => quote!(__p::Layout::Recursive(&const { __p::recursion::<Self>(#place, #declares_literal) })),
             false => quote!(<Self as __p::OrderedKey>::DESCRIPTION),
         },
         presence: quote!(__p::Required),

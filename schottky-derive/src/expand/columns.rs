@@ -18,23 +18,24 @@ pub struct Columns {
 
 pub fn expand(context: &Context) -> Columns {
     let variants = match &context.key.shape {
-        Shape::Struct(fields) => return of_fields(context, "Columns", fields),
-        Shape::Enum(variants) => variants.iter().filter(|variant| !variant.fields.stored.is_empty()),
+        Shape::Struct(fields) => return of_fields(context, "Columns", 0, fields),
+        Shape::Enum(variants) => variants.iter().zip(1..).filter(|(variant, _)| !variant.fields.stored.is_empty()),
     };
-    let members = variants.enumerate().map(|(index, variant)| {
+    let members = variants.enumerate().map(|(index, (variant, number))| {
         let name = method(&snake_case(variant.ident), variant.ident.span());
-        (quote!(pub), name, of_fields(context, &format!("Columns{index}"), &variant.fields))
+        (quote!(pub), name, of_fields(context, &format!("Columns{index}"), number, &variant.fields))
     });
     declare(context, "Columns", members.collect())
 }
 
-fn of_fields(context: &Context, role: &str, fields: &Fields) -> Columns {
-    let members = context.coded(fields).iter().map(|coded| {
+/// `variant` counts from 1, and is 0 for a struct.
+fn of_fields(context: &Context, role: &str, variant: usize, fields: &Fields) -> Columns {
+    let members = context.coded(fields).iter().enumerate().map(|(position, coded)| {
         let (key, field, codec) = (&context.key.ty, coded.field, &coded.codec);
-        let (ty, number) = (&field.ty, Literal::usize_unsuffixed(field.number));
+        let (ty, [position, variant]) = (&field.ty, [position, variant].map(Literal::usize_unsuffixed));
         let column = Columns {
-            ty: quote!(__p::Column<#key, #ty, #codec>),
-            value: quote!(__p::Column::__new(#number)),
+            ty: quote!(__p::Column<#key, #ty, #codec, #position, #variant>),
+            value: quote!(__p::Column::__NEW),
             items: quote!(),
         };
         (field.visibility.clone(), method(&field.method_stem(), field.span), column)

@@ -1,11 +1,13 @@
 //! Queries on the keys of a schema. The engine is the runtime's; this gives it columns and the bytes of constants.
 
 mod column;
+mod leading;
 mod shape;
 #[cfg(feature = "sql")]
 mod sql;
 
 pub use column::Column;
+pub use leading::Leading;
 pub(crate) use shape::Shape;
 
 use crate::{

@@ -6,7 +6,7 @@ use crate::{
     model::Outlined,
 };
 use schottky::{
-    __private::{Care, Cut, Fault, KeyShape, Split, care_for, in_format, locate, split},
+    __private::{Care, Cut, Fault, KeyShape, Split, care_for, columns_before_siblings, in_format, locate, split},
     KeyFormat,
 };
 use std::{cell::Cell, sync::Arc};
@@ -46,6 +46,10 @@ impl KeyShape for Shape {
 
     fn locate(&self, key: &[u8], fault: Fault) -> schottky::Error {
         self.walk(|outline| in_format!(self.format, F => locate::<F>(outline, key, fault)))
+    }
+
+    fn columns_before_siblings(&self) -> usize {
+        self.walk(|outline| columns_before_siblings(outline))
     }
 
     fn fingerprint(&self) -> &[u8] {

@@ -34,7 +34,7 @@ macro_rules! suite {
             };
             let at_root = || and(asa(), path.is(value("[]")), p.path.is(&[]));
             let first = || and(at_root(), id.is(value("1")), p.id.is(1));
-            for (ours, typed) in [
+            for (index, (ours, typed)) in [
                 (coder.all(), Query::all()),
                 (name.any_of([Value::Null, value(r#""b""#)]).unwrap(), p.name.any_of([None, Some("b")])),
                 (name.equivalent(value(r#""asa""#)).unwrap(), p.name.equivalent("asa")),
@@ -42,9 +42,11 @@ macro_rules! suite {
                 and(asa(), path.starts_with(value("[1, 300]")), p.path.starts_with(&[1, 300])),
                 and(at_root(), id.within(..value("7")), p.id.within(..7)),
                 and(first(), note.starts_with(value(r#""a\u0000""#)), p.note.starts_with("a\0")),
-            ] {
+            ].into_iter().enumerate() {
                 assert_eq!(ours.ranges().collect::<Vec<_>>(), typed.ranges().collect::<Vec<_>>());
-                assert!(ours.is_exact() && ours.ranges().next().is_some());
+                // Unless `name` has single values, a sibling could differ by the literal that follows it.
+                assert_eq!([ours.is_exact(), typed.is_exact()], [index == 1 || index > 3; 2]);
+                assert!(ours.ranges().next().is_some());
             }
         }
     };

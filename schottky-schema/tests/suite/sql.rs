@@ -6,6 +6,7 @@ use crate::{
     encode,
     limits::on_a_small_stack,
 };
+use schottky::query::Selection;
 use schottky_schema::ErrorKind;
 use schottky_tests::vectors;
 use std::collections::BTreeMap;
@@ -18,20 +19,25 @@ fn the_vectors_select_what_postgresql_did() {
         let keys = table["rows"].as_array().unwrap().iter().map(|row| encode(&coder, &row.to_string()).unwrap());
         let index: BTreeMap<_, u64> = keys.zip(0..).collect();
         for vector in table["queries"].as_array().unwrap() {
-            let mut query = coder.query(vector["where"].as_str().unwrap()).unwrap();
-            if let Some(column) = vector["distinct_on"].as_str() {
-                query = query.distinct_on(coder.column(column).unwrap());
-            }
+            let matches = coder.query(vector["where"].as_str().unwrap()).unwrap();
+            let names = Vec::from_iter(
+                table["columns"].as_str().unwrap().split(", ").filter_map(|column| column.split(' ').next()),
+            );
+            let distinct = vector["distinct_on"].as_str().map(|last| {
+                let leading = names.split_inclusive(|&name| name == last).next().unwrap();
+                matches.clone().distinct_on(coder.leading(leading).unwrap())
+            });
+            let query = distinct.as_ref().map_or(matches.__selected(), Selection::__selected);
             let expected: Vec<_> = vector["rows"].as_array().unwrap().iter().map(|row| row.as_u64().unwrap()).collect();
             let forwards: Vec<_> = query.scan(&index).map(|row| *row.unwrap().1).collect();
             assert_eq!(forwards, expected, "{}: {vector}", coder.schema());
             assert!(query.scan(&index).rev().map(|row| *row.unwrap().1).eq(expected.iter().rev().copied()), "{vector}");
 
             let mut in_ranges = Vec::new();
-            query
+            matches
                 .ranges()
                 .for_each(|range| in_ranges.extend(index.range::<[u8], _>(range.bounds()).map(|(_, &row)| row)));
-            in_ranges.retain(|row| query.is_exact() || expected.contains(row));
+            in_ranges.retain(|row| matches.is_exact() && distinct.is_none() || expected.contains(row));
             assert_eq!(in_ranges, expected, "{}: {vector}", coder.schema());
             count += 1;
         }

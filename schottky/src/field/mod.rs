@@ -5,6 +5,7 @@
 
 pub mod adapters;
 pub(crate) mod compare;
+pub(crate) mod edge;
 pub(crate) mod fixed;
 pub(crate) mod list;
 mod number;

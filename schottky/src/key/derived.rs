@@ -73,8 +73,13 @@ pub const fn format_of<K: OrderedKey>() -> KeyFormat {
 
 /// What stands for a recursive type, declared at `place`, wherever it is a field.
 #[must_use]
-pub const fn recursion<K: OrderedKey>(place: &'static str) -> Recursion {
-    Recursion { name: K::TYPE_NAME, identity: (place, core::any::type_name::<K>), layout: || const { &K::DESCRIPTION } }
+pub const fn recursion<K: OrderedKey>(place: &'static str, declares_literal: bool) -> Recursion {
+    Recursion {
+        name: K::TYPE_NAME,
+        identity: (place, core::any::type_name::<K>),
+        layout: || const { &K::DESCRIPTION },
+        declares_literal,
+    }
 }
 
 /// Refuses a key that could be written and not read back. In a constant, each panic is a compile error.

@@ -4,6 +4,7 @@
 use crate::format::{Classic, sink::Literal};
 use crate::{
     Error,
+    field::edge::Edge,
     format::{Content, Format, sink},
 };
 #[cfg(feature = "alloc")]
@@ -40,13 +41,6 @@ pub fn prefix_upper_bound<'b>(prefix: &[u8], buf: &'b mut [u8]) -> Result<Option
     let bound = buf.get_mut(..len).ok_or(Error::buffer_too_small(len))?;
     bound.copy_from_slice(&prefix[..len]);
     Ok(step_past(bound).map(|_| &*bound))
-}
-
-/// One end of a range: just before, or just `past`, all the keys that start with `prefix`.
-#[derive(Clone, Copy)]
-pub(crate) struct Edge<C> {
-    pub prefix: C,
-    pub past: bool,
 }
 
 /// Where the start and the end lie in a range's buffer.
@@ -116,10 +110,10 @@ impl<'b> KeyRange<&'b [u8]> {
         buf: &'b mut [u8],
     ) -> Result<Self, Error> {
         let Some([start, end]) = edges else { return Ok(Self { bytes: &[], shape: Shape::Empty }) };
-        sink::fit::<F>(&(start.prefix, end.prefix), buf.len())?;
-        let split = sink::write::<F>(&start.prefix, buf).len();
-        let len = split + sink::write::<F>(&end.prefix, &mut buf[split..]).len();
-        let shape = Shape::settle(&mut buf[..len], split, [start.past, end.past]);
+        sink::fit::<F>(&(start.bytes, end.bytes), buf.len())?;
+        let split = sink::write::<F>(&start.bytes, buf).len();
+        let len = split + sink::write::<F>(&end.bytes, &mut buf[split..]).len();
+        let shape = Shape::settle(&mut buf[..len], split, [start.is_past, end.is_past]);
         Ok(Self { bytes: &buf[..len], shape })
     }
 }
@@ -130,21 +124,21 @@ impl KeyRange {
     #[inline(always)]
     pub(crate) fn between<F: Format, C: Content + Copy>(edges: Option<[Edge<C>; 2]>, is_whole: bool) -> Self {
         let Some([start, end]) = edges else { return Self { bytes: Vec::new(), shape: Shape::Empty } };
-        let mut bytes = Vec::with_capacity(sink::ample_len::<F>(&(start.prefix, end.prefix)));
-        sink::append_reserved::<F>(&start.prefix, &mut bytes);
+        let mut bytes = Vec::with_capacity(sink::ample_len::<F>(&(start.bytes, end.bytes)));
+        sink::append_reserved::<F>(&start.bytes, &mut bytes);
         let split = bytes.len();
-        sink::append_reserved::<F>(&end.prefix, &mut bytes);
-        if is_whole && end.past {
+        sink::append_reserved::<F>(&end.bytes, &mut bytes);
+        if is_whole && end.is_past {
             // Comparing bytes that were only just stored would be slow.
             let between = |len| Shape::Between { start: split, end_from: split, end_to: split + len };
             return Self { shape: step_past(&mut bytes[split..]).map_or(Shape::From { start: split }, between), bytes };
         }
-        Self { shape: Shape::settle(&mut bytes, split, [start.past, end.past]), bytes }
+        Self { shape: Shape::settle(&mut bytes, split, [start.is_past, end.is_past]), bytes }
     }
 
     fn between_bytes(start: (&[u8], bool), end: (&[u8], bool)) -> Self {
         Self::between::<Classic, _>(
-            Some([start, end].map(|(prefix, past)| Edge { prefix: Literal(prefix), past })),
+            Some([start, end].map(|(prefix, is_past)| Edge { bytes: Literal(prefix), is_past })),
             false,
         )
     }
@@ -171,6 +165,68 @@ impl KeyRange {
     #[must_use]
     pub fn with_prefix(prefix: &[u8]) -> Self {
         Self::between_bytes((prefix, false), (prefix, true))
+    }
+}
+
+/// Narrowing in place, for a scan, which does so at each seek.
+#[cfg(feature = "alloc")]
+impl KeyRange {
+    pub(crate) const EMPTY: Self = Self { bytes: Vec::new(), shape: Shape::Empty };
+
+    /// The range between two edges, whose bytes lie one after the other in `bytes`. `start` has the length of its own.
+    #[inline]
+    pub(crate) fn of_edges(mut bytes: Vec<u8>, start: Edge<usize>, end: Edge<()>) -> Self {
+        Self { shape: Shape::settle(&mut bytes, start.bytes, [start.is_past, end.is_past]), bytes }
+    }
+
+    /// Like `clone_from`, and keeps the buffer.
+    pub(crate) fn assign(&mut self, other: &Self) {
+        self.bytes.clone_from(&other.bytes);
+        self.shape = other.shape;
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.shape = Shape::Empty;
+    }
+
+    /// Leaves out the keys below `bound`, or all of them for `None`.
+    pub(crate) fn raise_start(&mut self, bound: Option<&[u8]>) {
+        let Some(bound) = bound.filter(|&bound| self.end().is_none_or(|end| bound < end)) else { return self.clear() };
+        if self.is_empty() || bound <= self.start() {
+            return;
+        }
+        let start = bound.len();
+        if let Shape::Between { end_from, end_to, .. } = self.shape {
+            let new_from = end_from.max(start);
+            if new_from > end_from {
+                self.bytes.resize(new_from + (end_to - end_from), 0);
+                self.bytes.copy_within(end_from..end_to, new_from);
+            }
+            self.bytes[..start].copy_from_slice(bound);
+            self.shape = Shape::Between { start, end_from: new_from, end_to: new_from + (end_to - end_from) };
+        } else {
+            self.bytes.clear();
+            self.bytes.extend_from_slice(bound);
+            self.shape = Shape::From { start };
+        }
+    }
+
+    /// Leaves out the keys from `bound` on, or none of them for `None`.
+    pub(crate) fn lower_end(&mut self, bound: Option<&[u8]>) {
+        let Some(bound) = bound.filter(|&bound| self.end().is_none_or(|end| bound < end)) else { return };
+        if self.is_empty() || bound <= self.start() {
+            return self.clear();
+        }
+        let start = self.start().len();
+        self.bytes.truncate(start);
+        self.bytes.extend_from_slice(bound);
+        self.shape = Shape::Between { start, end_from: start, end_to: start + bound.len() };
+    }
+
+    /// Leaves out the keys that are not in `other`.
+    pub(crate) fn narrow_to(&mut self, other: &Self) {
+        self.raise_start((!other.is_empty()).then(|| other.start()));
+        self.lower_end(other.end());
     }
 }
 

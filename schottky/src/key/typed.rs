@@ -4,7 +4,6 @@ use super::{Decode, DecodeOwned, OrderedKey, derived::Reborrow};
 use crate::{Error, ErrorKind};
 use alloc::vec::Vec;
 use core::{
-    borrow::Borrow,
     cmp::Ordering,
     fmt,
     hash::{Hash, Hasher},
@@ -23,7 +22,7 @@ enum Bytes {
 
 /// The bytes of a key of type `K`. It compares and hashes as those bytes, whatever `K` itself does.
 ///
-/// It is a key type for redb and a codec for heed, with the features of those names. Bytes from a store are checked
+/// `schottky-schema` opens tables of redb and heed that hold it. Bytes from a store are checked
 /// only by [`decode`](Self::decode), so a damaged key can still be passed over, or deleted. A short key
 /// does not allocate. Its text is hexadecimal, which sorts as the key does, and suits a cursor in a URL.
 ///
@@ -138,12 +137,6 @@ impl<K> From<Key<K>> for Vec<u8> {
 
 impl<K> AsRef<[u8]> for Key<K> {
     fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-impl<K> Borrow<[u8]> for Key<K> {
-    fn borrow(&self) -> &[u8] {
         self.as_bytes()
     }
 }

@@ -3,6 +3,7 @@
 //! It says what a value is made of, and nothing of how a format writes that.
 #![allow(missing_docs, reason = "hidden, and the names are those of docs/format.md")]
 
+pub(crate) mod literals;
 pub(crate) mod nesting;
 mod order;
 pub(crate) mod outline;
@@ -58,6 +59,8 @@ pub struct Recursion {
     /// Where the type is declared, and its full name with its parameters. Together they tell one type from another.
     pub identity: (&'static str, fn() -> &'static str),
     pub layout: fn() -> &'static Layout,
+    /// Whether it has a literal, or one of its own fields has. That is all that a constant can know of its literals.
+    pub declares_literal: bool,
 }
 
 /// What shows where a collation's image ends.

@@ -14,7 +14,8 @@ use {
 };
 
 /// A field of the key `K`, of the type `T`, from `Query::columns`. Each method takes what the field's
-/// [step](crate::step) takes.
+/// [step](crate::step) takes. `POSITION` counts the fields of its struct or variant from 0, and `VARIANT` counts an enum's
+/// variants from 1.
 ///
 /// As in SQL, a NULL meets neither a condition on values nor its `!`. Nor does a key of another variant, if the field is
 /// a variant's.
@@ -35,52 +36,27 @@ use {
 ///
 /// # Panics
 /// Each method does if an argument holds more than 128 recursive values inside one another, as no key can.
-pub struct Column<K, T, C> {
-    number: usize,
+pub struct Column<K, T, C, const POSITION: usize, const VARIANT: usize> {
     #[expect(clippy::type_complexity, reason = "it only names the three")]
     types: PhantomData<fn() -> (K, T, C)>,
 }
 
-impl<K, T, C> Column<K, T, C> {
+impl<K, T, C, const POSITION: usize, const VARIANT: usize> Column<K, T, C, POSITION, VARIANT> {
     #[doc(hidden)]
-    #[must_use]
-    pub const fn __new(number: usize) -> Self {
-        Self { number, types: PhantomData }
-    }
+    pub const __NEW: Self = Self { types: PhantomData };
 }
 
-impl<K, T, C> Clone for Column<K, T, C> {
+impl<K, T, C, const POSITION: usize, const VARIANT: usize> Clone for Column<K, T, C, POSITION, VARIANT> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K, T, C> Copy for Column<K, T, C> {}
+impl<K, T, C, const POSITION: usize, const VARIANT: usize> Copy for Column<K, T, C, POSITION, VARIANT> {}
 
-impl<K, T, C> fmt::Debug for Column<K, T, C> {
+impl<K, T, C, const POSITION: usize, const VARIANT: usize> fmt::Debug for Column<K, T, C, POSITION, VARIANT> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Column").field(&self.number).finish()
-    }
-}
-
-/// A column of the key `K`, of any type: a [`Column`], or one from `schottky-schema`. It is not for implementing by hand.
-#[cfg(feature = "alloc")]
-pub trait ColumnOf<K> {
-    #[doc(hidden)]
-    fn __target(&self) -> Target<K>;
-}
-
-#[cfg(feature = "alloc")]
-impl<K: OrderedKey, T, C> ColumnOf<K> for Column<K, T, C> {
-    fn __target(&self) -> Target<K> {
-        Target::of_slot(&self.slot())
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<K, C: ColumnOf<K>> ColumnOf<K> for &C {
-    fn __target(&self) -> Target<K> {
-        C::__target(self)
+        f.debug_tuple("Column").field(&POSITION).finish()
     }
 }
 
@@ -99,24 +75,33 @@ impl<C, const DETERMINISTIC: bool> Collates for crate::collation::private::Colla
 impl<Way, C: Collates, const OPTION: bool> Collates for crate::field::via::Via<Way, C, OPTION> {}
 
 #[cfg(feature = "alloc")]
-impl<K: OrderedKey, T, C> Column<K, T, C> {
-    fn slot(self) -> Slot {
-        K::DESCRIPTION.slot(self.number)
+impl<K: OrderedKey, T, C, const POSITION: usize, const VARIANT: usize> Column<K, T, C, POSITION, VARIANT> {
+    const SLOT: &'static Slot = &{
+        let (mut number, mut variant) = (POSITION, 1);
+        while variant < VARIANT {
+            number += K::DESCRIPTION.variants()[variant - 1].fields.len();
+            variant += 1;
+        }
+        K::DESCRIPTION.slot(number)
+    };
+
+    pub(super) fn target(self) -> Target<K> {
+        Target::of_slot(Self::SLOT)
     }
 
     fn descends(self) -> bool {
-        self.slot().field.order.is_descending()
+        Self::SLOT.field.order.is_descending()
     }
 }
 
 #[cfg(feature = "alloc")]
-impl<K: OrderedKey, T: Field<C>, C> Column<K, T, C> {
+impl<K: OrderedKey, T: Field<C>, C, const POSITION: usize, const VARIANT: usize> Column<K, T, C, POSITION, VARIANT> {
     /// The field has this value. A nullable one takes an `Option`, and `is(None)` is SQL's `IS NULL`.
     pub fn is<'x>(self, value: Argument<'x, T, C>) -> Query<K>
     where
         T: 'x,
     {
-        self.any_of([value])
+        Query::meeting(Self::SLOT, Equal::<Typed<T, C>>::typed(value))
     }
 
     /// The field has one of these values, which may come in any order and may repeat.
@@ -124,7 +109,7 @@ impl<K: OrderedKey, T: Field<C>, C> Column<K, T, C> {
     where
         T: 'x,
     {
-        self.__target().any_of(values.into_iter().map(Equal::<Typed<T, C>>::typed))
+        self.target().any_of(values.into_iter().map(Equal::<Typed<T, C>>::typed))
     }
 
     /// The field is within these bounds, which are in the order of the values, whatever the field's direction.
@@ -132,7 +117,7 @@ impl<K: OrderedKey, T: Field<C>, C> Column<K, T, C> {
     where
         T: 'x,
     {
-        self.__target().meeting(Within::<Typed<T, C>>::typed(bounds, self.descends()))
+        Query::meeting(Self::SLOT, Within::<Typed<T, C>>::typed(bounds, self.descends()))
     }
 
     /// The field starts with this text, these bytes or elements, or a nested key's step.
@@ -140,7 +125,7 @@ impl<K: OrderedKey, T: Field<C>, C> Column<K, T, C> {
     where
         T: Stem<A, C>,
     {
-        self.__target().meeting(Starting::<T, C, A>::new(stem, self.descends()))
+        Query::meeting(Self::SLOT, Starting::<T, C, A>::new(stem, self.descends()))
     }
 
     /// The field is equal to this text by its collation.
@@ -148,6 +133,6 @@ impl<K: OrderedKey, T: Field<C>, C> Column<K, T, C> {
     where
         C: Collates,
     {
-        self.__target().meeting(Equivalent::<LentText<T, C>>::typed(text.text()))
+        Query::meeting(Self::SLOT, Equivalent::<LentText<T, C>>::typed(text.text()))
     }
 }

@@ -10,11 +10,16 @@
 //!
 //! No field is a prefix of another but a `raw` one, which ends its key. So the bytes from a column's start to the key's
 //! end lie in the same segment as the column alone.
+//!
+//! In a leaf that `simplify` makes, a segment may have a *branch*: a further condition, which a key there must meet too.
 
 use super::{
+    cursor::Bookmark,
     shape::Cut,
-    stretch::{Point, Stretch, Truth},
+    stretch::{Stretch, Truth},
+    tree::Tree,
 };
+use crate::field::edge::Edge;
 use alloc::vec::Vec;
 use core::{fmt, ops::Range};
 
@@ -22,13 +27,15 @@ use core::{fmt, ops::Range};
 pub(super) type Answer = Option<bool>;
 
 #[derive(Clone)]
-struct Segment {
+pub(super) struct Segment {
     /// The first eight bytes of its start, which settle most comparisons.
     head: u64,
     start: Range<usize>,
-    answer: Answer,
+    pub answer: Answer,
     /// Whether it holds one value alone.
-    is_point: bool,
+    pub is_point: bool,
+    /// A position in the leaf's `branches`.
+    branch: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -37,8 +44,11 @@ pub(super) struct Leaf {
     pub column: Option<usize>,
     /// For a variant's field, what the keys of that variant start with.
     pub variant: Vec<u8>,
+    /// The cursor that it stands for, whose meaning changes if the query is given another order.
+    pub cursor: Option<Bookmark>,
     starts: Vec<u8>,
-    segments: Vec<Segment>,
+    pub segments: Vec<Segment>,
+    branches: Vec<Tree>,
     /// For `false` and for `true`.
     reach: [Reach; 2],
 }
@@ -70,10 +80,23 @@ pub(super) struct Draft(Leaf);
 impl Draft {
     /// `answer` is that of the first segment.
     pub fn new(column: Option<usize>, variant: Vec<u8>, answer: Answer) -> Self {
-        let mut draft =
-            Self(Leaf { column, variant, starts: Vec::new(), segments: Vec::new(), reach: [Reach::Nowhere; 2] });
+        let (starts, segments, reach) = (Vec::with_capacity(32), Vec::with_capacity(8), [Reach::Nowhere; 2]);
+        let mut draft = Self(Leaf { column, variant, cursor: None, starts, segments, branches: Vec::new(), reach });
         draft.push(&[], answer, false);
         draft
+    }
+
+    /// Whether the last segment has this answer for a span of values, and so can stand for the next one too.
+    pub fn ends_with_span(&self, answer: Answer) -> bool {
+        self.0.segments.last().is_some_and(|last| last.answer == answer && !last.is_point && last.branch.is_none())
+    }
+
+    /// Starts a segment in which the answer is that of `branch`.
+    pub fn push_branch(&mut self, start: &[u8], branch: Tree, is_point: bool) {
+        self.push(start, Some(true), is_point);
+        let Leaf { segments, branches, .. } = &mut self.0;
+        segments.last_mut().expect("one was just pushed").branch = Some(branches.len() as u32);
+        branches.push(branch);
     }
 
     /// Starts a segment. It replaces one that started at the same place.
@@ -87,6 +110,7 @@ impl Draft {
             start: starts.len()..starts.len() + start.len(),
             answer,
             is_point,
+            branch: None,
         });
         starts.extend_from_slice(start);
     }
@@ -108,8 +132,17 @@ impl Leaf {
     }
 
     #[inline]
-    fn start(&self, segment: &Segment) -> &[u8] {
+    pub fn start(&self, segment: &Segment) -> &[u8] {
         &self.starts[segment.start.clone()]
+    }
+
+    #[inline]
+    pub fn branch(&self, segment: &Segment) -> Option<&Tree> {
+        segment.branch.map(|index| &self.branches[index as usize])
+    }
+
+    pub fn branches(&self) -> &[Tree] {
+        &self.branches
     }
 
     /// The index of the segment that holds the bytes of `position` from `offset` on.
@@ -141,21 +174,26 @@ impl Leaf {
     }
 
     inlined!(
-        fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
+        /// The segment of a position whose known columns are `cuts`, unless it lacks the leaf's column.
+        pub fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
             let offset =
                 self.offset(cuts).filter(|_| self.variant.is_empty() || position.starts_with(&self.variant))?;
             Some(&self.segments[self.find(position, offset)])
         }
 
-        /// The answer for a whole key.
-        pub fn answer(&self, key: &[u8], cuts: &[Cut]) -> Answer {
-            self.segment(key, cuts)?.answer
+        /// Whether the answer for a whole key is `wanted`.
+        pub fn holds(&self, wanted: bool, key: &[u8], cuts: &[Cut]) -> bool {
+            let Some(segment) = self.segment(key, cuts) else { return false };
+            match segment.branch {
+                None => segment.answer == Some(wanted),
+                Some(index) => self.branch_holds(index, key, cuts),
+            }
         }
     );
 
-    /// Whether the position has one of the values that the leaf names.
-    pub fn is_at_point(&self, position: &[u8], cuts: &[Cut]) -> bool {
-        self.segment(position, cuts).is_some_and(|segment| segment.is_point)
+    #[inline(never)]
+    fn branch_holds(&self, index: u32, key: &[u8], cuts: &[Cut]) -> bool {
+        self.branches[index as usize].holds(key, cuts)
     }
 
     /// Whether the answer is `wanted`, around a position whose known columns are `cuts`.
@@ -167,14 +205,14 @@ impl Leaf {
         let Some(offset) = self.offset(cuts).filter(|_| variant.truth == Truth::True) else {
             return Stretch { truth: variant.truth.min(Truth::Maybe), ..variant };
         };
-        let kept = &position[..offset];
-        let index = self.find(position, offset);
-        let edge = |segment| Point::before(kept, self.start(segment));
-        Stretch {
-            truth: if self.segments[index].answer == Some(wanted) { Truth::True } else { Truth::False },
-            since: edge(&self.segments[index]),
-            until: self.segments.get(index + 1).map_or(Point::past(kept, &[]), edge),
-        }
+        let (front, index) = (&position[..offset], self.find(position, offset));
+        let (segment, edge) = (&self.segments[index], |segment| Edge::before(front, self.start(segment)));
+        let own = Stretch {
+            truth: if segment.answer == Some(wanted) { Truth::True } else { Truth::False },
+            since: edge(segment),
+            until: self.segments.get(index + 1).map_or(Edge::past(front, &[]), edge),
+        };
+        self.branch(segment).map_or(own, |branch| branch.stretch(position, cuts).within(own))
     }
 
     /// Shows the segments whose answer is `wanted`.

@@ -2,52 +2,91 @@
 //!
 //! Start at `Query`. It needs the feature `alloc`.
 
-// A query is a `tree` of `leaf` conditions, each on the bytes of one column. A `column` makes one through a `target`.
-// The key's `shape` splits any bytes into columns, and the `plan` then tells over what `stretch` of keys its answer holds.
-// `ranges`, the `seeker` and a `scan` of a `store` all go from stretch to stretch.
+// What users call.
+#[cfg(feature = "alloc")]
+mod arguments;
 mod column;
 #[cfg(feature = "alloc")]
-mod leaf;
+mod cursor;
 #[cfg(feature = "alloc")]
-mod plan;
+mod selected;
 #[cfg(feature = "alloc")]
-mod ranges;
-#[cfg(feature = "alloc")]
-mod scan;
-#[cfg(feature = "alloc")]
-mod search;
-#[cfg(feature = "alloc")]
-mod seeker;
-#[cfg(feature = "alloc")]
-mod shape;
-#[cfg(feature = "alloc")]
-mod store;
-#[cfg(feature = "alloc")]
-mod stretch;
-#[cfg(feature = "alloc")]
-mod target;
-#[cfg(feature = "alloc")]
-mod tree;
+mod selection;
 #[cfg(feature = "alloc")]
 mod typed;
 
+// A `plan` is a condition and its cursors. The condition is a few `terms`, or a `tree` with a `leaf` for each condition on
+// a column, which a `target` makes. The `order` says what is done with the matches.
+#[cfg(feature = "alloc")]
+mod leaf;
+#[cfg(feature = "alloc")]
+mod order;
+#[cfg(feature = "alloc")]
+mod plan;
+#[cfg(feature = "alloc")]
+mod simplify;
+#[cfg(feature = "alloc")]
+mod target;
+#[cfg(feature = "alloc")]
+mod terms;
+#[cfg(feature = "alloc")]
+mod tree;
+
+// The key's `shape` splits any bytes into columns, and a `filter` then tells over what `stretch` of keys its answer holds.
+#[cfg(feature = "alloc")]
+mod filter;
+#[cfg(feature = "alloc")]
+mod ranges;
+#[cfg(feature = "alloc")]
+mod shape;
+#[cfg(feature = "alloc")]
+mod siblings;
+#[cfg(feature = "alloc")]
+mod stretch;
+
+// The `machine` goes from stretch to stretch with no I/O. A `scan`, a `stream` or a `seeker` drives it.
+#[cfg(feature = "async")]
+mod async_store;
+#[cfg(feature = "alloc")]
+mod collections;
+#[cfg(feature = "async")]
+mod limit;
+#[cfg(feature = "alloc")]
+mod machine;
+#[cfg(feature = "alloc")]
+mod scan;
+#[cfg(feature = "alloc")]
+mod seeker;
+#[cfg(feature = "alloc")]
+mod store;
+#[cfg(feature = "async")]
+mod stream;
+
 pub use column::Column;
 
+#[cfg(feature = "async")]
+pub use async_store::{AsyncStore, Chunk};
 #[cfg(feature = "alloc")]
 pub use {
-    column::ColumnOf,
+    arguments::{ColumnOf, LeadingColumns},
+    cursor::Cursor,
     ranges::Ranges,
     scan::Scan,
     seeker::{Seeker, Verdict},
+    selection::{Distinct, DistinctLast, Ordered, Selection},
     store::{Direction, ScanError, Store},
     typed::Query,
 };
 
-/// For `schottky-schema`, which implements `KeyShape` with `split` and `locate`, and makes queries from a `Target`.
+/// For the adapters of stores; for `schottky-table`, which reads a `Selected`; and for `schottky-schema`, which implements
+/// `KeyShape` and makes queries from a `Target`.
 #[cfg(feature = "alloc")]
 pub(crate) mod private {
     pub use super::{
-        shape::{Cut, KeyShape, ShapeRef, Split, care_for, split},
+        selected::Selected,
+        shape::{Cut, KeyShape, ShapeRef, Split, split},
+        siblings::{care_for, columns_before_siblings},
+        store::Look,
         target::{Place, Target, all},
     };
 }
@@ -57,3 +96,12 @@ pub(crate) mod private {
 type Shared<T> = alloc::sync::Arc<T>;
 #[cfg(all(feature = "alloc", not(target_has_atomic = "ptr")))]
 type Shared<T> = alloc::boxed::Box<T>;
+
+/// The value, which is copied only if another query has it too.
+#[cfg(feature = "alloc")]
+fn unshared<T: Clone>(shared: Shared<T>) -> T {
+    #[cfg(target_has_atomic = "ptr")]
+    return Shared::unwrap_or_clone(shared);
+    #[cfg(not(target_has_atomic = "ptr"))]
+    *shared
+}

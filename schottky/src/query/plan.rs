@@ -1,223 +1,219 @@
-//! A query with no type, and what it says of any bytes.
+//! A query with no type: a condition and its cursors.
 
 use super::{
-    Direction,
-    leaf::{Draft, Leaf, Reach},
-    shape::{Cut, KeyShape, ShapeRef, Split, Stop},
-    stretch::{Point, Stretch, Truth},
+    Direction, Shared,
+    cursor::{self, Bookmark},
+    filter::{self, Filter},
+    leaf::Leaf,
+    order::Arrangement,
+    shape::{Derived, KeyShape, ShapeRef, Stop},
+    terms::Terms,
     tree::{Fold, Tree},
+    unshared,
 };
-use crate::Error;
-use alloc::{vec, vec::Vec};
+use crate::{Error, ErrorKind, KeyRange};
+use alloc::vec::Vec;
 use core::fmt;
 
-/// A `distinct_on`: keys that agree up to the end of this column are one group.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Group {
-    /// What the keys that have the column start with.
-    pub variant: Vec<u8>,
-    pub column: usize,
+#[derive(Clone)]
+enum Condition {
+    Terms(&'static Derived, Terms),
+    Tree(ShapeRef, Shared<Tree>),
+    /// It was made at run time, and makes no sense. Whatever can give an error gives this one.
+    Refused(ShapeRef, ErrorKind),
 }
 
 #[derive(Clone)]
 pub(super) struct Plan {
-    pub shape: ShapeRef,
-    tree: Tree,
-    groups: Vec<Group>,
-    /// How many columns matter: up to the last that is named, and the literal of the next.
-    width: usize,
-}
-
-/// A set of the first 127 columns. The last bit stands for all the others, and those are never taken to be pinned.
-type Columns = u128;
-
-fn only(column: usize) -> Columns {
-    if column < 127 { 1 << column } else { 0 }
-}
-
-fn all_before(column: usize) -> Columns {
-    only(column).wrapping_sub(1)
-}
-
-/// The columns that a leaf pins where it is at a point. That of a variant's field pins the rank anywhere in the variant.
-fn pinned_by(leaf: &Leaf, is_at_point: bool, is_in_variant: bool) -> Columns {
-    leaf.column.filter(|_| is_at_point).map_or(0, only) | Columns::from(is_in_variant && !leaf.variant.is_empty())
+    condition: Condition,
+    /// Kept apart from the condition, so that the pages of a query share that.
+    bookmarks: Vec<Bookmark>,
 }
 
 impl Plan {
-    pub fn new(shape: ShapeRef, leaf: Leaf) -> Self {
-        Self { shape, width: leaf.column.map_or(1, |column| column + 2), tree: Tree::new(leaf), groups: Vec::new() }
+    pub fn new(shape: ShapeRef, tree: Tree) -> Self {
+        Self { condition: Condition::Tree(shape, Shared::new(tree)), bookmarks: Vec::new() }
     }
 
-    pub fn grouped_by(mut self, groups: impl IntoIterator<Item = Group>) -> Self {
-        for group in groups {
-            self.width = self.width.max(group.column + 1);
-            if !self.groups.contains(&group) {
-                self.groups.push(group);
-            }
+    #[inline]
+    pub fn of_terms(key: &'static Derived, terms: Terms) -> Self {
+        Self { condition: Condition::Terms(key, terms), bookmarks: Vec::new() }
+    }
+
+    pub fn refused(&self, kind: ErrorKind) -> Self {
+        Self { condition: Condition::Refused(self.shape(), kind), bookmarks: Vec::new() }
+    }
+
+    #[inline]
+    pub fn refusal(&self) -> Option<Error> {
+        if let Condition::Refused(_, kind) = self.condition { Some(Error::new(kind)) } else { None }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> ShapeRef {
+        match &self.condition {
+            Condition::Terms(key, _) => ShapeRef::Derived(key),
+            Condition::Tree(shape, _) | Condition::Refused(shape, _) => shape.clone(),
         }
-        self
     }
 
-    pub fn join(self, other: Self, is_and: bool) -> Self {
-        assert!(self.shape.fingerprint() == other.shape.fingerprint(), "queries of two schemas cannot be combined");
-        Self { tree: self.tree.join(other.tree, is_and), width: self.width.max(other.width), ..self }
-            .grouped_by(other.groups)
+    /// How many leading columns are known at once to have one value in every match.
+    pub fn pinned(&self) -> usize {
+        if let Condition::Terms(_, terms) = &self.condition { terms.pinned() } else { 0 }
     }
 
-    pub fn negate(&mut self) {
-        self.tree.negate();
-    }
-
-    /// Room for [`KeyShape::split`].
-    pub fn cuts(&self) -> Vec<Cut> {
-        vec![Cut::default(); self.width]
-    }
-
-    /// What the keys of this key's group start with, given how many of its columns are whole.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn group_of<'k>(&self, key: &'k [u8], closed: usize, cuts: &[Cut]) -> Option<&'k [u8]> {
-        self.groups.first()?;
-        let applies = |group: &&Group| group.column < closed && key.starts_with(&group.variant);
-        self.groups.iter().filter(applies).map(|group| cuts[group.column].end).min().map(|end| &key[..end])
-    }
-
-    /// The part of the plan that a scan comes to after `key` and its group.
-    pub fn beyond(&self, key: &[u8], direction: Direction) -> Self {
-        let mut cuts = self.cuts();
-        let split = self.shape.split(key, &mut cuts);
-        let (is_forward, group) = (direction == Direction::Forward, self.group_of(key, split.closed, &cuts));
-        let edge = match group {
-            Some(group) => Point { kept: group, tail: &[], past: is_forward },
-            None => Point::before(key, if is_forward { &[0] } else { &[] }),
+    /// The condition and the cursors as one tree, which has the cursors' meaning in key order.
+    fn into_tree(self) -> Result<Tree, ErrorKind> {
+        let shape = self.shape();
+        let tree = match self.condition {
+            Condition::Terms(key, terms) => terms.to_tree(key),
+            Condition::Tree(_, tree) => unshared(tree),
+            Condition::Refused(_, kind) => return Err(kind),
         };
-        let mut draft = Draft::new(None, Vec::new(), Some(!is_forward));
-        edge.to_vec().inspect(|edge| draft.push(edge, Some(is_forward), false));
-        self.clone().join(Self::new(self.shape.clone(), draft.finish()), true)
+        Ok(self.bookmarks.iter().fold(tree, |tree, bookmark| tree.join(Arrangement::Keys.tree(&shape, bookmark), true)))
     }
 
-    /// Whether a whole key meets the condition.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn holds(&self, key: &[u8], cuts: &[Cut]) -> bool {
-        struct Holds<'k>(&'k [u8], &'k [Cut]);
-
-        impl<'t> Fold<'t> for Holds<'_> {
-            type Value = bool;
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leaf(&mut self, leaf: &'t Leaf, wanted: bool) -> bool {
-                leaf.answer(self.0, self.1) == Some(wanted)
-            }
-
-            #[inline]
-            fn join(&mut self, is_and: bool, left: bool, right: impl FnOnce(&mut Self) -> bool) -> bool {
-                if left == is_and { right(self) } else { left }
-            }
-        }
-
-        self.tree.fold(Holds(key, cuts))
-    }
-
-    pub fn matches(&self, key: &[u8]) -> Result<bool, Error> {
-        let (mut few, mut many) = ([Cut::default(); 16], Vec::new());
-        let cuts = few.get_mut(..self.width).unwrap_or_else(|| {
-            many = self.cuts();
-            &mut many
-        });
-        let split = self.shape.split(key, cuts);
-        match split.damage(key) {
-            Some(fault) => Err(self.shape.locate(key, fault)),
-            None => Ok(matches!(split.stop, Stop::End) && self.holds(key, cuts)),
+    fn of_result(shape: ShapeRef, tree: Result<Tree, ErrorKind>) -> Self {
+        match tree {
+            Ok(tree) => Self::new(shape, tree),
+            Err(kind) => Self { condition: Condition::Refused(shape, kind), bookmarks: Vec::new() },
         }
     }
 
-    /// What the plan says around a position, looking at no more than its first `most` columns.
-    fn stretch_by<'a>(&'a self, position: &'a [u8], split: &Split<'a>, cuts: &[Cut], most: usize) -> Stretch<'a> {
-        struct Around<'a, 'c>(&'a [u8], &'c [Cut]);
+    fn join_trees(self, other: Self, is_and: bool) -> Self {
+        let shape = self.shape();
+        if !shape.agrees_with(&other.shape()) {
+            return self.refused(ErrorKind::MixedSchemas);
+        }
+        Self::of_result(shape, self.into_tree().and_then(|left| Ok(left.join(other.into_tree()?, is_and))))
+    }
 
-        impl<'a> Fold<'a> for Around<'a, '_> {
-            type Value = Stretch<'a>;
+    #[inline]
+    pub fn and(mut self, other: Self) -> Self {
+        if let (Condition::Terms(_, own), Condition::Terms(_, others)) = (&mut self.condition, &other.condition)
+            && other.bookmarks.is_empty()
+            && own.absorb(others)
+        {
+            return self;
+        }
+        self.and_as_trees(other)
+    }
 
-            fn leaf(&mut self, leaf: &'a Leaf, wanted: bool) -> Stretch<'a> {
-                leaf.stretch(wanted, self.0, self.1)
+    fn and_as_trees(mut self, mut other: Self) -> Self {
+        let (bookmarks, others) = (core::mem::take(&mut self.bookmarks), core::mem::take(&mut other.bookmarks));
+        let mut joined = Self { bookmarks, ..self.join_trees(other, true) };
+        others.into_iter().for_each(|bookmark| joined.add(bookmark));
+        joined
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        self.join_trees(other, false)
+    }
+
+    pub fn negated(self) -> Self {
+        Self::of_result(self.shape(), self.into_tree().map(Tree::negated))
+    }
+
+    fn add(&mut self, bookmark: Bookmark) {
+        let shape = self.shape();
+        cursor::add(&mut self.bookmarks, bookmark, &shape);
+    }
+
+    /// The part of the plan that a scan in this direction comes to after `key`.
+    pub fn beyond(&self, key: &[u8], direction: Direction) -> Self {
+        let mut plan = self.clone();
+        plan.add(Bookmark { key: key.into(), direction });
+        plan
+    }
+
+    /// Gives the cursors that an `or` or a `!` has put in the tree the meaning that they have in this arrangement.
+    pub fn arranged(mut self, arrangement: &Arrangement) -> Self {
+        struct Rebuild<'a>(&'a ShapeRef, &'a Arrangement);
+
+        impl Fold<'_> for Rebuild<'_> {
+            type Value = Tree;
+
+            fn leaf(&mut self, leaf: &Shared<Leaf>, wanted: bool) -> Tree {
+                match &leaf.cursor {
+                    Some(bookmark) if wanted => self.1.tree(self.0, bookmark),
+                    Some(bookmark) => self.1.tree(self.0, bookmark).negated(),
+                    None => Tree::wanting(leaf.clone(), wanted),
+                }
             }
 
-            fn join(
-                &mut self,
-                is_and: bool,
-                left: Stretch<'a>,
-                right: impl FnOnce(&mut Self) -> Stretch<'a>,
-            ) -> Stretch<'a> {
+            fn join(&mut self, is_and: bool, left: Tree, right: impl FnOnce(&mut Self) -> Tree) -> Tree {
                 left.join(right(self), is_and)
             }
         }
 
-        let known = &cuts[..split.opened().min(most).min(cuts.len())];
-        let literals = match split.stop {
-            Stop::Lacks(offset, literal) if split.closed < most => Stretch::of_literal(position, offset, literal),
-            // The answer holds only while the literals do, and the last of them holds for the shortest way.
-            _ => {
-                let end_before = |column: usize| column.checked_sub(1).map_or(0, |before| known[before].end);
-                let last = (0..known.len()).rfind(|&column| known[column].start > end_before(column));
-                Stretch::over(&position[..last.map_or(split.literal_end, |column| known[column].start)], Truth::True)
-            }
+        if let Condition::Tree(shape, tree) = &mut self.condition
+            && tree.summary.has_cursor
+        {
+            *tree = Shared::new(tree.fold(Rebuild(shape, arrangement)));
+        }
+        self
+    }
+
+    /// The matches are the keys in the range that pass the filter. A plan that is refused rules out no key.
+    #[inline]
+    pub fn prepare(&self, arrangement: &Arrangement) -> (Filter, KeyRange) {
+        let everything = || KeyRange::new(&[], None);
+        let (mut tree, mut range) = match &self.condition {
+            Condition::Terms(key, terms) => match terms.range(key) {
+                Some(range) => (None, range),
+                None => (Some(Shared::new(terms.to_tree(key))), everything()),
+            },
+            Condition::Tree(_, tree) => (Some(Tree::simplified(tree)), everything()),
+            Condition::Refused(..) => (None, everything()),
         };
-        literals.join(self.tree.fold(Around(position, known)), true)
+        let shape = self.shape();
+        for bookmark in &self.bookmarks {
+            if let Some(edge) = arrangement.edge(&shape, bookmark) {
+                bookmark.direction.pass(&mut range, edge.write(&mut Vec::new()));
+            } else {
+                let own = arrangement.tree(&shape, bookmark);
+                tree = Some(Shared::new(tree.into_iter().fold(own, |own, tree| unshared(tree).join(own, true))));
+            }
+        }
+        (Filter::new(shape, tree, arrangement.width()), range)
     }
 
-    /// What the plan says around any position.
-    pub fn stretch<'a>(&'a self, position: &'a [u8], cuts: &mut [Cut]) -> Stretch<'a> {
-        let split = self.shape.split(position, cuts);
-        self.stretch_by(position, &split, cuts, usize::MAX)
+    /// Whether `key` meets the condition, and lies within the cursors as this arrangement places them.
+    pub fn matches(&self, key: &[u8], arrangement: &Arrangement) -> Result<bool, Error> {
+        let shape = self.shape();
+        let width = match &self.condition {
+            Condition::Terms(_, terms) => terms.width(),
+            Condition::Tree(_, tree) => tree.summary.width,
+            Condition::Refused(_, kind) => return Err(Error::new(*kind)),
+        };
+        let holds = shape.with_cuts(key, width, |split, cuts| match (split.damage(key), &self.condition) {
+            (Some(fault), _) => Err(shape.locate(key, fault)),
+            _ if !matches!(split.stop, Stop::End) => Ok(false),
+            (_, Condition::Terms(_, terms)) => Ok(terms.holds(key, cuts)),
+            (_, Condition::Tree(_, tree)) => Ok(tree.for_one_key().holds(key, cuts)),
+            (_, Condition::Refused(..)) => Ok(false),
+        })?;
+        Ok(holds && self.bookmarks.iter().all(|bookmark| arrangement.leaves(&shape, bookmark, key)))
     }
 
-    /// The same, with a column taken into account only if those before it are pinned: each has a value that some leaf
-    /// names. So there are only as many stretches as combinations of those. This also gives the bytes that are pinned.
-    pub fn pinned_stretch<'a>(&'a self, position: &'a [u8], cuts: &mut [Cut]) -> (Stretch<'a>, &'a [u8]) {
-        let split = self.shape.split(position, cuts);
-        let whole = &cuts[..split.closed.min(cuts.len())];
-        let pinned_by =
-            |leaf: &Leaf| pinned_by(leaf, leaf.is_at_point(position, whole), position.starts_with(&leaf.variant));
-        let pinned = self.tree.leaves().map(pinned_by).fold(0, |all, these| all | these).trailing_ones() as usize;
-        let len = whole[..pinned].last().map_or(0, |cut| cut.end);
-        (self.stretch_by(position, &split, cuts, pinned + 1), &position[..len])
-    }
-
-    /// Whether no [pinned stretch](Self::pinned_stretch) is a `Maybe`, as far as the tree's form shows.
+    /// Whether its ranges in key order hold nothing but matches.
     pub fn is_exact(&self) -> bool {
-        /// Wherever a subtree may hold, the columns in `pins` are pinned. Its answer is sure if those in `needs` are too.
-        struct Pins {
-            pins: Columns,
-            needs: Columns,
+        match &self.condition {
+            Condition::Terms(key, terms) => filter::is_exact(&self.shape(), &terms.to_tree(key)),
+            Condition::Tree(shape, tree) => filter::is_exact(shape, &Tree::simplified(tree)),
+            Condition::Refused(..) => false,
         }
-
-        struct Exactness;
-
-        impl Fold<'_> for Exactness {
-            type Value = Pins;
-
-            fn leaf(&mut self, leaf: &Leaf, wanted: bool) -> Pins {
-                let pins = match leaf.reach(wanted) {
-                    Reach::Nowhere => Columns::MAX,
-                    reach => pinned_by(leaf, reach == Reach::Points, true),
-                };
-                Pins { pins, needs: leaf.column.map_or(0, all_before) & !pins }
-            }
-
-            fn join(&mut self, is_and: bool, left: Pins, right: impl FnOnce(&mut Self) -> Pins) -> Pins {
-                let right = right(self);
-                let pins = if is_and { left.pins | right.pins } else { left.pins & right.pins };
-                Pins { pins, needs: (left.needs | right.needs) & !pins }
-            }
-        }
-
-        self.groups.is_empty() && self.tree.fold(Exactness).needs == 0
     }
 }
 
 impl fmt::Debug for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.tree.fmt(f)?;
-        self.groups.iter().try_for_each(|group| write!(f, ", distinct on column {}", group.column))
+        match (Self { condition: self.condition.clone(), bookmarks: Vec::new() }).into_tree() {
+            Ok(tree) => tree.fmt(f)?,
+            Err(kind) => write!(f, "refused: {kind}")?,
+        }
+        self.bookmarks.iter().try_for_each(|Bookmark { key, direction }| {
+            write!(f, ", {} {key:02x?}", if *direction == Direction::Forward { "after" } else { "before" })
+        })
     }
 }

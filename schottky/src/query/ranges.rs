@@ -1,23 +1,23 @@
 //! The ranges that hold a query's matches.
 
-use super::{plan::Plan, shape::Cut, stretch::Truth};
+use super::{filter::Filter, stretch::Truth};
 use crate::KeyRange;
 use alloc::vec::Vec;
-use core::iter::FusedIterator;
+use core::{fmt, iter::FusedIterator};
 
 /// The iterator of [`Query::ranges`](super::Query::ranges).
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct Ranges {
-    plan: Plan,
-    cuts: Vec<Cut>,
-    /// All below this is dealt with. It is `None` when all is.
-    position: Option<Vec<u8>>,
+    filter: Filter,
+    /// Where the ranges that have not been given lie.
+    left: KeyRange,
+    buffer: Vec<u8>,
 }
 
 impl Ranges {
-    pub(super) fn new(plan: Plan) -> Self {
-        Self { cuts: plan.cuts(), plan, position: Some(Vec::new()) }
+    pub(super) fn new((filter, left): (Filter, KeyRange)) -> Self {
+        Self { filter, left, buffer: Vec::new() }
     }
 }
 
@@ -25,21 +25,34 @@ impl Iterator for Ranges {
     type Item = KeyRange;
 
     fn next(&mut self) -> Option<KeyRange> {
-        // The range's start, and how much of that is pinned. Neighbours are merged, unless they pin different values.
-        let mut open: Option<(Vec<u8>, usize)> = None;
-        while let Some(position) = &self.position {
-            let (stretch, pinned) = self.plan.pinned_stretch(position, &mut self.cuts);
-            match &open {
-                Some((start, len)) if stretch.truth == Truth::False || start[..*len] != *pinned => {
-                    return Some(KeyRange::new(start, Some(position)));
+        let Self { filter, left, buffer } = self;
+        if filter.tree.is_none() {
+            return Some(core::mem::replace(left, KeyRange::EMPTY)).filter(|range| !range.is_empty());
+        }
+        // The range, and how much of its start is pinned. Neighbours are merged, unless they pin different values.
+        let mut open: Option<(KeyRange, usize)> = None;
+        while !left.is_empty() {
+            let (truth, pinned, until) = filter.with_pinned_stretch(left.start(), |stretch, pinned| {
+                (stretch.truth, pinned, stretch.until.write(buffer))
+            });
+            match &mut open {
+                Some((range, len)) if truth == Truth::False || range.start()[..*len] != left.start()[..pinned] => {
+                    range.lower_end(Some(left.start()));
+                    break;
                 }
-                None if stretch.truth != Truth::False => open = Some((position.clone(), pinned.len())),
+                None if truth != Truth::False => open = Some((left.clone(), pinned)),
                 _ => {}
             }
-            self.position = stretch.until.to_vec();
+            left.raise_start(until);
         }
-        open.map(|(start, _)| KeyRange::new(&start, None))
+        open.map(|(range, _)| range)
     }
 }
 
 impl FusedIterator for Ranges {}
+
+impl fmt::Debug for Ranges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ranges").field("left", &self.left).finish_non_exhaustive()
+    }
+}

@@ -1,11 +1,14 @@
-//! A scan that does no I/O.
+//! The driver that leaves the reading to its caller.
 
 use super::{
-    Direction::{Backward, Forward},
+    Direction::Forward,
+    machine::{Action, Costs, Machine},
+    order::Arrangement,
     plan::Plan,
-    search::{Finding, Search},
 };
-use crate::{Error, KeyRange};
+use crate::{Error, ErrorKind, KeyRange};
+use alloc::{borrow::ToOwned, vec::Vec};
+use core::fmt;
 
 /// What a [`Seeker`] says of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +23,7 @@ pub enum Verdict<'a> {
 
 /// A forward scan for which you do the reading, from [`Query::seeker`](super::Query::seeker).
 ///
-/// Read keys from its [`range`](Self::range), in order and as many at a time as you like, and give it each one.
+/// Read keys from its [`range`](Self::range), in ascending order and as many at a time as you like, and give it each one.
 ///
 /// ```
 /// use schottky::{OrderedKey, Query, query::Verdict};
@@ -43,42 +46,62 @@ pub enum Verdict<'a> {
 /// assert_eq!(rows.len(), 3);
 /// # Ok::<(), schottky::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "it does nothing until it is given keys"]
-pub struct Seeker(Search);
+pub struct Seeker {
+    machine: Machine<()>,
+    /// The last key that it was given.
+    last: Vec<u8>,
+    refusal: Option<Error>,
+}
+
+/// Each key is a read of its own, of all that is left.
+const COSTS: Costs = Costs { steps_per_seek: 0, is_chunked: true, empty_reads: 0, first_batch: 1, most_rows_held: 1 };
 
 impl Seeker {
-    pub(super) fn new(plan: Plan) -> Self {
-        Self(Search::new(plan))
+    pub(super) fn new(plan: &Plan, arrangement: &Arrangement) -> Self {
+        let mut machine = Machine::new(plan, arrangement, &COSTS);
+        machine.need(Forward);
+        Self { machine, last: Vec::new(), refusal: plan.refusal() }
     }
 
     /// What is left to read: it holds every row that has not been given. It is empty once there can be none.
     #[must_use]
     pub fn range(&self) -> KeyRange {
-        self.0.left()
+        self.machine.left().clone()
     }
 
     /// Judges the next key of the store. All keys below it count as read.
     ///
     /// # Errors
-    /// If the key is damaged. The seeker passes it, and can go on.
+    /// If the key is damaged; the seeker passes it, and can go on. Or if it is below the last key that was given, which
+    /// changes nothing.
     pub fn check(&mut self, key: &[u8]) -> Result<Verdict<'_>, Error> {
-        let search = &mut self.0;
-        if search.is_behind(key, Backward) {
-            search.finish();
-        } else if !search.is_behind(key, Forward) {
-            let finding = search.look(key);
-            match finding {
-                Finding::Match(Some(group)) => search.pass_group(&key[..group], Forward),
-                _ => search.pass(key, Forward),
-            }
-            search.leap(Forward);
-            match finding {
-                Finding::Match(_) => return Ok(Verdict::Match),
-                Finding::Damage => return Err(search.damage(key)),
-                Finding::Miss => {}
-            }
+        let Self { machine, last, refusal } = self;
+        if let Some(error) = refusal.or((key < &last[..]).then(|| Error::new(ErrorKind::OutOfOrder))) {
+            return Err(error);
         }
-        Ok(if search.is_done() { Verdict::Done } else { Verdict::GoOnFrom(search.start()) })
+        key.clone_into(last);
+        if machine.left().contains(key) {
+            machine.open();
+            let action = machine.see(key);
+            machine.pause(key);
+            machine.need(Forward);
+            match action {
+                Action::Give => return Ok(Verdict::Match),
+                Action::Damaged => return Err(machine.damage(key)),
+                _ => {}
+            }
+        } else if key >= machine.left().start() {
+            machine.finish();
+        }
+        let left = machine.left();
+        Ok(if left.is_empty() { Verdict::Done } else { Verdict::GoOnFrom(left.start()) })
+    }
+}
+
+impl fmt::Debug for Seeker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Seeker").field("range", self.machine.left()).finish_non_exhaustive()
     }
 }

@@ -1,19 +1,18 @@
 //! Splitting any bytes into the columns of a key, as far as they go.
 
+use super::siblings::{care_of, columns_before_siblings};
 use crate::{
-    Error, ErrorKind, OrderedKey,
+    Error, ErrorKind, KeyFormat, OrderedKey,
     error::Fault,
     format::Format,
     key::{
-        derived::root,
+        derived::{format_of, root},
         skip::Care,
         walk::{Next, Walk, locate, pass_fields},
     },
-    layout::{
-        Layout,
-        outline::{Outline, Shape},
-    },
+    layout::{Layout, outline::Outline},
 };
+use alloc::vec::Vec;
 
 /// Where a column lies: after its literal, and up to the next one's.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,7 +97,8 @@ pub fn split<'s, F: Format>(outline: impl Outline<'s>, care: Care, key: &[u8], c
 }
 
 /// [`split`] for a sound key of a derived type, and how many columns that has. It gives `None` for any other bytes.
-fn split_sound<K: OrderedKey>(care: Care, key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
+fn split_sound<K: OrderedKey>(key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
+    let care = care_of::<K>();
     if const { matches!(K::DESCRIPTION, Layout::Enum { .. }) } {
         return split::<K::__Format>(root::<K>(), care, key, cuts).sound();
     }
@@ -111,24 +111,6 @@ fn split_sound<K: OrderedKey>(care: Care, key: &[u8], cuts: &mut [Cut]) -> Optio
     (after.ok()?.remaining() == 0).then_some(count)
 }
 
-/// The care that it takes to tell a key from those of its siblings, which may differ only in a nested record's literal.
-pub fn care_for<'s, O: Outline<'s>>(key: O) -> Care {
-    fn holds_literal<'s, O: Outline<'s>>(outline: O, is_nested: bool) -> bool {
-        let members = |variant| (0..).map_while(move |index| outline.member(variant, index));
-        let in_members = |variant| {
-            members(variant)
-                .any(|member| is_nested && !member.literal.is_empty() || holds_literal(member.outline, true))
-        };
-        match outline.shape() {
-            Shape::Reversed(inner) | Shape::List { element: inner, .. } => holds_literal(inner, is_nested),
-            Shape::Record { literal } => is_nested && !literal.is_empty() || in_members(0),
-            Shape::Enum { literal } => is_nested && !literal.is_empty() || (0..outline.variant_count()).any(in_members),
-            _ => false,
-        }
-    }
-    if holds_literal(key, false) { Care::Literals } else { Care::Ends }
-}
-
 /// All that a query knows of its key type.
 pub trait KeyShape: Send + Sync {
     /// As the function [`split`].
@@ -136,6 +118,9 @@ pub trait KeyShape: Send + Sync {
 
     /// As the function [`locate`].
     fn locate(&self, key: &[u8], fault: Fault) -> Error;
+
+    /// As the function [`columns_before_siblings`].
+    fn columns_before_siblings(&self) -> usize;
 
     /// What tells it from the other shapes that queries of the same Rust type may have.
     fn fingerprint(&self) -> &[u8];
@@ -145,7 +130,7 @@ pub trait KeyShape: Send + Sync {
 #[derive(Clone)]
 pub enum ShapeRef {
     /// That of a derived type.
-    Derived(&'static Derived, Care),
+    Derived(&'static Derived),
     /// That of a schema.
     #[cfg(target_has_atomic = "ptr")]
     Shared(alloc::sync::Arc<dyn KeyShape>),
@@ -153,28 +138,64 @@ pub enum ShapeRef {
 
 /// Functions, since a trait object would tie the query to the lifetimes in its key type.
 pub struct Derived {
-    split: fn(Care, &[u8], &mut [Cut]) -> Split<'static>,
-    split_sound: fn(Care, &[u8], &mut [Cut]) -> Option<usize>,
+    pub(super) description: &'static Layout,
+    pub(super) format: KeyFormat,
+    split: fn(&[u8], &mut [Cut]) -> Split<'static>,
+    split_sound: fn(&[u8], &mut [Cut]) -> Option<usize>,
     locate: fn(&[u8], Fault) -> Error,
+}
+
+impl Derived {
+    #[inline]
+    pub(super) fn of<K: OrderedKey>() -> &'static Self {
+        const {
+            &Self {
+                description: &K::DESCRIPTION,
+                format: format_of::<K>(),
+                split: |key, cuts| split::<K::__Format>(root::<K>(), care_of::<K>(), key, cuts),
+                split_sound: split_sound::<K>,
+                locate: |key, fault| locate::<K::__Format>(root::<K>(), key, fault),
+            }
+        }
+    }
 }
 
 impl ShapeRef {
     pub(super) fn of<K: OrderedKey>() -> Self {
-        let derived = const {
-            &Derived {
-                split: |care, key, cuts| split::<K::__Format>(root::<K>(), care, key, cuts),
-                split_sound: split_sound::<K>,
-                locate: |key, fault| locate::<K::__Format>(root::<K>(), key, fault),
-            }
-        };
-        Self::Derived(derived, care_for(root::<K>()))
+        Self::Derived(Derived::of::<K>())
+    }
+
+    /// Whether queries of the two shapes can be combined.
+    #[inline]
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Derived(_), Self::Derived(_))) || self.fingerprint() == other.fingerprint()
+    }
+
+    /// Where a column starts in any bytes, if they go that far.
+    pub(super) fn column_start(&self, key: &[u8], column: usize) -> Option<usize> {
+        self.with_cuts(key, column + 1, |split, cuts| (column < split.opened()).then(|| cuts[column].start))
+    }
+
+    /// Where each column starts in any bytes, as far as they go.
+    pub(super) fn column_starts(&self, key: &[u8]) -> Vec<usize> {
+        self.with_cuts(key, self.split(key, &mut []).opened(), |_, cuts| cuts.iter().map(|cut| cut.start).collect())
+    }
+
+    /// Lends `read` how far `key` is a key, and its first `width` columns.
+    pub(super) fn with_cuts<T>(&self, key: &[u8], width: usize, read: impl FnOnce(Split<'_>, &[Cut]) -> T) -> T {
+        let (mut few, mut many) = ([Cut::default(); 8], Vec::new());
+        let cuts = few.get_mut(..width).unwrap_or_else(|| {
+            many.resize(width, Cut::default());
+            &mut many
+        });
+        read(self.split(key, cuts), cuts)
     }
 
     /// How many columns `key` has, if it is sound. Only then are `cuts` right.
     #[inline]
     pub(super) fn split_sound(&self, key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
         match self {
-            Self::Derived(derived, care) => (derived.split_sound)(*care, key, cuts),
+            Self::Derived(derived) => (derived.split_sound)(key, cuts),
             #[cfg(target_has_atomic = "ptr")]
             Self::Shared(shape) => shape.split(key, cuts).sound(),
         }
@@ -185,7 +206,7 @@ impl KeyShape for ShapeRef {
     #[inline]
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_> {
         match self {
-            Self::Derived(derived, care) => (derived.split)(*care, key, cuts),
+            Self::Derived(derived) => (derived.split)(key, cuts),
             #[cfg(target_has_atomic = "ptr")]
             Self::Shared(shape) => shape.split(key, cuts),
         }
@@ -193,15 +214,23 @@ impl KeyShape for ShapeRef {
 
     fn locate(&self, key: &[u8], fault: Fault) -> Error {
         match self {
-            Self::Derived(derived, _) => (derived.locate)(key, fault),
+            Self::Derived(derived) => (derived.locate)(key, fault),
             #[cfg(target_has_atomic = "ptr")]
             Self::Shared(shape) => shape.locate(key, fault),
         }
     }
 
+    fn columns_before_siblings(&self) -> usize {
+        match self {
+            Self::Derived(derived) => columns_before_siblings(derived.description),
+            #[cfg(target_has_atomic = "ptr")]
+            Self::Shared(shape) => shape.columns_before_siblings(),
+        }
+    }
+
     fn fingerprint(&self) -> &[u8] {
         match self {
-            Self::Derived(..) => &[],
+            Self::Derived(_) => &[],
             #[cfg(target_has_atomic = "ptr")]
             Self::Shared(shape) => shape.fingerprint(),
         }

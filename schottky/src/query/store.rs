@@ -1,8 +1,7 @@
-//! What a scan needs of a store, and the standard library's ordered collections as stores.
+//! What a scan needs of a store.
 
-use crate::{Error, KeyRange};
-use alloc::collections::{BTreeMap, BTreeSet, btree_map, btree_set};
-use core::{borrow::Borrow, fmt};
+use crate::{Error, ErrorKind, KeyRange};
+use core::fmt;
 
 /// The way that a scan goes through the keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +17,15 @@ impl Direction {
     #[inline]
     pub fn next_of<I: DoubleEndedIterator>(self, rows: &mut I) -> Option<I::Item> {
         if self == Self::Forward { rows.next() } else { rows.next_back() }
+    }
+
+    /// Narrows `range` to what a scan this way comes to after `bound`, where `None` is past the last key.
+    pub(super) fn pass(self, range: &mut KeyRange, bound: Option<&[u8]>) {
+        if self == Self::Forward { range.raise_start(bound) } else { range.lower_end(bound) }
+    }
+
+    pub(super) fn opposite(self) -> Self {
+        if self == Self::Forward { Self::Backward } else { Self::Forward }
     }
 }
 
@@ -57,7 +65,9 @@ impl Direction {
 #[diagnostic::on_unimplemented(
     message = "a `Query<{K}>` cannot scan `{Self}`",
     note = "pass a reference to a `BTreeSet`, a `BTreeMap` or a table, whose keys are bytes or `Key<{K}>`",
-    note = "redb, heed and fjall need schottky's feature `redb`, `heed-scan` or `fjall`; for another store, implement `schottky::query::Store`"
+    note = "a redb table of a generic type goes in `schottky::stores::AnyRedbTable::new(table)`",
+    note = "heed takes `(&database, &transaction)`, and fjall `(&keyspace, &snapshot)` or `(&keyspace, &transaction)`",
+    note = "for another store, implement `schottky::query::Store`"
 )]
 pub trait Store<K> {
     /// A key, perhaps with its value.
@@ -86,33 +96,55 @@ pub trait Store<K> {
     /// Lends a row's key to `read`.
     fn with_key<R>(row: &Self::Row, read: impl FnOnce(&[u8]) -> R) -> R;
 
-    /// The next row whose key `stops` the reading. A store with large rows overrides it, to drop the others unmoved.
+    /// Refuses a table that cannot be scanned. A scan calls it once, before it opens a range.
+    #[doc(hidden)]
+    #[inline]
+    fn __check(&self) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// The one way in which a scan reads: shows `look` each key until it stops or takes one, and gives the row that it
+    /// takes. It gives `None` if `look` stops, or the range ends. A store overrides it if making a row costs more than
+    /// reading its key.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __find(
         &self,
         cursor: &mut Self::Cursor,
         direction: Direction,
-        mut stops: impl FnMut(&[u8]) -> bool,
+        mut look: impl FnMut(&[u8]) -> Look,
     ) -> Option<Result<Self::Row, Self::Error>> {
         loop {
-            match self.next(cursor, direction) {
-                Some(Ok(row))
-                    if !Self::with_key(
-                        &row,
-                        #[inline(always)]
-                        |key| stops(key),
-                    ) => {}
-                read => return read,
+            let read = self.next(cursor, direction);
+            let Some(Ok(row)) = &read else { return read };
+            match Self::with_key(
+                row,
+                #[inline(always)]
+                |key| look(key),
+            ) {
+                Look::Skip => {}
+                Look::Stop => return None,
+                Look::Take => return read,
             }
         }
     }
 }
 
+/// What a scan makes of a key, in [`Store::__find`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Go on to the next key.
+    Skip,
+    /// Give no row, and read no more for now.
+    Stop,
+    /// The key matches: give its row.
+    Take,
+}
+
 /// Why the scan of a store gave no row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ScanError<E> {
-    /// A key is damaged. The scan goes on.
+    /// A key is damaged, and the scan goes on. Or else the query, or a store's reply, cannot be right, and the scan ends.
     Key(Error),
     /// The store failed. The scan ends.
     Store(E),
@@ -124,9 +156,14 @@ impl<E> From<Error> for ScanError<E> {
     }
 }
 
+fn is_damage(kind: ErrorKind) -> bool {
+    !matches!(kind, ErrorKind::OutOfOrder | ErrorKind::EmptyReply | ErrorKind::MixedSchemas | ErrorKind::OrderByVariant)
+}
+
 impl<E: fmt::Display> fmt::Display for ScanError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Key(error) if !is_damage(error.kind()) => error.fmt(f),
             Self::Key(error) => write!(f, "a stored key is damaged: {error}"),
             Self::Store(error) => error.fmt(f),
         }
@@ -136,45 +173,5 @@ impl<E: fmt::Display> fmt::Display for ScanError<E> {
 impl<E: core::error::Error> core::error::Error for ScanError<E> {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         if let Self::Store(error) = self { error.source() } else { None }
-    }
-}
-
-impl<'s, K, T: Borrow<[u8]> + Ord> Store<K> for &'s BTreeSet<T> {
-    type Row = &'s T;
-    type Cursor = btree_set::Range<'s, T>;
-    type Error = Error;
-
-    fn open(&self, range: &KeyRange, _: Direction) -> Result<Self::Cursor, Error> {
-        Ok(self.range::<[u8], _>(range.bounds()))
-    }
-
-    #[inline]
-    fn next(&self, cursor: &mut Self::Cursor, direction: Direction) -> Option<Result<&'s T, Error>> {
-        direction.next_of(cursor).map(Ok)
-    }
-
-    #[inline]
-    fn with_key<R>(row: &&'s T, read: impl FnOnce(&[u8]) -> R) -> R {
-        read(T::borrow(row))
-    }
-}
-
-impl<'s, K, T: Borrow<[u8]> + Ord, V> Store<K> for &'s BTreeMap<T, V> {
-    type Row = (&'s T, &'s V);
-    type Cursor = btree_map::Range<'s, T, V>;
-    type Error = Error;
-
-    fn open(&self, range: &KeyRange, _: Direction) -> Result<Self::Cursor, Error> {
-        Ok(self.range::<[u8], _>(range.bounds()))
-    }
-
-    #[inline]
-    fn next(&self, cursor: &mut Self::Cursor, direction: Direction) -> Option<Result<Self::Row, Error>> {
-        direction.next_of(cursor).map(Ok)
-    }
-
-    #[inline]
-    fn with_key<R>(row: &Self::Row, read: impl FnOnce(&[u8]) -> R) -> R {
-        read(T::borrow(row.0))
     }
 }

@@ -3,15 +3,16 @@
 use super::{
     Query,
     leaf::{Answer, Draft},
-    plan::{Group, Plan},
+    plan::Plan,
     shape::ShapeRef,
+    tree::Tree,
 };
 use crate::{
     KeyFormat, Order, OrderedKey,
     field::stem::Side,
     format::{Content, Format, Frame, Sink, Style, in_format, sink},
     key::{derived::format_of, range::step_past},
-    layout::Slot,
+    layout::{Layout, Slot},
     step::condition::Condition,
 };
 use alloc::vec::Vec;
@@ -34,12 +35,20 @@ pub struct Place<'a> {
     pub raw: bool,
 }
 
+impl Place<'static> {
+    pub(super) fn of_slot(key: &Layout, format: KeyFormat, &Slot { field, column, rank, .. }: &Slot) -> Self {
+        let (literal, nullable) = (key.literal(), field.element.nullable);
+        Self { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw }
+    }
+}
+
 /// A column, for conditions to be made on.
 pub struct Target<K> {
-    shape: ShapeRef,
+    pub(super) shape: ShapeRef,
     format: KeyFormat,
-    variant: Vec<u8>,
-    column: usize,
+    /// For a variant's field, what the keys of that variant start with.
+    pub(super) variant: Vec<u8>,
+    pub(super) column: usize,
     style: Style,
     nullable: bool,
     key: PhantomData<fn() -> K>,
@@ -54,13 +63,17 @@ impl Content for Rank {
     }
 }
 
-struct EdgeOf<C>(C, bool, Style);
+/// The bytes that the first or the last edge of a condition lies beside.
+pub(super) struct EdgeOf<C>(pub C, pub bool, pub Style);
 
 impl<C: Condition> Content for EdgeOf<C> {
     fn write_to<S: Sink>(&self, sink: &mut S) {
         self.0.write_edge(self.1, sink, self.2);
     }
 }
+
+/// The bytes of a column from a start up to an end, if there is one.
+pub(super) type Interval<'a> = (&'a [u8], Option<&'a [u8]>);
 
 /// Where conditions hold, in any order. All their edges are in one buffer.
 #[derive(Default)]
@@ -89,7 +102,7 @@ impl Intervals {
     }
 
     /// They are single values, or there is only one, so any two are the same or apart.
-    fn sorted(&mut self) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> + Clone {
+    fn sorted(&mut self) -> impl Iterator<Item = Interval<'_>> + Clone {
         let at = |range: &Range<usize>| &self.bytes[range.clone()];
         self.list.sort_unstable_by(|a, b| at(&a.0).cmp(at(&b.0)));
         self.list.dedup_by(|a, b| at(&a.0) == at(&b.0));
@@ -99,15 +112,12 @@ impl Intervals {
 
 /// Every key of this shape.
 pub fn all<K>(shape: ShapeRef) -> Query<K> {
-    Query::new(Plan::new(shape, Draft::new(None, Vec::new(), Some(true)).finish()))
+    Query::new(Plan::new(shape, Tree::new(Draft::new(None, Vec::new(), Some(true)).finish())))
 }
 
 impl<K: OrderedKey> Target<K> {
-    pub(super) fn of_slot(&Slot { field, column, rank, .. }: &Slot) -> Self {
-        let (format, literal, nullable) = (format_of::<K>(), K::DESCRIPTION.literal(), field.element.nullable);
-        let place =
-            Place { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw };
-        Self::new(ShapeRef::of::<K>(), place)
+    pub(super) fn of_slot(slot: &Slot) -> Self {
+        Self::new(ShapeRef::of::<K>(), Place::of_slot(&K::DESCRIPTION, format_of::<K>(), slot))
     }
 
     /// The keys of one variant.
@@ -142,7 +152,7 @@ impl<K> Target<K> {
         }
         let style = Frame::KEY.rank();
         Self { shape, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }
-            .holding(intervals, true)
+            .holding(intervals.sorted(), true)
     }
 
     /// The column meets the condition.
@@ -163,27 +173,20 @@ impl<K> Target<K> {
                 );
             }
         }
-        self.holding(intervals, C::IS_WHOLE)
+        self.holding(intervals.sorted(), C::IS_WHOLE)
     }
 
     /// A comparison with NULL: neither it nor its opposite holds for any key.
     pub fn unknown(&self) -> Query<K> {
-        self.query(Draft::new(None, Vec::new(), None))
+        self.query(Tree::new(Draft::new(None, Vec::new(), None).finish()))
     }
 
-    /// Every key, but only the first for each value of the columns up to this one.
-    pub(super) fn distinct(self) -> Query<K> {
-        // A `raw` column ends its key, so each key has a value of its own. Nor do the keys that start with it share that.
-        let group = (!self.is_raw()).then_some(Group { variant: self.variant, column: self.column });
-        Query::new(Plan::new(self.shape, Draft::new(None, Vec::new(), Some(true)).finish()).grouped_by(group))
-    }
-
-    fn is_raw(&self) -> bool {
+    pub(super) fn is_raw(&self) -> bool {
         in_format!(self.format, F => self.style.is_raw::<F>())
     }
 
-    fn query(&self, draft: Draft) -> Query<K> {
-        Query::new(Plan::new(self.shape.clone(), draft.finish()))
+    fn query(&self, tree: Tree) -> Query<K> {
+        Query::new(Plan::new(self.shape.clone(), tree))
     }
 
     /// The tag of a value and that of NULL, where the column has them.
@@ -191,10 +194,14 @@ impl<K> Target<K> {
         (self.style.has_tag::<F>().then(|| self.style.present::<F>()), self.nullable.then(|| self.style.null::<F>()))
     }
 
-    fn holding(&self, mut intervals: Intervals, are_points: bool) -> Query<K> {
+    fn holding<'a>(&self, intervals: impl Iterator<Item = Interval<'a>> + Clone, are_points: bool) -> Query<K> {
+        self.query(self.tree(intervals, are_points))
+    }
+
+    /// The condition that holds in these intervals, which are in order and apart.
+    pub(super) fn tree<'a>(&self, intervals: impl Iterator<Item = Interval<'a>> + Clone, are_points: bool) -> Tree {
         let (present, null) = in_format!(self.format, F => self.tags::<F>());
-        let is_empty_list = are_points && intervals.list.is_empty();
-        let intervals = intervals.sorted();
+        let is_empty_list = are_points && intervals.clone().next().is_none();
         let is_null = |start: &[u8]| null.is_some_and(|null| start == [null]);
         // NULL is unknown to a condition on values, unless it is asked for, or there is no value to compare it with.
         let of_null: Answer = if intervals.clone().any(|(start, _)| is_null(start)) {
@@ -216,6 +223,6 @@ impl<K> Target<K> {
         }
         present.inspect(|present| draft.push(&[present + 1], None, false));
         null.filter(|_| null > present).inspect(|&null| push_null(&mut draft, null));
-        self.query(draft)
+        Tree::new(draft.finish())
     }
 }

@@ -3,7 +3,7 @@
 //! A `not` goes down to the leaves at once, where each wants `true` or `false`. An unknown answer is neither, which is
 //! SQL's logic with two values in place of three.
 
-use super::{Shared, leaf::Leaf};
+use super::{Shared, leaf::Leaf, shape::Cut, stretch::Stretch};
 use alloc::{vec, vec::Vec};
 use core::fmt;
 
@@ -18,13 +18,61 @@ struct Node {
 
 /// The smaller operand of a join comes last, and only that is reached by recursion. So no tree is deep.
 #[derive(Clone)]
-pub(super) struct Tree(Vec<Node>);
+pub(super) struct Tree {
+    nodes: Vec<Node>,
+    pub summary: Summary,
+    /// What [`Self::simplified`] gives, once it has been asked for. The pages of a query share it.
+    #[cfg(feature = "std")]
+    simplified: std::sync::OnceLock<Shared<Self>>,
+}
+
+/// What is known of a tree without going through it.
+#[derive(Clone, Copy)]
+pub(super) struct Summary {
+    /// How many segments its leaves have.
+    pub size: usize,
+    /// The first column that it names. A condition on the whole key counts as one on column 0.
+    pub first_column: usize,
+    /// How many columns matter to it: up to the last that it names, and the next for its literal.
+    pub width: usize,
+    /// A bit for each column that it names, and the last for all the later ones.
+    named: u64,
+    names_a_column_twice: bool,
+    pub has_cursor: bool,
+}
+
+impl Summary {
+    fn of(leaf: &Leaf) -> Self {
+        let own = Self {
+            size: leaf.segments.len(),
+            first_column: leaf.column.unwrap_or(0),
+            width: leaf.column.map_or(1, |column| column + 2),
+            named: leaf.column.map_or(0, |column| 1 << column.min(63)),
+            names_a_column_twice: false,
+            has_cursor: leaf.cursor.is_some(),
+        };
+        leaf.branches().iter().fold(own, |all, branch| all.join(branch.summary))
+    }
+
+    fn join(self, other: Self) -> Self {
+        Self {
+            size: self.size + other.size,
+            first_column: self.first_column.min(other.first_column),
+            width: self.width.max(other.width),
+            named: self.named | other.named,
+            names_a_column_twice: self.names_a_column_twice
+                || other.names_a_column_twice
+                || self.named & other.named != 0,
+            has_cursor: self.has_cursor || other.has_cursor,
+        }
+    }
+}
 
 /// A value that is worked out from the leaves up.
 pub(super) trait Fold<'t> {
     type Value;
 
-    fn leaf(&mut self, leaf: &'t Leaf, wanted: bool) -> Self::Value;
+    fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> Self::Value;
 
     /// `right` works out the other operand.
     fn join(&mut self, is_and: bool, left: Self::Value, right: impl FnOnce(&mut Self) -> Self::Value) -> Self::Value;
@@ -48,30 +96,116 @@ fn fold<'t, F: Fold<'t>>(nodes: &'t [Node], folder: &mut F) -> F::Value {
 }
 
 impl Tree {
+    fn of_nodes(nodes: Vec<Node>, summary: Summary) -> Self {
+        Self {
+            nodes,
+            summary,
+            #[cfg(feature = "std")]
+            simplified: std::sync::OnceLock::new(),
+        }
+    }
+
+    /// The keys for which the leaf's answer is `wanted`.
+    pub fn wanting(leaf: Shared<Leaf>, wanted: bool) -> Self {
+        let summary = Summary::of(&leaf);
+        Self::of_nodes(vec![Node { leaf, wanted, is_and: true, len: 1 }], summary)
+    }
+
     pub fn new(leaf: Leaf) -> Self {
-        Self(vec![Node { leaf: Shared::new(leaf), wanted: true, is_and: true, len: 1 }])
+        Self::wanting(Shared::new(leaf), true)
     }
 
     pub fn join(self, other: Self, is_and: bool) -> Self {
-        let (mut left, mut right) = if self.0.len() < other.0.len() { (other.0, self.0) } else { (self.0, other.0) };
+        let summary = self.summary.join(other.summary);
+        let (mut left, mut right) =
+            if self.nodes.len() < other.nodes.len() { (other.nodes, self.nodes) } else { (self.nodes, other.nodes) };
         (right[0].is_and, right[0].len) = (is_and, right.len());
         left.append(&mut right);
-        Self(left)
+        Self::of_nodes(left, summary)
     }
 
-    pub fn negate(&mut self) {
-        for node in &mut self.0 {
+    /// The opposite of a tree that has no branches.
+    pub fn negated(mut self) -> Self {
+        for node in &mut self.nodes {
             (node.wanted, node.is_and) = (!node.wanted, !node.is_and);
         }
+        Self::of_nodes(self.nodes, self.summary)
+    }
+
+    /// The same condition, in the form that is quickest to ask.
+    pub fn simplified(tree: &Shared<Self>) -> Shared<Self> {
+        let simplify = || Shared::new(super::simplify::simplify(tree));
+        if !tree.summary.names_a_column_twice {
+            return tree.clone();
+        }
+        #[cfg(feature = "std")]
+        return tree.simplified.get_or_init(simplify).clone();
+        #[cfg(not(feature = "std"))]
+        simplify()
+    }
+
+    /// The best form for judging one key: [`Self::simplified`] if that can be kept for the next key.
+    pub fn for_one_key(&self) -> &Self {
+        #[cfg(feature = "std")]
+        if self.summary.names_a_column_twice {
+            return self.simplified.get_or_init(|| Shared::new(super::simplify::simplify(self)));
+        }
+        self
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fold<'t, F: Fold<'t>>(&'t self, mut folder: F) -> F::Value {
-        fold(&self.0, &mut folder)
+        fold(&self.nodes, &mut folder)
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = &Leaf> {
-        self.0.iter().map(|node| &*node.leaf)
+        self.nodes.iter().map(|node| &*node.leaf)
+    }
+
+    /// Whether a whole key meets the condition.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn holds(&self, key: &[u8], cuts: &[Cut]) -> bool {
+        struct Holds<'k>(&'k [u8], &'k [Cut]);
+
+        impl<'t> Fold<'t> for Holds<'_> {
+            type Value = bool;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> bool {
+                leaf.holds(wanted, self.0, self.1)
+            }
+
+            #[inline]
+            fn join(&mut self, is_and: bool, left: bool, right: impl FnOnce(&mut Self) -> bool) -> bool {
+                if left == is_and { right(self) } else { left }
+            }
+        }
+
+        self.fold(Holds(key, cuts))
+    }
+
+    /// What the condition says around a position whose known columns are `cuts`.
+    pub fn stretch<'a>(&'a self, position: &'a [u8], cuts: &[Cut]) -> Stretch<'a> {
+        struct Around<'a, 'c>(&'a [u8], &'c [Cut]);
+
+        impl<'a> Fold<'a> for Around<'a, '_> {
+            type Value = Stretch<'a>;
+
+            fn leaf(&mut self, leaf: &'a Shared<Leaf>, wanted: bool) -> Stretch<'a> {
+                leaf.stretch(wanted, self.0, self.1)
+            }
+
+            fn join(
+                &mut self,
+                is_and: bool,
+                left: Stretch<'a>,
+                right: impl FnOnce(&mut Self) -> Stretch<'a>,
+            ) -> Stretch<'a> {
+                left.join(right(self), is_and)
+            }
+        }
+
+        self.fold(Around(position, cuts))
     }
 }
 
@@ -83,7 +217,7 @@ impl fmt::Debug for Tree {
         impl<'t> Fold<'t> for Shown<'_, '_> {
             type Value = fmt::Result;
 
-            fn leaf(&mut self, leaf: &'t Leaf, wanted: bool) -> fmt::Result {
+            fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> fmt::Result {
                 leaf.show(wanted, self.0)
             }
 

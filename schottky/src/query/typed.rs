@@ -1,17 +1,21 @@
 //! The query itself.
 
 use super::{
-    ColumnOf, Ranges, Scan, Seeker, Store,
+    ColumnOf, Cursor, Direction, Distinct, DistinctLast, LeadingColumns, Ordered, Ranges, Scan, Seeker, Store,
+    order::Arrangement,
     plan::Plan,
-    shape::ShapeRef,
+    selected::Selected,
+    shape::{Derived, ShapeRef},
     target::{Target, all},
+    terms::{MOST_COLUMNS, Terms},
 };
 use crate::{
     Error, OrderedKey,
-    layout::Slot,
+    format::Frame,
+    layout::{Layout, Slot},
     step::{
         Step,
-        chain::{Chain, Visitor},
+        chain::{Chain, Visitor, style_of},
         condition::Condition,
     },
 };
@@ -44,7 +48,7 @@ use core::{fmt, marker::PhantomData, ops::Not};
 /// ```
 #[must_use = "a query does nothing until it scans"]
 pub struct Query<K> {
-    plan: Plan,
+    pub(super) plan: Plan,
     key: PhantomData<fn() -> K>,
 }
 
@@ -70,35 +74,44 @@ impl<K: OrderedKey> Query<K> {
 
     /// Every key of this type.
     pub fn all() -> Self {
-        all(ShapeRef::of::<K>())
+        match K::DESCRIPTION {
+            Layout::Enum { .. } => all(ShapeRef::of::<K>()),
+            _ => Self::new(Plan::of_terms(Derived::of::<K>(), Terms::default())),
+        }
+    }
+
+    /// The field at `slot` meets the condition.
+    #[inline]
+    pub(super) fn meeting(slot: &Slot, condition: impl Condition) -> Self {
+        if slot.rank.is_none()
+            && slot.column < MOST_COLUMNS
+            && let Some(terms) = Terms::of::<K::__Format, _>(slot.column, style_of(slot, Frame::KEY), condition)
+        {
+            return Self::new(Plan::of_terms(Derived::of::<K>(), terms));
+        }
+        Target::of_slot(slot).meeting(condition)
     }
 }
 
 impl<K> Query<K> {
+    #[inline]
     pub(super) fn new(plan: Plan) -> Self {
         Self { plan, key: PhantomData }
     }
 
-    /// The keys that both queries match.
-    ///
-    /// # Panics
-    /// If they were made at run time, from different schemas.
+    /// The keys that both queries match. If they were made at run time from different schemas, its scan is one error.
+    #[inline]
     pub fn and(self, other: Self) -> Self {
-        Self::new(self.plan.join(other.plan, true))
+        Self::new(self.plan.and(other.plan))
     }
 
-    /// The keys that either query matches.
-    ///
-    /// # Panics
-    /// As [`and`](Self::and).
+    /// The keys that either query matches. As with [`and`](Self::and), they must have one schema.
     pub fn or(self, other: Self) -> Self {
-        Self::new(self.plan.join(other.plan, false))
+        Self::new(self.plan.or(other.plan))
     }
 
-    /// Only the first match for each value of the fields up to and including `column`, in whichever direction it scans.
-    ///
-    /// This applies last, to the whole query, and `and`, `or` and `!` keep it. With a variant's field, it leaves the
-    /// keys of other variants as they are.
+    /// The first match for each value of the leading fields, from whichever end it is scanned. As in SQL, name them all:
+    /// one column, or a tuple. With a variant's fields, it leaves the keys of other variants as they are.
     ///
     /// ```
     /// use schottky::{OrderedKey, Query};
@@ -113,15 +126,57 @@ impl<K> Query<K> {
     /// let snapshot = v.time.within(..=25).distinct_on(v.id);
     /// assert!(snapshot.scan(&versions).map(Result::unwrap).eq(&[(1, 20), (2, 15)].map(key)));
     /// ```
-    ///
-    /// # Panics
-    /// As [`and`](Self::and).
-    pub fn distinct_on(self, column: impl ColumnOf<K>) -> Self {
-        self.and(column.__target().distinct())
+    pub fn distinct_on(self, leading: impl LeadingColumns<K>) -> Distinct<K> {
+        Distinct(Selected::distinct(self.plan, &leading.__last(), Direction::Forward))
     }
 
-    /// The part of the query above `key`: the next page, after one that ended with `key`. It never matches more than the
-    /// query, wherever `key` comes from. With [`distinct_on`](Self::distinct_on) it passes the key's whole group.
+    /// Like [`distinct_on`](Self::distinct_on), but gives the last match of each group.
+    ///
+    /// ```
+    /// use schottky::{OrderedKey, Query};
+    /// use std::collections::BTreeSet;
+    ///
+    /// #[derive(OrderedKey)]
+    /// struct Reading { site: u8, sensor: u8, time: u64 }
+    ///
+    /// let key = |(sensor, time)| Reading { site: 1, sensor, time }.to_vec();
+    /// let readings = BTreeSet::from([(1, 10), (1, 20), (2, 15)].map(key));
+    /// let r = Query::<Reading>::columns();
+    /// let latest = Query::all().distinct_on_last((r.site, r.sensor));
+    /// assert!(latest.scan(&readings).map(Result::unwrap).eq(&[(1, 20), (2, 15)].map(key)));
+    /// ```
+    pub fn distinct_on_last(self, leading: impl LeadingColumns<K>) -> DistinctLast<K> {
+        DistinctLast(Selected::distinct(self.plan, &leading.__last(), Direction::Backward))
+    }
+
+    /// The matches in the order of this field and those after it, each in its declared direction, and then of those
+    /// before it.
+    ///
+    /// It merges one run of keys for each value of the earlier fields, whether the query lists those values or the scan
+    /// has to find them. The first row costs a seek or two for each run, and it holds a few rows of each.
+    ///
+    /// ```
+    /// use schottky::{OrderedKey, Query};
+    /// use std::collections::BTreeSet;
+    ///
+    /// #[derive(OrderedKey)]
+    /// struct Post { feed: u32, #[key(desc)] time: u64 }
+    ///
+    /// let key = |(feed, time)| Post { feed, time }.to_vec();
+    /// let posts = BTreeSet::from([(1, 10), (1, 30), (2, 20), (3, 40)].map(key));
+    /// let p = Query::<Post>::columns();
+    /// let newest = p.feed.any_of([1, 2]).order_by(p.time);
+    /// assert!(newest.scan(&posts).map(Result::unwrap).eq(&[(1, 30), (2, 20), (1, 10)].map(key)));
+    /// ```
+    pub fn order_by(self, column: impl ColumnOf<K>) -> Ordered<K> {
+        Ordered(Selected::ordered(self.plan, &column.__target()))
+    }
+
+    /// The rows that follow `key`: the next page, after one that ended with `key`. It never matches more than the query,
+    /// wherever `key` comes from.
+    ///
+    /// A cursor is a place in the final order, and passes its row's whole group, even if [`order_by`](Self::order_by) or
+    /// [`distinct_on`](Self::distinct_on) is called later.
     ///
     /// ```
     /// use schottky::{OrderedKey, Query};
@@ -136,22 +191,21 @@ impl<K> Query<K> {
     /// assert_eq!(query.after(page[3]).scan(&index).count(), 2);
     /// # Ok::<(), schottky::Error>(())
     /// ```
-    pub fn after(&self, key: impl AsRef<[u8]>) -> Self {
-        Self::new(self.plan.beyond(key.as_ref(), super::Direction::Forward))
+    pub fn after(&self, key: impl Cursor<K>) -> Self {
+        Self::new(self.plan.beyond(key.__bytes(), Direction::Forward))
     }
 
-    /// The part of the query below `key`, or below its group: the next page of a scan in reverse.
-    pub fn before(&self, key: impl AsRef<[u8]>) -> Self {
-        Self::new(self.plan.beyond(key.as_ref(), super::Direction::Backward))
+    /// The rows that come before `key`: the next page of a scan in reverse.
+    pub fn before(&self, key: impl Cursor<K>) -> Self {
+        Self::new(self.plan.beyond(key.__bytes(), Direction::Backward))
     }
 
-    /// Whether `key` meets the condition, which takes no account of `distinct_on`. A sibling type's key, whose literals
-    /// differ, does not.
+    /// Whether `key` meets the condition. A sibling type's key, whose literals differ, does not.
     ///
     /// # Errors
     /// If the key does not consist of whole fields. As in [`OrderedKey::prefix_len`], their values are not checked.
     pub fn matches(&self, key: impl AsRef<[u8]>) -> Result<bool, Error> {
-        self.plan.matches(key.as_ref())
+        self.plan.matches(key.as_ref(), &Arrangement::Keys)
     }
 
     /// Ranges that hold every match, in key order and with no overlap. They are made one at a time, since lists on
@@ -169,12 +223,12 @@ impl<K> Query<K> {
     /// assert!(query.ranges().eq([1, 4].map(|thread| Post::prefix().thread(thread).time_in(100..).range())));
     /// ```
     pub fn ranges(&self) -> Ranges {
-        Ranges::new(self.plan.clone())
+        Ranges::new(self.plan.prepare(&Arrangement::Keys))
     }
 
-    /// Whether the [`ranges`](Self::ranges) hold no key of this type but the rows of a scan. They do for equalities or
-    /// lists on the leading fields and then one condition on the next. In other cases this may be false, and it is with
-    /// `distinct_on`.
+    /// Whether the [`ranges`](Self::ranges) hold only matches. They do for equalities or lists on the leading fields and
+    /// then one condition on the next, unless that leaves open a later literal, by which a sibling type could differ. In
+    /// other cases this may be false.
     #[must_use]
     pub fn is_exact(&self) -> bool {
         self.plan.is_exact()
@@ -184,13 +238,27 @@ impl<K> Query<K> {
     ///
     /// It steps over a few misses and then seeks. It passes over the keys of sibling types. A damaged key that it cannot
     /// rule out is one `Err`, and the scan goes on; after an error of the store's own, it ends.
+    #[inline]
     pub fn scan<S: Store<K>>(&self, store: S) -> Scan<K, S> {
-        Scan::new(self.plan.clone(), store)
+        Scan::new(&self.plan, &Arrangement::Keys, store)
     }
 
-    /// A scan that does no I/O, for a store that is asynchronous or remote.
+    /// The rows that [`scan`](Self::scan) gives, from one end of an asynchronous store.
+    ///
+    /// It asks for more rows at a time while they are of use, and for fewer while it seeks. It is `Send` where the store
+    /// and its futures are, needs no pinning, and is safe to drop at any point.
+    #[cfg(feature = "async")]
+    pub fn stream<S: super::AsyncStore<K>>(
+        &self,
+        store: S,
+        direction: Direction,
+    ) -> impl futures_core::FusedStream<Item = Result<S::Row, S::Error>> + Unpin + use<K, S> {
+        super::stream::stream(&self.plan, &Arrangement::Keys, store, direction)
+    }
+
+    /// A forward scan for which you do the reading.
     pub fn seeker(&self) -> Seeker {
-        Seeker::new(self.plan.clone())
+        Seeker::new(&self.plan, &Arrangement::Keys)
     }
 }
 
@@ -198,9 +266,8 @@ impl<K> Query<K> {
 impl<K> Not for Query<K> {
     type Output = Self;
 
-    fn not(mut self) -> Self {
-        self.plan.negate();
-        self
+    fn not(self) -> Self {
+        Self::new(self.plan.negated())
     }
 }
 
@@ -221,7 +288,7 @@ impl<K: OrderedKey, S: Step<Key = K>> From<S> for Query<K> {
             }
 
             fn field(&mut self, slot: &Slot, condition: &impl Condition) {
-                self.add(Target::of_slot(slot).meeting(*condition));
+                self.add(Query::meeting(slot, *condition));
             }
         }
 

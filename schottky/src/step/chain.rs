@@ -3,12 +3,9 @@
 use super::condition::Condition;
 use crate::{
     OrderedKey,
-    field::stem::Side,
+    field::{edge::Edge, stem::Side},
     format::{Content, Format, Frame, Sink, Style, frame::Shell},
-    key::{
-        derived::{root, shell},
-        range::Edge,
-    },
+    key::derived::{root, shell},
     layout::{Layout, Opening, Slot},
 };
 
@@ -199,7 +196,7 @@ impl<P: Chain> Content for Beside<P> {
 pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P) -> Option<[Edge<Beside<P>>; 2]> {
     let edge = |is_last| {
         let side = chain.side(is_last, K::__Format::SIZES.has_raw)?;
-        Some(Edge { prefix: Beside(Bare::of::<K>(chain), is_last), past: side == Side::Past })
+        Some(Edge { bytes: Beside(Bare::of::<K>(chain), is_last), is_past: side == Side::Past })
     };
     Some([edge(false)?, edge(true)?])
 }

@@ -1,7 +1,7 @@
 use super::typed::{Cell, Holds, Redb, StoredKey};
 use crate::{
     Key, KeyRange,
-    query::{Direction, ScanError, Store},
+    query::{Direction, ScanError, Store, private::Look},
 };
 use alloc::borrow::Cow;
 use core::{cmp::Ordering, fmt, marker::PhantomData};
@@ -129,13 +129,18 @@ macro_rules! stores {
                 &self,
                 cursor: &mut Self::Cursor,
                 direction: Direction,
-                mut stops: impl FnMut(&[u8]) -> bool,
+                mut look: impl FnMut(&[u8]) -> Look,
             ) -> Option<Result<Self::Row, Self::Error>> {
                 loop {
                     let read = if direction == Direction::Forward { cursor.next() } else { cursor.next_back() };
-                    if !matches!(&read, Some(Ok((key, _))) if !stops(T::as_bytes(&key.value()).as_ref())) {
-                        return read.map(|row| row.map_err(ScanError::Store));
+                    if let Some(Ok((key, _))) = &read {
+                        match look(T::as_bytes(&key.value()).as_ref()) {
+                            Look::Skip => continue,
+                            Look::Stop => return None,
+                            Look::Take => {}
+                        }
                     }
+                    return read.map(|row| row.map_err(ScanError::Store));
                 }
             }
         }

@@ -86,7 +86,7 @@ fn each_tenant_has_its_own_rows<S: Store>() {
 
         let f = Query::<File>::columns();
         let query = f.tenant.is(tenant).and(!f.id.is(1));
-        let read = |end| store.query(&Read { query: query.clone(), ends: [end; 2], limit: usize::MAX });
+        let read = |end| store.query(&Read { query: schottky::query::Selection::__selected(&query), ends: [end; 2], limit: usize::MAX });
         let [first, _, last] = rows_of(tenant).map(Some);
         assert_eq!(read(Direction::Forward), [first.clone(), last.clone()]);
         assert_eq!(read(Direction::Backward), [last, first]);

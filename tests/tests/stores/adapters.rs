@@ -40,7 +40,6 @@ impl Store for Map {
     }
 
     fn scan(&self, range: &KeyRange, direction: Direction, limit: usize) -> Vec<Vec<u8>> {
-        assert!(self.0.range::<[u8], _>(range.bounds()).eq(self.0.range(typed(range))));
         take(self.0.range(typed(range)).map(|(key, ())| key.clone().into()), direction, limit)
     }
 
@@ -50,7 +49,8 @@ impl Store for Map {
     }
 
     fn query<K>(&self, read: &Read<K>) -> Found {
-        agreed([read.from(&self.0), read.from(&BTreeSet::from_iter(self.0.keys().map(Key::as_bytes)))])
+        let typed = BTreeSet::from_iter(self.0.keys().map(|key| Key::<K>::from_bytes(key.as_bytes())));
+        agreed([read.from(&typed), read.from(&BTreeSet::from_iter(self.0.keys().map(Key::as_bytes)))])
     }
 }
 

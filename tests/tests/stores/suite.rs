@@ -5,8 +5,9 @@ use crate::{
     tables::{Cases, Questions, classic, compact, compact_extremes, raw_questions},
 };
 use schottky::{
+    __private::Selected,
     KeyRange, OrderedKey, Query,
-    query::{self, Direction},
+    query::{self, Direction, Selection},
 };
 
 pub trait Store {
@@ -27,7 +28,7 @@ pub type Found = Vec<Option<Vec<u8>>>;
 
 /// A scan of a query, which takes its rows from the two `ends` in turn.
 pub struct Read<K> {
-    pub query: Query<K>,
+    pub query: Selected<K>,
     pub ends: [Direction; 2],
     pub limit: usize,
 }
@@ -151,7 +152,7 @@ pub fn a_damaged_key_is_one_error_and_the_scan_goes_on<S: Store>() {
     let [first, cut, last] = ["A", "B", "C"].map(|origin| compact::Flight::from((origin, Some(1), 7)).to_vec());
     let mut store = S::open();
     store.insert(&[first.clone(), cut[..cut.len() - 1].into(), last.clone()]);
-    let query = Query::<compact::Flight>::columns().number.within(..);
+    let query = Query::<compact::Flight>::columns().number.within(..).__selected();
     let read = |end| store.query(&Read { query: query.clone(), ends: [end; 2], limit: usize::MAX });
     let expected = [Some(first), None, Some(last)];
     assert_eq!(read(Direction::Forward), expected);

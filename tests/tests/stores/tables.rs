@@ -1,6 +1,6 @@
 //! Tables in each key format, with ranges and queries on them. What each should give comes from plain comparisons.
 
-use schottky::{KeyRange, OrderedKey, Query};
+use schottky::{__private::Selected, KeyRange, OrderedKey, Query, query::Selection};
 use std::cmp::Reverse;
 
 /// Sorted keys, and ranges with the keys that each must hold.
@@ -35,12 +35,12 @@ impl Cases {
 /// The keys of a store, and queries with the keys that each must give.
 pub struct Questions<K> {
     pub keys: Vec<Vec<u8>>,
-    pub queries: Vec<(Query<K>, Vec<Vec<u8>>)>,
+    pub queries: Vec<(Selected<K>, Vec<Vec<u8>>)>,
 }
 
 impl<K: OrderedKey> Questions<K> {
     fn of<const N: usize>(rows: &[K], queries: [(Query<K>, Wanted<K>); N]) -> Self {
-        let queries = queries.map(|(query, wanted)| (query, keys_where(rows, wanted))).into();
+        let queries = queries.map(|(query, wanted)| (query.__selected(), keys_where(rows, wanted))).into();
         Self { keys: keys_where(rows, |_| true), queries }
     }
 }
@@ -125,9 +125,15 @@ macro_rules! tables {
                         let is_listed = row.number < 200 && row.number % 2 == 0;
                         ["LGA", "JF"].contains(&&*row.origin) && matches!(row.delay, None | Some(0)) && is_listed
                     }),
+                ]);
+                let mut by_number = Vec::from_iter(flights.iter().filter(|row| row.origin != "JF"));
+                by_number.sort_by_key(|row| row.number);
+                questions.queries.extend([
                     // Each pair of an origin and a delay has one row in any 56 numbers.
-                    (f.number.within(100..).distinct_on(f.delay), |row| (100..156).contains(&row.number)),
-                    (Query::all().distinct_on(f.origin), |row| row.delay == Some(i32::MAX) && row.number < 56),
+                    (f.number.within(100..).distinct_on((f.origin, f.delay)).__selected(), keys_where(&flights, |row| (100..156).contains(&row.number))),
+                    (f.number.within(..156).distinct_on_last((f.origin, f.delay)).__selected(), keys_where(&flights, |row| (100..156).contains(&row.number))),
+                    (Query::all().distinct_on(f.origin).__selected(), keys_where(&flights, |row| row.delay == Some(i32::MAX) && row.number < 56)),
+                    ((!f.origin.is("JF")).order_by(f.number).__selected(), by_number.into_iter().map(Flight::to_vec).collect()),
                 ]);
                 questions.keys.extend([b"e".into(), Gate(0).to_vec()]);
                 questions
@@ -188,7 +194,6 @@ pub fn raw_questions() -> Questions<Raw> {
         &RAW_KEYS.map(|bytes| Raw(bytes.into())),
         [
             (Query::all(), |_| true),
-            (Query::all().distinct_on(bytes), |_| true),
             (bytes.is(empty), |row| row.0.is_empty()),
             (bytes.any_of([empty, a, ff]), |row| [&b""[..], b"a", b"\xff"].contains(&&*row.0)),
             (!bytes.is(a), |row| row.0 != b"a"),

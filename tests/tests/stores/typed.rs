@@ -26,7 +26,7 @@ fn a_key_compares_and_hashes_as_its_bytes() {
     assert!(lap(2.0) < lap(1.0));
     let set = HashSet::from([lap(f32::NAN), lap(f32::NAN).clone(), lap(1.0)]);
     assert_eq!(set.len(), 2);
-    assert!(set.contains(&Lap { speed: 1.0 }.to_vec()[..]));
+    assert!(set.contains(&Key::from_bytes(Lap { speed: 1.0 }.to_vec())));
 }
 
 #[test]

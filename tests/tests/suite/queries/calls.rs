@@ -4,7 +4,7 @@ use super::Counting;
 use allocation_counter::measure;
 use schottky::{
     ErrorKind, Key, KeyRange, OrderedKey, Query,
-    query::{ScanError, Verdict},
+    query::{ScanError, Selection, Verdict},
 };
 use schottky_tests::in_each_format;
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,7 +38,7 @@ macro_rules! suite {
             let steps = ["JFK", "LGA"].map(|origin| [Some(2), Some(1), None].map(|delay| Flight::prefix().origin(origin).delay(delay).number_in(5..).range()));
             assert_eq!((query.ranges().collect::<Vec<_>>(), query.is_exact()), (steps.concat(), true));
             assert!(query.after(key("JFK", Some(1), 9)).is_exact());
-            for inexact in [f.delay.is(None), f.origin.within("A".."B").and(f.delay.is(None)), query.clone().or(f.number.is(1)), query.distinct_on(f.origin)] {
+            for inexact in [f.delay.is(None), f.origin.within("A".."B").and(f.delay.is(None)), query.clone().or(f.number.is(1))] {
                 assert!(!inexact.is_exact(), "{inexact:?}");
             }
             let merged = f.origin.within(.."K").or(f.origin.within("E".."M"));
@@ -71,10 +71,11 @@ macro_rules! suite {
         fn a_selective_query_reads_little_from_either_end() {
             let (store, f) = (flights(), Query::<Flight>::columns());
             for (query, rows, most_opens, most_reads) in [
-                (f.delay.is(Some(50)), 90, 7, 160),
-                (Query::all().distinct_on(f.origin), 3, 7, 70),
-                (f.origin.any_of(["EWR", "LGA"]).and(f.delay.any_of([Some(7), Some(70)])).and(f.number.is(3)), 4, 5, 50),
-                (f.origin.is("JFK").and(f.delay.within(10..20)), 300, 1, 301),
+                (f.delay.is(Some(50)).__selected(), 90, 7, 160),
+                (Query::all().distinct_on(f.origin).__selected(), 3, 7, 70),
+                (Query::all().distinct_on_last(f.origin).__selected(), 3, 7, 70),
+                (f.origin.any_of(["EWR", "LGA"]).and(f.delay.any_of([Some(7), Some(70)])).and(f.number.is(3)).__selected(), 4, 4, 8),
+                (f.origin.is("JFK").and(f.delay.within(10..20)).__selected(), 300, 1, 301),
             ] {
                 for backwards in [false, true] {
                     let scan = query.scan(&store);
@@ -207,7 +208,7 @@ macro_rules! suite {
         #[test]
         fn a_cursor_from_anywhere_never_widens() {
             let (store, f) = (flights(), Query::<Flight>::columns());
-            let query = f.origin.is("JFK").distinct_on(f.delay);
+            let query = f.origin.is("JFK").distinct_on((f.origin, f.delay));
             let before_any_group = Flight::prefix().origin("JFK").to_vec();
             for (cursor, after) in [(vec![], 100), (key("EWR", None, 0), 100), (before_any_group, 100), (key("JFK", Some(10), 29), 10), (vec![0xff], 0)] {
                 assert_eq!(query.after(&cursor).scan(&store).count(), after);
@@ -255,8 +256,7 @@ fn a_query_shows_its_bytes() {
     let s = Query::<Seat>::columns();
     assert_eq!(
         format!("{:?}", s._0.is(1).and(!s._1.within(5..)).distinct_on(s._0).after([0, 9])),
-        "Query(column 0 in [KeyRange([01]..[02])] and (column 1 in [KeyRange([]..[05])]) and (key in [KeyRange([]..)]) \
-         and (key in [KeyRange([01]..)]), distinct on column 0)"
+        "Distinct(column 0 in [KeyRange([01]..[02])] and (column 1 in [KeyRange([]..[05])]), after [00, 09], up to column 0)"
     );
     assert!(Query::<Seat>::all().ranges().eq([KeyRange::new(&[], None)]));
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod model;
 mod random;
+mod remote;
 
 use schottky::{
     Error, KeyRange,

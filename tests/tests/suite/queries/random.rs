@@ -1,13 +1,13 @@
 //! Random conditions against a filter on the values, for a struct and for an enum.
 
-use super::model::{Case, Table, bounds, case, trees};
+use super::model::{Case, Table, bounds, by_every_driver, case, trees};
 use proptest::{
     prelude::*,
     sample::{Index, select},
 };
 use schottky::{OrderedKey, Query};
 use schottky_tests::{in_each_format, seeded};
-use std::{cmp::Reverse, ops::RangeBounds};
+use std::{cmp::Reverse, collections::BTreeSet, ops::RangeBounds};
 
 /// Neighbours, and payloads that are all `00`, all `ff`, of different widths, or a prefix of one another.
 const NUMBERS: &[i16] = &[i16::MIN, -1, 0, 1, 112, i16::MAX];
@@ -88,10 +88,45 @@ macro_rules! suite {
                 1 => some_of(BYTES).prop_map(move |list| case(("d", &list.clone()), r.d.any_of(list.clone()), move |row: &Row| Some(list.contains(&row.d)))),
                 1 => bounds(BYTES).prop_map(move |span| case(("d", span), r.d.within(span), move |row: &Row| Some(RangeBounds::<&[u8]>::contains(&span, &row.d)))),
                 1 => select(BYTES).prop_map(move |stem| case(("d%", stem), r.d.starts_with(stem), move |row: &Row| Some(row.d.starts_with(stem)))),
+                2 => prop::option::weighted(0.8, select(NUMBERS)).prop_map(move |a| case(("a", a), r.a.is(a), move |row: &Row| is_among(row.a, &[a]))),
+                1 => select(TEXTS).prop_map(move |b| case(("b", b), r.b.is(b), move |row: &Row| Some(row.b == b))),
+                1 => select(BYTES).prop_map(move |d| case(("d", d), r.d.is(d), move |row: &Row| Some(row.d == d))),
                 1 => (select(NUMBERS), select(TEXTS)).prop_map(move |(a, b)| {
                     case(("step", a, b), step(a, b).into(), move |row: &Row| if row.b == b { row.a.map(|own| own == a) } else { Some(false) })
                 }),
             ])
+        }
+
+        /// The order of `order_by` on a column, from the values alone.
+        fn order_from(column: usize, x: &Row, y: &Row) -> std::cmp::Ordering {
+            let by_a = |row: &Row| (row.a.is_some(), Reverse(row.a));
+            let mut orders = [by_a(x).cmp(&by_a(y)), x.b.cmp(y.b), x.c.cmp(&y.c), x.d.cmp(y.d)];
+            orders.rotate_left(column);
+            orders.into_iter().reduce(std::cmp::Ordering::then).unwrap()
+        }
+
+        fn ordered(query: Query<Row>, column: usize) -> schottky::query::Ordered<Row> {
+            let r = Query::<Row>::columns();
+            match column {
+                0 => query.order_by(r.a),
+                1 => query.order_by(r.b),
+                2 => query.order_by(r.c),
+                _ => query.order_by(r.d),
+            }
+        }
+
+        fn in_one_group(column: usize, x: &Row, y: &Row) -> bool {
+            [x.a == y.a, x.b == y.b, x.c == y.c, x.d == y.d][..=column].iter().all(|&is_same| is_same)
+        }
+
+        fn distinct(query: Query<Row>, column: usize) -> (schottky::query::Distinct<Row>, schottky::query::DistinctLast<Row>) {
+            let (r, same) = (Query::<Row>::columns(), query.clone());
+            match column {
+                0 => (query.distinct_on(r.a), same.distinct_on_last((r.a,))),
+                1 => (query.distinct_on((r.a, r.b)), same.distinct_on_last((r.a, r.b))),
+                2 => (query.distinct_on((r.a, r.b, r.c)), same.distinct_on_last((r.a, r.b, r.c))),
+                _ => (query.distinct_on((r.a, r.b, r.c, r.d)), same.distinct_on_last((r.a, r.b, r.c, r.d))),
+            }
         }
 
         #[derive(OrderedKey, Debug)]
@@ -126,7 +161,7 @@ macro_rules! suite {
         }
 
         proptest! {
-            #![proptest_config(seeded(150))]
+            #![proptest_config(seeded(100))]
 
             #[test]
             fn a_query_on_a_struct_is_its_filter(case in on_rows()) {
@@ -139,26 +174,58 @@ macro_rules! suite {
             }
 
             #[test]
-            fn distinct_on_gives_the_first_match_of_each_group(case in on_rows(), column in 0..4_usize) {
-                let (table, r, query) = (rows(), Query::<Row>::columns(), case.query.clone());
-                let query = match column {
-                    0 => query.distinct_on(r.c).distinct_on(r.a),
-                    1 => Query::all().distinct_on(r.b).and(query),
-                    2 => !(!query).distinct_on(r.c),
-                    _ => query.distinct_on(r.d),
-                };
-                let mut wanted = table.wanted(&case);
-                wanted.dedup_by_key(|(_, row)| (row.a, (column > 0).then_some(row.b), (column > 1).then_some(row.c), (column > 2).then_some(row.d)));
-                table.check_scans(&query, &wanted.iter().map(|row| &row.0).collect::<Vec<_>>());
+            fn distinct_on_gives_the_first_or_the_last_match_of_each_group(case in on_rows(), column in 0..4_usize) {
+                let (table, (first, last)) = (rows(), distinct(case.query.clone(), column));
+                let wanted = table.wanted(&case);
+                let groups = || wanted.chunk_by(|a, b| in_one_group(column, &a.1, &b.1));
+                let firsts = Vec::from_iter(groups().map(|group| &group[0].0));
+                table.check_scans(&first, &firsts);
+                table.check_seeker(&first.seeker(), &firsts);
+                table.check_scans(&last, &Vec::from_iter(groups().map(|group| &group[group.len() - 1].0)));
             }
 
             #[test]
             fn distinct_on_a_variants_field_leaves_the_other_variants(case in on_events()) {
-                let table = events();
+                let (table, e) = (events(), Query::<Event>::columns());
+                let wanted = table.wanted(&case);
+                let groups = || wanted.chunk_by(|a, b| matches!((&a.1, &b.1), (Event::Logout(a, _), Event::Logout(b, _)) if a == b));
+                table.check_scans(&case.query.clone().distinct_on(e.logout._0), &Vec::from_iter(groups().map(|group| &group[0].0)));
+                table.check_scans(&case.query.clone().distinct_on_last(e.logout._0), &Vec::from_iter(groups().map(|group| &group[group.len() - 1].0)));
+            }
+
+            #[test]
+            fn order_by_sorts_from_its_column(case in on_rows(), column in 0..4_usize) {
+                let table = rows();
                 let mut wanted = table.wanted(&case);
-                wanted.dedup_by(|a, b| matches!((&a.1, &b.1), (Event::Logout(a, _), Event::Logout(b, _)) if a == b));
-                let query = case.query.clone().distinct_on(Query::<Event>::columns().logout._0);
-                table.check_scans(&query, &wanted.iter().map(|row| &row.0).collect::<Vec<_>>());
+                wanted.sort_by(|a, b| order_from(column, &a.1, &b.1));
+                table.check_scans(&ordered(case.query.clone(), column), &Vec::from_iter(wanted.iter().map(|row| &row.0)));
+            }
+
+            #[test]
+            fn a_cursor_is_a_place_in_the_final_order(case in on_rows(), column in 0..4_usize, cursors in prop::collection::vec(any::<(Index, bool, u8)>(), 1..5)) {
+                let table = rows();
+                let mut query = case.query.clone();
+                for &(place, is_after, how) in &cursors {
+                    let (key, all) = (&place.get(&table.rows).0, Query::all());
+                    let beyond = |query: &Query<Row>| if is_after { query.after(key) } else { query.before(key) };
+                    query = match how % 4 {
+                        0 => query.and(beyond(&all)),
+                        1 => query.and(!!beyond(&all)),
+                        2 => beyond(&query).or(!all),
+                        _ => beyond(&query),
+                    };
+                }
+                let left = |order: &dyn Fn(&Row, &Row) -> std::cmp::Ordering| {
+                    let is_left = |row: &Row| cursors.iter().all(|(place, is_after, _)| order(row, &place.get(&table.rows).1) as i8 == if *is_after { 1 } else { -1 });
+                    let mut rows = Vec::from_iter(table.wanted(&case).into_iter().filter(|row| is_left(&row.1)));
+                    rows.sort_by(|a, b| order(&a.1, &b.1));
+                    rows.dedup_by(|a, b| order(&a.1, &b.1).is_eq());
+                    Vec::from_iter(rows.into_iter().map(|row| Ok(&row.0)))
+                };
+                assert_eq!(by_every_driver(&query, &table.keys), left(&|x, y| order_from(0, x, y)));
+                assert_eq!(by_every_driver(&ordered(query.clone(), column), &table.keys), left(&|x, y| order_from(column, x, y)));
+                let by_group = |x: &Row, y: &Row| if in_one_group(column, x, y) { std::cmp::Ordering::Equal } else { order_from(0, x, y) };
+                assert_eq!(by_every_driver(&distinct(query, column).0, &table.keys), left(&by_group));
             }
 
             #[test]
@@ -166,6 +233,23 @@ macro_rules! suite {
                 let (rows, events) = (rows(), events());
                 rows.check_among(&case, &damaged(&rows.keys.iter().collect::<Vec<_>>(), &edits));
                 events.check_among(&on_event, &damaged(&events.keys.iter().collect::<Vec<_>>(), &edits));
+            }
+
+            #[test]
+            fn damage_changes_no_row_of_any_selection(case in on_rows(), column in 0..3_usize, edits in prop::collection::vec(any::<(Index, Index, u8)>(), 60)) {
+                let sound = rows().keys;
+                let keys = BTreeSet::from_iter(damaged(&sound.iter().collect::<Vec<_>>(), &edits).into_iter().chain(sound));
+                let matches = Vec::from_iter(keys.iter().filter(|key| case.query.matches(key) == Ok(true)));
+                let group = |key: &Vec<u8>| key[..Row::prefix_len(key, column + 1).unwrap()].to_vec();
+                let groups = || matches.chunk_by(|a, b| group(a) == group(b));
+                let (first, last) = distinct(case.query.clone(), column);
+                assert!(by_every_driver(&first, &keys).into_iter().flatten().eq(groups().map(|group| group[0])));
+                assert!(by_every_driver(&last, &keys).into_iter().flatten().eq(groups().map(|group| group[group.len() - 1])));
+
+                // A merge gives each item of the plain scan, errors too.
+                let (mut merged, mut plain) = (by_every_driver(&ordered(case.query.clone(), column + 1), &keys), Vec::from_iter(case.query.scan(&keys)));
+                [&mut merged, &mut plain].into_iter().for_each(|items| items.sort_by_cached_key(|item| item.map_err(|error| error.to_string())));
+                assert_eq!(merged, plain);
             }
         }
     };

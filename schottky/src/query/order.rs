@@ -1,0 +1,121 @@
+//! What is done with the matches of a query, and so what a cursor means.
+
+use super::{
+    Direction,
+    cursor::Bookmark,
+    leaf::Draft,
+    shape::{Cut, ShapeRef},
+    stretch::Parts,
+    tree::Tree,
+};
+use crate::field::edge::Edge;
+use alloc::vec::Vec;
+
+/// Keys that agree up to the end of a column are one group.
+#[derive(Clone, Debug)]
+pub(super) struct Grouping {
+    /// What the keys that have the column start with.
+    pub variant: Vec<u8>,
+    pub column: usize,
+    /// The direction in which a scan comes to a group's row before its other matches.
+    pub pick: Direction,
+}
+
+impl Grouping {
+    /// What the keys of this key's group start with, given how many of its columns are whole.
+    pub fn prefix<'k>(&self, key: &'k [u8], closed: usize, cuts: &[Cut]) -> Option<&'k [u8]> {
+        (self.column < closed && key.starts_with(&self.variant)).then(|| &key[..cuts[self.column].end])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Arrangement {
+    /// Every match, in key order.
+    Keys,
+    /// One match of each group, in key order.
+    Groups(Grouping),
+    /// Every match, by this column and those after it, and then by those before it.
+    FromColumn(usize),
+}
+
+/// What a key sorts by in the order of a later column.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct SortKey<'k> {
+    pub suffix: &'k [u8],
+    pub prefix: &'k [u8],
+}
+
+impl<'k> SortKey<'k> {
+    /// `start` is where the column starts. Bytes that do not go that far sort before all that do.
+    #[inline]
+    pub fn new(key: &'k [u8], start: Option<usize>) -> Self {
+        let (prefix, suffix) = key.split_at(start.unwrap_or(key.len()));
+        Self { suffix, prefix }
+    }
+}
+
+/// The bytes of a column, or of the whole key, that a scan in `direction` comes to after `edge`.
+fn beyond(column: Option<usize>, edge: Edge<Parts<'_>>, direction: Direction) -> Draft {
+    let is_forward = direction == Direction::Forward;
+    let mut draft = Draft::new(column, Vec::new(), Some(!is_forward));
+    edge.write(&mut Vec::new()).inspect(|edge| draft.push(edge, Some(is_forward), false));
+    draft
+}
+
+impl Arrangement {
+    /// How many columns matter to it.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Keys => 0,
+            Self::Groups(Grouping { column, .. }) | Self::FromColumn(column) => column + 1,
+        }
+    }
+
+    pub fn sort_key<'k>(&self, shape: &ShapeRef, key: &'k [u8]) -> SortKey<'k> {
+        SortKey::new(key, if let Self::FromColumn(column) = *self { shape.column_start(key, column) } else { Some(0) })
+    }
+
+    /// What the keys in the group of any bytes start with, if they have a group.
+    fn group<'k>(&self, shape: &ShapeRef, key: &'k [u8]) -> Option<&'k [u8]> {
+        let Self::Groups(grouping) = self else { return None };
+        shape.with_cuts(key, self.width(), |split, cuts| grouping.prefix(key, split.closed, cuts))
+    }
+
+    /// Where a bookmark stands among the keys, if the rows come in key order.
+    pub fn edge<'k>(&self, shape: &ShapeRef, Bookmark { key, direction }: &'k Bookmark) -> Option<Edge<Parts<'k>>> {
+        if matches!(self, Self::FromColumn(_)) {
+            return None;
+        }
+        let group = self.group(shape, key);
+        Some(group.map_or(Edge::beyond_key(key, *direction), |group| Edge::beyond_prefix(group, *direction)))
+    }
+
+    /// Whether a bookmark leaves `key`.
+    pub fn leaves(&self, shape: &ShapeRef, bookmark: &Bookmark, key: &[u8]) -> bool {
+        let is_in_its_group = self.group(shape, &bookmark.key).is_some_and(|group| key.starts_with(group));
+        let order = self.sort_key(shape, key).cmp(&self.sort_key(shape, &bookmark.key));
+        !is_in_its_group && if bookmark.direction == Direction::Forward { order.is_gt() } else { order.is_lt() }
+    }
+
+    /// The keys that a bookmark leaves.
+    pub fn tree(&self, shape: &ShapeRef, bookmark: &Bookmark) -> Tree {
+        let direction = bookmark.direction;
+        if let Some(edge) = self.edge(shape, bookmark) {
+            let mut leaf = beyond(None, edge, direction).finish();
+            leaf.cursor = matches!(self, Self::Keys).then(|| bookmark.clone());
+            return Tree::new(leaf);
+        }
+        let SortKey { suffix, prefix } = self.sort_key(shape, &bookmark.key);
+        let tree = |column, edge| Tree::new(beyond(column, edge, direction).finish());
+        let column = Some(self.width() - 1);
+        let (later, tied_or_later) = (
+            tree(column, Edge::beyond_key(suffix, direction)),
+            tree(column, Edge::beyond_key(suffix, direction.opposite())),
+        );
+        // No key's earlier columns start another's. Bytes that fall short of the column are no key's, and so pass none.
+        let has_column = shape.column_start(&bookmark.key, self.width() - 1).is_some();
+        let earlier =
+            if has_column { Edge::beyond_prefix(prefix, direction) } else { Edge::beyond_key(prefix, direction) };
+        later.join(tied_or_later.join(tree(None, earlier), true), false)
+    }
+}
