@@ -1,19 +1,22 @@
 //! The public items in a file of rustdoc JSON, with `_` for each hidden name, since those are free to change.
 
-use crate::pieces;
-use std::collections::HashSet;
+use crate::{essence::essence, pieces, rustdoc::Crate};
+use public_api::PublicItem;
+use std::collections::{HashMap, HashSet};
 
 /// The paths of the modules, types and traits that rustdoc shows.
 struct Shown(HashSet<String>);
 
+/// The path of a module, a type or a trait.
+fn declared(item: &str) -> Option<&str> {
+    let kinds = ["pub mod ", "pub struct ", "pub enum ", "pub union ", "pub trait ", "pub type "];
+    let (path, _) = pieces(kinds.iter().find_map(|kind| item.split_once(kind))?.1).next()?;
+    Some(path.trim_end_matches(':'))
+}
+
 impl Shown {
     fn among(items: &[String]) -> Self {
-        let declared = |item: &String| {
-            let kinds = ["pub mod ", "pub struct ", "pub enum ", "pub union ", "pub trait ", "pub type "];
-            let (path, _) = pieces(kinds.iter().find_map(|kind| item.split_once(kind))?.1).next()?;
-            Some(path.trim_end_matches(':').to_owned())
-        };
-        Self(items.iter().filter_map(declared).collect())
+        Self(items.iter().filter_map(|item| declared(item)).map(Into::into).collect())
     }
 
     /// Whether the path leads to a shown item, to a member of one, or to a function or constant of a shown module.
@@ -44,7 +47,14 @@ pub fn impl_subject(item: &str) -> Option<&str> {
         depth += i32::from(c == '<') - i32::from(c == '>');
         c == ' ' && depth == 0
     };
-    item.strip_prefix("impl")?.split_once(after_generics)?.1.split(" where ").next()
+    item.strip_prefix("impl")
+        .filter(|rest| rest.starts_with([' ', '<']))?
+        .split_once(after_generics)?
+        .1
+        .split(" where ")
+        .next()?
+        .split(" { ")
+        .next()
 }
 
 /// The compiler's own impls. That a type is not `Send` or not `Sync` is kept, so that it is noticed.
@@ -58,16 +68,58 @@ fn is_noise(subject: &str) -> bool {
         }
 }
 
-/// One line for each item, less auto traits and the impls of hidden traits.
-pub fn items(json: &str) -> public_api::Result<Vec<String>> {
-    let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
-    let texts: Vec<_> = api.items().map(ToString::to_string).collect();
-    let shown = Shown::among(&texts);
+/// For each type and trait of `crates`, its public path by the path at which it is defined.
+fn public_paths(crates: &[Crate]) -> HashMap<String, String> {
+    let paths =
+        |from: &Crate, item: &PublicItem| Some((from.defining_path(item)?, declared(&item.to_string())?.into()));
+    crates.iter().flat_map(|from| from.api.items().filter_map(move |item| paths(from, item))).collect()
+}
+
+/// One line for each item of `listed`, less auto traits and the impls of hidden traits; and one for each trait that users
+/// can implement. Its signatures may name the types of the `others`.
+pub fn items(listed: &Crate, others: &[Crate]) -> Vec<String> {
+    let foreign = public_paths(others);
+    let in_public = |(word, after): (&str, &str)| {
+        let path = &word[word.find("schottky").unwrap_or(0)..];
+        foreign.get(path).map_or(word.to_owned(), |public| word.replace(path, public)) + after
+    };
+    let texts: Vec<String> =
+        listed.api.items().map(|item| pieces(&item.to_string()).map(in_public).collect()).collect();
+    let mut shown = Shown::among(&texts);
+    shown.0.extend(foreign.into_values());
+
+    let impls: HashMap<_, _> = listed
+        .api
+        .items()
+        .zip(&texts)
+        .filter(|(_, text)| impl_subject(text).is_some())
+        .map(|(item, text)| (item.id(), text))
+        .collect();
     let is_dropped = |text| impl_subject(text).is_some_and(|it| is_noise(it) || shown.without_hidden(it) != it);
-    let (dropped, kept): (Vec<_>, Vec<_>) = api.items().zip(&texts).partition(|(_, text)| is_dropped(text));
-    let dropped: HashSet<_> = dropped.iter().map(|(item, _)| item.id()).collect();
-    let kept = kept.iter().filter(|(item, _)| item.parent_id().is_none_or(|id| !dropped.contains(&id)));
-    Ok(kept.map(|(_, text)| shown.without_hidden(text)).collect())
+    let mut lines = Vec::new();
+    for (item, text) in listed.api.items().zip(&texts).filter(|(_, text)| !is_dropped(text)) {
+        let line = shown.without_hidden(text);
+        match item.parent_id().and_then(|id| impls.get(&id)) {
+            Some(parent) if is_dropped(parent) => continue,
+            // The trait has said what its functions are.
+            Some(parent) if impl_subject(parent).is_some_and(|subject| subject.contains(" for ")) => {
+                if let Some(member) = line.strip_prefix("pub ").filter(|member| member.starts_with("type ")) {
+                    lines.push(format!("{} {{ {member} }}", shown.without_hidden(parent)));
+                }
+                continue;
+            }
+            _ => {}
+        }
+        // A hidden supertrait seals a trait, and so does a hidden item that it requires.
+        if let (Some(mut required), Some(path)) = (listed.required_items(item), declared(&line))
+            && essence(&line) == line
+        {
+            required.sort_unstable();
+            lines.push(format!("implement {path} with {}", required.join(", ")).trim_end().into());
+        }
+        lines.push(line);
+    }
+    lines
 }
 
 #[test]
