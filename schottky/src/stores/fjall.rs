@@ -1,7 +1,8 @@
 use crate::{
     Error, ErrorKind, Key, KeyRange,
-    query::{Direction, ScanError, Store},
+    query::{Direction, ScanError, Store, private::Look},
 };
+use core::cell::{Cell, RefCell};
 use fjall::{Iter, Keyspace, KvPair, OptimisticTxKeyspace, Readable, SingleWriterTxKeyspace, Slice};
 
 /// fjall panics on a longer key or bound.
@@ -38,6 +39,29 @@ impl<K> From<Key<K>> for Slice {
     }
 }
 
+/// Loads the value of the row that is taken and of no other, since a value may lie in a file of its own.
+#[inline]
+fn find(
+    cursor: &mut Iter,
+    direction: Direction,
+    look: impl FnMut(&[u8]) -> Look,
+) -> Option<Result<KvPair, ScanError<fjall::Error>>> {
+    // fjall takes an `Fn`, and calls it once.
+    let (look, answer) = (RefCell::new(look), Cell::new(Look::Skip));
+    while answer.get() == Look::Skip {
+        let is_taken = |key: &Slice| {
+            answer.set(look.borrow_mut()(key));
+            answer.get() == Look::Take
+        };
+        match direction.next_of(cursor)?.into_inner_if(is_taken) {
+            Ok((key, Some(value))) => return Some(Ok((key, value))),
+            Ok((_, None)) => {}
+            Err(error) => return Some(Err(ScanError::Store(error))),
+        }
+    }
+    None
+}
+
 // A keyspace alone is no store: it has no snapshot to give, so each seek would see other rows.
 macro_rules! stores {
     ($($keyspace:ty),*) => {$(
@@ -62,6 +86,16 @@ macro_rules! stores {
             #[inline]
             fn with_key<R>((key, _): &KvPair, read: impl FnOnce(&[u8]) -> R) -> R {
                 read(key)
+            }
+
+            #[inline]
+            fn __find(
+                &self,
+                cursor: &mut Iter,
+                direction: Direction,
+                look: impl FnMut(&[u8]) -> Look,
+            ) -> Option<Result<KvPair, Self::Error>> {
+                find(cursor, direction, look)
             }
         }
     )*};
