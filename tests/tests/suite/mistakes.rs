@@ -7,11 +7,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The compiler's wording drifts between releases, so this compares only on the one that the files came from.
+/// The compiler's wording drifts between releases. On any but the one that the files came from, `.ci/run` names a copy of
+/// them in `SCHOTTKY_MISTAKES`, and has trybuild overwrite the wording there.
 #[test]
 #[ignore = "slow, and tied to one compiler release; .ci/run runs it"]
 fn each_mistake_gives_its_one_error() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let folder = std::env::var("SCHOTTKY_MISTAKES").unwrap_or_else(|_| "tests/ui".into());
+    assert!(Path::new(&folder).join("union.rs").exists(), "{folder} does not hold the cases");
+    trybuild::TestCases::new().compile_fail(format!("{folder}/*.rs"));
 }
 
 const MUTUAL: &str = "
