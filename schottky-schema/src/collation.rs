@@ -31,6 +31,11 @@ impl Collation {
         self.collator.name()
     }
 
+    /// Whether a key holds the text: after the image, or as the image.
+    pub(crate) fn keeps_text(&self) -> bool {
+        self.deterministic || matches!(self.name(), "bin" | "nopad_bin")
+    }
+
     pub(crate) fn data(&self) -> String {
         self.recorded_data.clone().unwrap_or_else(|| self.data_of_this_build())
     }

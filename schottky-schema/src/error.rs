@@ -44,8 +44,6 @@ struct Details {
     path: String,
     offset: Option<usize>,
     cause: String,
-    /// Whether the work is only to be tried again on a larger stack.
-    wants_stack: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -54,7 +52,7 @@ impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
         let cause = printable(&cause.to_string());
-        Self(Box::new(Details { kind, path: String::new(), offset: None, cause, wants_stack: false }))
+        Self(Box::new(Details { kind, path: String::new(), offset: None, cause }))
     }
 
     pub(crate) fn schema(cause: impl fmt::Display) -> Self {
@@ -73,6 +71,15 @@ impl Error {
         Self::new(ErrorKind::TooLarge, cause)
     }
 
+    pub(crate) fn expect_count(what: &str, expected: usize, found: usize) -> Result<()> {
+        let plural = if expected == 1 { "" } else { "s" };
+        if expected == found {
+            Ok(())
+        } else {
+            Err(Self::value(format_args!("expected {expected} {what}{plural}, found {found}")))
+        }
+    }
+
     pub(crate) fn at(mut self, offset: usize) -> Self {
         self.0.offset = Some(offset);
         self
@@ -81,15 +88,6 @@ impl Error {
     pub(crate) fn explained(mut self, more: impl fmt::Display) -> Self {
         self.0.cause += &more.to_string();
         self
-    }
-
-    pub(crate) fn wanting_stack(mut self) -> Self {
-        self.0.wants_stack = true;
-        self
-    }
-
-    pub(crate) fn wants_stack(&self) -> bool {
-        self.0.wants_stack
     }
 
     /// The message without its place.

@@ -4,7 +4,7 @@ use crate::{
     Schema,
     columns::Modified,
     model::{Field, ListKind, Modifier, Type, Variant},
-    names::type_name,
+    names::TypeKind,
 };
 use schottky::{Collator, Order};
 use std::fmt;
@@ -29,11 +29,11 @@ impl Schema {
     ///
     /// ```
     /// use schottky::Order;
-    /// use schottky_schema::Schema;
+    /// use schottky_schema::{Schema, TypeKind};
     ///
     /// let schema: Schema = "origin text not null, delay int4 desc nulls last".parse()?;
     /// let delay = schema.fields().last().unwrap();
-    /// assert_eq!((delay.name(), delay.ty().kind(), delay.order()), ("delay", "i32", Order::DescNullsLast));
+    /// assert_eq!((delay.name(), delay.ty().kind(), delay.order()), ("delay", TypeKind::I32, Order::DescNullsLast));
     /// # Ok::<(), schottky_schema::Error>(())
     /// ```
     pub fn fields(&self) -> impl ExactSizeIterator<Item = SchemaField<'_>> {
@@ -123,10 +123,10 @@ impl<'s> SchemaType<'s> {
         self.0.resolve(self.1)
     }
 
-    /// Its name in a schema file, such as `i32`, `text`, `list`, `map`, `record` or `enum`.
+    /// What kind of type it is.
     #[must_use]
-    pub fn kind(self) -> &'static str {
-        type_name(self.resolved())
+    pub fn kind(self) -> TypeKind {
+        TypeKind::of(self.resolved()).expect("a recursive type is a record or an enum")
     }
 
     /// The literal of a record or an enum.

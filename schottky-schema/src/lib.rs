@@ -29,7 +29,6 @@ mod coder;
 mod collation;
 mod columns;
 mod compare;
-mod depth;
 mod error;
 mod file;
 mod guard;
@@ -46,11 +45,12 @@ mod stores;
 mod value;
 
 pub use change::{Change, ChangeKind, Incompatible};
-pub use coder::{Coder, DecodedField, Explanation};
+pub use coder::{Coder, DecodedField, Explanation, KeyReader, KeyWriter};
 pub use error::{Error, ErrorKind};
 pub use guard::assert_schema;
 pub use inspect::{SchemaField, SchemaType, SchemaVariant};
 pub use keyspace::Keyspace;
+pub use names::TypeKind;
 pub use query::{Column, Leading};
 pub use schema::{Fingerprint, Schema};
 #[cfg(any(feature = "heed", feature = "redb"))]

@@ -2,10 +2,9 @@
 
 use crate::{
     Change, Incompatible, columns, compare,
-    depth::{Limit, walk_within},
     error::{Error, Result},
     file,
-    model::{Definition, Type, admit, admit_text, describe, settle},
+    model::{Definition, Depth, Type, admit, admit_text, describe, settle},
 };
 use schottky::{
     __private::{format_of, root},
@@ -71,8 +70,7 @@ impl Schema {
     /// If it is not wholly understood: it is of a newer version, has an unknown, repeated or missing key, names a type
     /// or a collation that this build lacks, is longer than [`Self::MAX_TEXT_LEN`], or nests deeper than a key can.
     pub fn from_json(text: &str) -> Result<Self> {
-        let text = admit_text(text)?;
-        walk_within(&Limit::TYPES, |depth| admit(file::read(text, depth)?))
+        admit(file::read(admit_text(text)?, Depth::default())?)
     }
 
     /// The schema file: JSON with a line for each field. The same schema always gives the same text.
@@ -216,8 +214,7 @@ impl FromStr for Schema {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = admit_text(text)?;
-        walk_within(&Limit::TYPES, |depth| admit(columns::parse(text, depth)?))
+        admit(columns::parse(admit_text(text)?, Depth::default())?)
     }
 }
 

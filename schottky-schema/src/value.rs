@@ -1,11 +1,10 @@
 //! Rows and their values, with no Rust type behind them.
 
 use crate::{
-    depth::Limit,
     error::Result,
-    json::{Bracket, Emit, Printer, Tree, Valid, unquote},
+    json::{Bracket, Emit, MAX_DEPTH, Printer, Tree, Valid, too_deep, unquote},
 };
-use std::{borrow::Cow, fmt, slice};
+use std::{borrow::Cow, fmt};
 
 /// A row, or a value in one. It is JSON whose numbers keep all their digits, and it prints as JSON on one line, with
 /// every control character escaped.
@@ -14,7 +13,7 @@ use std::{borrow::Cow, fmt, slice};
 /// use schottky_schema::Value;
 ///
 /// let row = Value::from_json(r#"["JFK", 0.10000000000000000000001, null]"#)?;
-/// let fields = vec![Value::Text("JFK".into()), Value::Number("0.10000000000000000000001".into()), Value::Null];
+/// let fields = vec![Value::from("JFK"), Value::Number("0.10000000000000000000001".into()), Value::Null];
 /// assert_eq!(row, Value::List(fields));
 /// # Ok::<(), schottky_schema::Error>(())
 /// ```
@@ -44,7 +43,7 @@ impl<'a> Value<'a> {
         let (mut tokens, mut tree) = (Valid::row(text)?.tokens(), Tree::default());
         while let Some(token) = tokens.next() {
             match token.as_bytes()[0] {
-                b'[' | b'{' if tree.depth() == Limit::JSON.most as usize => return Err(Limit::JSON.passed()),
+                b'[' | b'{' if tree.depth() == MAX_DEPTH as usize => return Err(too_deep()),
                 b'[' => _ = tree.open(Bracket::Array),
                 b'{' => _ = tree.open(Bracket::Object),
                 b']' => tree.close(Bracket::Array),
@@ -71,71 +70,73 @@ impl<'a> Value<'a> {
     #[must_use]
     pub fn into_owned(self) -> Value<'static> {
         let mut tree = Tree::default();
-        self.walk(|step| match step {
-            Step::Open(bracket) => _ = tree.open(bracket),
-            Step::Close(bracket) => tree.close(bracket),
-            Step::Name(name) => tree.name(name.to_owned().into()),
-            Step::Leaf(Value::Text(text)) => tree.leaf(Value::Text(text.to_string().into())),
-            Step::Leaf(Value::Number(digits)) => tree.leaf(Value::Number(digits.to_string().into())),
-            Step::Leaf(&Value::Bool(truth)) => tree.leaf(Value::Bool(truth)),
-            Step::Leaf(_) => tree.leaf(Value::Null),
-        });
+        self.emit(&mut tree);
         tree.finish()
     }
 
-    /// Goes through the value in the order of its text, with no recursion.
-    fn walk<'v>(&'v self, mut take: impl FnMut(Step<'v>)) {
-        enum Open<'v> {
-            Items(slice::Iter<'v, Value<'v>>),
-            Members(slice::Iter<'v, (Cow<'v, str>, Value<'v>)>),
-        }
-        let (mut open, mut next) = (Vec::new(), Some(self));
+    /// Hands `out` a copy of the value, piece by piece, with no recursion.
+    pub(crate) fn emit<'o>(&self, out: &mut impl Emit<'o>) {
+        let (mut open, mut next) = (Vec::new(), self);
         loop {
             match next {
-                Some(Value::List(items)) => {
-                    take(Step::Open(Bracket::Array));
-                    open.push(Open::Items(items.iter()));
-                }
-                Some(Value::Object(members)) => {
-                    take(Step::Open(Bracket::Object));
-                    open.push(Open::Members(members.iter()));
-                }
-                Some(leaf) => take(Step::Leaf(leaf)),
-                None => take(Step::Close(match open.pop() {
-                    Some(Open::Items(_)) => Bracket::Array,
-                    _ => Bracket::Object,
-                })),
+                Self::List(items) => open.push((Bracket::Array, items.iter(), [].iter())),
+                Self::Object(members) => open.push((Bracket::Object, [].iter(), members.iter())),
+                leaf => out.lend(leaf),
             }
-            next = match open.last_mut() {
-                Some(Open::Items(items)) => items.next(),
-                Some(Open::Members(members)) => members.next().map(|(name, value)| {
-                    take(Step::Name(name));
-                    value
-                }),
-                None => return,
+            if let (Self::List(_) | Self::Object(_), Some(&(bracket, ..))) = (next, open.last()) {
+                out.open(bracket);
+            }
+            next = loop {
+                let Some((bracket, items, members)) = open.last_mut() else { return };
+                let member = members.next().inspect(|(name, _)| out.name(name.to_string().into()));
+                match items.next().or(member.map(|(_, value)| value)) {
+                    Some(value) => break value,
+                    None => out.close(*bracket),
+                }
+                open.pop();
             };
         }
     }
 }
 
-enum Step<'v> {
-    Open(Bracket),
-    Name(&'v str),
-    Leaf(&'v Value<'v>),
-    Close(Bracket),
+macro_rules! value_from {
+    ($($($type:ty),* => |$given:ident| $value:expr;)*) => {$($(
+        impl<'a> From<$type> for Value<'a> {
+            fn from($given: $type) -> Self {
+                $value
+            }
+        }
+    )*)*};
+}
+
+value_from! {
+    bool => |truth| Self::Bool(truth);
+    &'a str, &'a String, String => |text| Self::Text(text.into());
+    &[u8] => |bytes| format!("\\x{}", hex::encode(bytes)).into();
+    i8, i16, i32, i64, i128, u8, u16, u32, u64, u128 => |integer| Self::Number(integer.to_string().into());
+    f32, f64 => |float| match float.is_finite() {
+        true => Self::Number(format!("{float:?}").into()),
+        false => float.to_string().replace("inf", "Infinity").into(),
+    };
+}
+
+impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::Null, Into::into)
+    }
+}
+
+/// Makes a [`Value::List`].
+impl<'a, T: Into<Value<'a>>> FromIterator<T> for Value<'a> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
 }
 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // One write, since each call into a formatter costs more than the few bytes that it would carry.
-        let mut json = String::with_capacity(256);
-        let mut printer = Printer::new(&mut json, usize::MAX);
-        self.walk(|step| match step {
-            Step::Open(bracket) => _ = printer.open(bracket),
-            Step::Close(bracket) => printer.close(bracket),
-            Step::Name(name) => printer.name(name.into()),
-            Step::Leaf(leaf) => printer.print_leaf(leaf),
-        });
-        f.write_str(&json)
+        let mut printer = Printer::default();
+        self.emit(&mut printer);
+        f.write_str(&printer.text)
     }
 }

@@ -6,6 +6,7 @@ pub use crate::{
     error::Fault,
     field::{
         Field, NotNullField, Plain,
+        lend::lend_text,
         presence::*,
         read::{Owned, ReadField, ReadNth},
         stem::{Side, Stem},
@@ -14,7 +15,7 @@ pub use crate::{
     },
     format::{
         Classic, Compact, Content, Format, Frame, Reader, Sink, Style,
-        frame::{Shell, read_list, write_list},
+        frame::{Shell, has_element, read_list, write_list},
         scratch::Scratch,
         sink::{Literal, Unfit},
     },
@@ -39,6 +40,6 @@ pub use crate::kernel::check::all as check_kernels;
 pub use crate::stores::typed::*;
 #[cfg(feature = "alloc")]
 pub use crate::{
-    format::entry::{append, try_append},
+    format::entry::{append, append_if_room, try_append},
     query::private::*,
 };

@@ -186,36 +186,91 @@ fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
+/// Around a value that the server gets as a quoted constant, and we as a parameter.
+const PARAMETER: char = '\u{e000}';
+
+const RECORD: &str = "pair";
+const NUMBERS: [&str; 6] = ["int2", "int4", "int8", "numeric", "float4", "float8"];
+
+impl Drawn {
+    fn cast_type(&self) -> &'static str {
+        self.sql_type.split(" collate").next().unwrap()
+    }
+}
+
 impl Dice {
-    fn constant(&mut self, column: &Drawn) -> String {
-        let value = self.pick(&column.values);
-        let is_number =
-            matches!(column.sql_type, "int2" | "int4" | "int8" | "numeric" | "float8") && !value.contains(['N', 'I']);
-        match self.below(20) {
-            0 => "null".into(),
-            1..10 if is_number => value.clone(),
+    /// A value of the column, in the way of writing that `form` picks.
+    fn constant(&mut self, column: &Drawn, form: usize) -> String {
+        let (value, ty) = (self.pick(&column.values), column.cast_type());
+        match form {
+            _ if self.below(20) == 0 => "null".into(),
+            0 if NUMBERS.contains(&ty) => self.pick(&["2.5", "-0.1", "1e3", "5000000000", "-1e20", "0.0"]).to_string(),
+            1..4 if NUMBERS.contains(&ty) && !value.contains(['N', 'I']) => value.clone(),
+            4 => format!("{}::{ty}", quoted(value)),
+            5 => format!("cast({} as {ty})", quoted(value)),
+            6 if !ty.ends_with("[]") => format!("{ty} {}", quoted(value)),
+            7 => format!("{PARAMETER}{value}{PARAMETER}"),
             _ => quoted(value),
         }
     }
 
+    /// A comparison with casts drawn at random, which either side may refuse.
+    fn cast_clause(&mut self, table: &[Drawn]) -> String {
+        const FAMILIES: [&[&str]; 3] = [
+            &NUMBERS,
+            &["date", "timestamp", "timestamptz", "timestamp(0)"],
+            &["text", "varchar", "varchar(1)", "char(3)", "bpchar"],
+        ];
+        let (index, operator) = (self.below(table.len()), *self.pick(&["=", "<", ">"]));
+        let own = [table[index].cast_type()];
+        let family = FAMILIES.into_iter().find(|family| family.contains(&own[0])).unwrap_or(&own);
+        let cast = |dice: &mut Self, term: String| match dice.below(2) {
+            0 => term,
+            _ => format!("({term})::{}", dice.pick(family)),
+        };
+        let column = cast(self, format!("c{index}"));
+        let [a, b] = [(); 2].map(|()| {
+            let form = self.below(7);
+            let constant = self.constant(&table[index], form);
+            cast(self, constant)
+        });
+        match self.below(4) {
+            0 => format!("{column} in ({a}, {b})"),
+            1 => format!("{column} {operator} any (array[{a}, {b}])"),
+            _ => format!("{column} {operator} {a}"),
+        }
+    }
+
     fn clause(&mut self, table: &[Drawn], depth: u32) -> String {
-        let (index, other) = (self.below(table.len()), self.below(table.len()));
+        let (index, other, form) = (self.below(table.len()), self.below(table.len()), self.below(10));
         let (not, operator) = (*self.pick(&["", "not"]), *self.pick(&["=", "<>", "!=", "<", "<=", ">", ">="]));
-        let [a, b, c, d] = [index, index, other, other].map(|index| self.constant(&table[index]));
-        match self.below(if depth == 0 { 9 } else { 18 }) {
-            0 => format!("{a} {operator} c{index}"),
-            1 => format!("c{index} {not} between {a} and {b}"),
-            2 => format!("c{index} {not} in ({a}, {b})"),
-            3 => format!("c{index} is {not} null"),
-            4 => format!("(c{index}, c{other}) {operator} ({a}, {c})"),
-            5 if table[index].sql_type == "text" => {
-                let stem = self.pick(&table[index].values).chars().take(self.below(3));
-                format!("c{index} {not} like {}", quoted(&(stem.flat_map(|c| ['\\', c]).collect::<String>() + "%")))
+        let [a, b, c, d] = [index, index, other, other].map(|index| self.constant(&table[index], form));
+        let (column, ty) = (format!("{}c{index}", self.pick(&["", "", "t.", "\"t\"."])), table[index].cast_type());
+        match self.below(if depth == 0 { 16 } else { 30 }) {
+            0 => format!("{a} {operator} {column}"),
+            1 => format!("{column} {not} between {a} and {b}"),
+            2 => format!("{column} {not} in ({a}, {b})"),
+            3 => format!("{column} is {not} null"),
+            4 => format!("({column}, c{other}) {operator} ({a}, {c})"),
+            5 | 6 if table[index].sql_type == "text" => {
+                let (escape, end) = *self.pick(&[('\\', ""), ('!', " escape '!'")]);
+                let stem = self.pick(&table[index].values).chars().take(self.below(4)).flat_map(|c| [escape, c]);
+                format!("{column} {not} like {}{end}", quoted(&(stem.collect::<String>() + ["", "%"][self.below(2)])))
             }
-            5 | 6 => format!("c{index} {operator} {a}"),
-            7 => format!("(c{index}, c{other}) {not} in (({a}, {c}), ({b}, {d}))"),
-            8 => format!("(c{index}, c{other}) {not} between ({a}, {c}) and ({b}, {d})"),
-            9..13 => format!("{not} ({})", self.clause(table, depth - 1)),
+            7 => format!("({column}, c{other}) {not} in (({a}, {c}), ({b}, {d}))"),
+            8 => format!("({column}, c{other}) {not} between ({a}, {c}) and ({b}, {d})"),
+            9 | 10 if !ty.ends_with("[]") && form > 0 => {
+                format!("{column} {operator} {} (array[{a}, {b}]::{ty}[])", self.pick(&["any", "all"]))
+            }
+            11 => format!("{column} is {not} distinct from {a}"),
+            12 => format!("({column})::{ty} {operator} {a}"),
+            13 => {
+                self.pick(&["1=1", "true", "2 < 1.5", "null", "flag", "flag is not false", "flag = true"]).to_string()
+            }
+            14 => format!("{not} {RECORD} {}", self.pick(&["is null", "is distinct from null"])),
+            ..16 => format!("{column} {operator} {a}"),
+            16..19 => format!("{not} ({})", self.clause(table, depth - 1)),
+            19..22 => format!("({}) is {not} {}", self.clause(table, depth - 1), self.pick(&["true", "false"])),
             _ => {
                 let joiner = self.pick(&["and", "or"]);
                 format!("{not} {} {joiner} {}", self.clause(table, depth - 1), self.clause(table, depth - 1))
@@ -224,11 +279,14 @@ impl Dice {
     }
 }
 
-/// Has the server answer random clauses on random rows, and compares our scans with that.
-fn check_clauses(client: &mut Client, dice: &mut Dice, table: &[Drawn]) {
+/// Has the server answer random clauses on random rows, and compares our scans with that. Gives how many of those with
+/// random casts both sides answered.
+fn check_clauses(client: &mut Client, dice: &mut Dice, table: &[Drawn]) -> usize {
     let cell = |dice: &mut Dice, column: &Drawn| (dice.below(6) > 0).then(|| dice.pick(&column.values).clone());
+    let others = [("bool", &["t", "f"][..]), (RECORD, &["(1,2)", "(1,)", "(,)"])]
+        .map(|(sql_type, values)| Drawn { sql_type, values: values.iter().map(|&value| value.into()).collect() });
     let rows: Vec<Vec<_>> = (0..60)
-        .map(|id| table.iter().map(|column| cell(dice, column)).chain([Some(id.to_string())]).collect())
+        .map(|id| table.iter().chain(&others).map(|column| cell(dice, column)).chain([Some(id.to_string())]).collect())
         .collect();
     let typed: Vec<_> =
         table.iter().enumerate().map(|(index, column)| format!("c{index} {}", column.sql_type)).collect();
@@ -237,32 +295,49 @@ fn check_clauses(client: &mut Client, dice: &mut Dice, table: &[Drawn]) {
     };
     let values = rows.iter().map(row_text).collect::<Vec<_>>().join("), (");
     let create = format!(
-        "DROP TABLE IF EXISTS t; CREATE TEMP TABLE t ({}, id int4); INSERT INTO t VALUES ({values})",
+        "DROP TABLE IF EXISTS t; CREATE TEMP TABLE t ({}, flag bool, {RECORD} pg_temp.{RECORD}, id int4); INSERT INTO t VALUES ({values})",
         typed.join(", ")
     );
     client.batch_execute(&create).unwrap();
 
     let list: String = typed.iter().map(|column| format!("{column} {}, ", dice.pick(&ORDERS))).collect();
     let indexes = ["", "compact, "].map(|format| {
-        let coder = Coder::new(&format!("{format}{list}id int4 not null").parse().unwrap()).unwrap();
+        let coder = Coder::new(
+            &format!("{format}{list}flag bool nulls last, {RECORD} record(int4, int4) nulls first, id int4 not null")
+                .parse()
+                .unwrap(),
+        )
+        .unwrap();
         let value = |cell: &Option<String>| cell.clone().map_or(Value::Null, |text| Value::Text(text.into()));
         let keys = rows.iter().map(|row| coder.encode(&Value::List(row.iter().map(value).collect())).unwrap());
         (keys.zip(0..).collect::<BTreeMap<_, i32>>(), coder)
     });
-    for _ in 0..40 {
-        let clause = dice.clause(table, 3);
-        let selected = client
-            .query(&format!("SELECT id FROM t WHERE {clause} ORDER BY id"), &[])
-            .unwrap_or_else(|error| panic!("{clause}: {error:?}"));
-        let expected: Vec<i32> = selected.iter().map(|row| row.get(0)).collect();
+    let mut with_casts = 0;
+    for has_casts in (0..200).map(|round| round >= 60) {
+        let marked = if has_casts { dice.cast_clause(table) } else { dice.clause(table, 3) } + ["", ";"][dice.below(2)];
+        let (mut inline, mut clause, mut parameters) = (String::new(), String::new(), Vec::new());
+        for (piece, is_parameter) in marked.split(PARAMETER).zip([false, true].into_iter().cycle()) {
+            parameters.extend(is_parameter.then(|| Value::from(piece)));
+            inline += &if is_parameter { quoted(piece) } else { piece.into() };
+            clause += &if is_parameter { format!("${}", parameters.len()) } else { piece.into() };
+        }
+        let selected = client.query(&format!("SELECT id FROM t WHERE {inline}"), &[]);
+        if has_casts && (selected.is_err() || indexes[0].1.query(&clause).is_err()) {
+            continue;
+        }
+        with_casts += usize::from(has_casts);
+        let selected = selected.unwrap_or_else(|error| panic!("{inline}: {error:?}"));
+        let mut expected: Vec<i32> = selected.iter().map(|row| row.get(0)).collect();
+        expected.sort_unstable();
         for (index, coder) in &indexes {
-            let query = coder.query(&clause).unwrap_or_else(|error| panic!("{clause}: {error}"));
+            let query = coder.query_with(&clause, &parameters).unwrap_or_else(|error| panic!("{inline}: {error}"));
             let mut ids: Vec<_> = query.scan(index).map(|row| *row.unwrap().1).collect();
             assert!(query.scan(index).rev().map(|row| *row.unwrap().1).eq(ids.iter().rev().copied()), "{clause}");
             ids.sort_unstable();
-            assert_eq!(ids, expected, "{} WHERE {clause}", coder.schema());
+            assert_eq!(ids, expected, "{} WHERE {inline}", coder.schema());
         }
     }
+    with_casts
 }
 
 #[test]
@@ -270,8 +345,20 @@ fn check_clauses(client: &mut Client, dice: &mut Dice, table: &[Drawn]) {
 fn queries_select_what_where_does() {
     let (mut client, mut dice, columns) = (connect(), Dice(TestRunner::new(seeded(1))), columns());
     let text = columns.iter().find(|column| column.sql_type == "text").unwrap();
+    client.batch_execute(&format!("CREATE TYPE pg_temp.{RECORD} AS (x int4, y int4)")).unwrap();
+    let (mut with_casts, with_many_casts) = (
+        0,
+        columns
+            .iter()
+            .filter(|column| {
+                NUMBERS.contains(&column.sql_type)
+                    || column.sql_type.starts_with("timestamp")
+                    || column.sql_type == "date"
+            })
+            .collect::<Vec<_>>(),
+    );
     for first in &columns {
-        let chosen = [first, dice.pick(&columns), text];
+        let chosen = [first, dice.pick(&columns), *dice.pick(&with_many_casts), text];
         let mut table = Vec::from(chosen.map(|column| Drawn {
             sql_type: column.sql_type,
             values: (0..5).map(|_| column.draw(&mut dice)).collect(),
@@ -282,9 +369,10 @@ fn queries_select_what_where_does() {
             ("char(3)", ["a", "a ", "B", ""]),
         ]);
         table.push(Drawn { sql_type, values: values.map(String::from).into() });
-        table.rotate_left(dice.below(4));
-        check_clauses(&mut client, &mut dice, &table);
+        table.rotate_left(dice.below(5));
+        with_casts += check_clauses(&mut client, &mut dice, &table);
     }
+    assert!(with_casts > 1000, "only {with_casts} clauses with random casts were answered");
 }
 
 fn check_binary<T: ParseText + Display + FromSqlOwned + ToSql + Sync>(client: &mut Client, sql_type: &str, case: &str) {

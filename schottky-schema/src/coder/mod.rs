@@ -1,30 +1,37 @@
 //! Coding from a schema alone. The layouts are the runtime's; this only chooses among them.
 
-mod decode;
-mod encode;
-mod explain;
+mod fit;
+mod leaf;
+mod outline;
+mod program;
+mod read;
 mod scalar;
-mod trace;
+mod write;
+
+pub(crate) use outline::Outlined;
+pub(crate) use program::Program;
+pub use read::{Explanation, KeyReader};
+pub use write::KeyWriter;
 
 use crate::{
     Schema, Value,
-    depth::{Limit, walk_within},
     error::{Error, Result},
-    json::{Discard, Printer, Tree, Valid},
+    json::{Printer, Tree, Valid},
     model::{Field, Type},
     query::Shape,
 };
-use decode::Decoding;
-pub(crate) use encode::variant_named;
-use encode::{Encoding, Source};
-pub use explain::Explanation;
-use explain::Reading;
-use schottky::{__private::Style, KeyFormat};
+use program::Op;
+use read::{Check, Rows};
+use schottky::{
+    __private::{Frame, Style, in_format},
+    KeyFormat, Order,
+};
 use std::{
+    mem,
     ops::Range,
     sync::{Arc, OnceLock},
 };
-use trace::Trace;
+use write::{Encoder, Source};
 
 const MAX_KEY_LEN: usize = 4 << 20;
 const MAX_ROW_LEN: usize = 16 << 20;
@@ -36,6 +43,8 @@ const LENGTHS: &str = "lengths";
 const LOWER_BOUNDS: &str = "lower_bounds";
 
 /// Encodes and decodes the keys of a [`Schema`], with no Rust type. The bytes are those that the derive writes.
+///
+/// [`writer`](Self::writer) and [`reader`](Self::reader) take and give Rust values, and are by far the quickest.
 ///
 /// ```
 /// use schottky_schema::{Coder, Value};
@@ -49,6 +58,7 @@ const LOWER_BOUNDS: &str = "lower_bounds";
 pub struct Coder {
     pub(crate) schema: Arc<Schema>,
     pub(crate) format: KeyFormat,
+    pub(crate) program: Arc<Program>,
     /// It waits for the first query, since it takes a fingerprint.
     pub(crate) shape: OnceLock<Arc<Shape>>,
 }
@@ -72,19 +82,12 @@ pub struct DecodedField<'s> {
     pub value: Value<'s>,
 }
 
-fn admit_len(len: usize) -> Result<()> {
-    if len > MAX_KEY_LEN {
-        return Err(Error::too_large(format_args!("a key of {len} bytes is longer than the limit of {MAX_KEY_LEN}")));
-    }
-    Ok(())
-}
-
 fn row_too_long() -> Error {
     Error::too_large(format_args!("the row has more than {MAX_ROW_LEN} bytes of text"))
 }
 
 impl Coder {
-    /// The coder for `schema`.
+    /// Compiles `schema`. Keep the coder: a clone of it is cheap.
     ///
     /// # Errors
     /// If the schema's key format or collation data is not one of this build's, so that its keys would come out differently.
@@ -100,7 +103,12 @@ impl Coder {
             }
             _ => Ok(()),
         })?;
-        Ok(Self { schema: Arc::new(schema.clone()), format, shape: OnceLock::new() })
+        Ok(Self {
+            schema: Arc::new(schema.clone()),
+            format,
+            program: Arc::new(Program::new(schema, format)),
+            shape: OnceLock::new(),
+        })
     }
 
     /// The schema that it was made for.
@@ -123,10 +131,10 @@ impl Coder {
     /// # Errors
     /// As [`encode`](Self::encode). Then nothing is appended.
     pub fn append_to(&self, row: &Value<'_>, out: &mut Vec<u8>) -> Result<()> {
-        self.append(Source::Value(row), out)
+        self.writer(out).write_row(Source::Value(row))
     }
 
-    /// The same for a row as JSON text. It is quicker than going through a [`Value`], and takes far less memory.
+    /// Appends the key of a row that is JSON text. It is quicker than going through a [`Value`], and takes far less memory.
     ///
     /// ```
     /// let coder = schottky_schema::Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
@@ -140,18 +148,22 @@ impl Coder {
     /// # Errors
     /// As [`Value::from_json`] and [`encode`](Self::encode). Then nothing is appended.
     pub fn encode_json(&self, row: &str, out: &mut Vec<u8>) -> Result<()> {
-        self.append(Source::Json(Valid::row(row)?.index()?.root()), out)
+        self.writer(out).write_row(Source::Json(Valid::row(row)?.index()?.root()))
     }
 
-    fn append(&self, row: Source, out: &mut Vec<u8>) -> Result<()> {
-        walk_within(&Limit::JSON, |depth| Encoding::new(&self.schema, self.format).key(row, out, depth))
-    }
-
-    /// The ascending payload of a value of one of the key's own fields, in the style that `restyle` makes.
-    pub(crate) fn payload(&self, field: &Field, value: &Value, restyle: fn(Style) -> Style) -> Result<Vec<u8>> {
-        walk_within(&Limit::JSON, |depth| {
-            Encoding::new(&self.schema, self.format).alone(field, Source::Value(value), restyle, depth)
-        })
+    /// The ascending payload of a value of `field`, which is the key's own field `index`, counting through an enum's variants.
+    pub(crate) fn payload(
+        &self,
+        index: usize,
+        field: &Field,
+        value: &Value,
+        restyle: fn(Style) -> Style,
+    ) -> Result<Vec<u8>> {
+        let (mut payload, column) = (Vec::new(), self.program.columns().nth(index).expect("the key has this field"));
+        let mut encoder = Encoder::new(&self.program, column, &mut payload, MAX_KEY_LEN);
+        (encoder.style, encoder.checks_limits) =
+            (restyle(Frame::KEY.field(Order::AscNullsLast, field.fixed, field.raw).untagged()), false);
+        encoder.put_source(Source::Value(value)).map(|()| payload)
     }
 
     /// The row that [`encode`](Self::encode) turns into this key.
@@ -159,18 +171,8 @@ impl Coder {
     /// # Errors
     /// If there is none, with the field and the offset of the fault; or if the key passes 4 MiB, or its text 16 MiB.
     pub fn decode(&self, key: &[u8]) -> Result<Value<'_>> {
-        self.tree(key, None)
-    }
-
-    fn tree(&self, key: &[u8], mut ends: Option<&mut Vec<usize>>) -> Result<Value<'_>> {
-        admit_len(key.len())?;
-        walk_within(&Limit::JSON, |depth| {
-            let mut tree = Tree::default();
-            let mut decoding = Decoding::new(&self.schema, key, &mut tree, depth);
-            ends.iter_mut().for_each(|ends| ends.clear());
-            decoding.ends = ends.as_deref_mut();
-            decoding.key(self.format).map(|()| tree.finish())
-        })
+        let mut rows = Rows::<Tree>::default();
+        self.program.walk(key, 0, None, &mut rows).map(|_| rows.out.finish())
     }
 
     /// Appends that row to `out` as JSON on one line, with no [`Value`] in between.
@@ -178,21 +180,18 @@ impl Coder {
     /// # Errors
     /// As [`decode`](Self::decode), or if the JSON would pass 16 MiB. Then nothing is appended.
     pub fn decode_json(&self, key: &[u8], out: &mut String) -> Result<()> {
-        admit_len(key.len())?;
-        let start = out.len();
-        walk_within(&Limit::JSON, |depth| {
-            let mut printer = Printer::new(out, MAX_ROW_LEN);
-            let decoded = Decoding::new(&self.schema, key, &mut printer, depth).key(self.format);
-            decoded
-                .and(if printer.is_too_long() { Err(row_too_long()) } else { Ok(()) })
-                .inspect_err(|_| out.truncate(start))
-        })
+        let (start, mut rows) = (out.len(), Rows::<Printer>::default());
+        mem::swap(out, &mut rows.out.text);
+        let walked = self.program.walk(key, 0, None, &mut rows);
+        *out = rows.out.text;
+        walked
+            .and_then(|_| if out.len() - start > MAX_ROW_LEN { Err(row_too_long()) } else { Ok(()) })
+            .inspect_err(|_| out.truncate(start))
     }
 
     /// Whether this is a key of the schema.
     pub(crate) fn verify(&self, key: &[u8]) -> Result<()> {
-        admit_len(key.len())?;
-        walk_within(&Limit::JSON, |depth| Decoding::new(&self.schema, key, &mut Discard, depth).key(self.format))
+        self.program.walk(key, 0, None, &mut Check::Values).map(drop)
     }
 
     /// Each of the key's own fields, with its span. Those of an enum are its rank and then its variant's fields.
@@ -200,47 +199,50 @@ impl Coder {
     /// # Errors
     /// As [`decode`](Self::decode).
     pub fn decode_fields(&self, key: &[u8]) -> Result<Vec<DecodedField<'_>>> {
-        let (mut ends, mut named) = (Vec::new(), Vec::new());
-        let (mut row, mut fields) = (self.tree(key, Some(&mut ends))?, self.schema.key().fields());
-        if let Type::Enum { variants, .. } = self.schema.key() {
-            let name;
-            (name, row) = match row {
-                Value::Text(name) => (name, Value::Null),
-                Value::Object(mut members) => members.remove(0),
-                _ => unreachable!("an enum's value is a name or an object"),
-            };
-            fields = &variant_named(variants, &name)?.fields;
-            named.push(("", Value::Text(name)));
+        // The limits are for the row as a whole.
+        self.decode(key)?;
+        let (mut reader, mut fields, mut start) =
+            (self.reader(key), Vec::new(), self.program.key().shell().literal.len());
+        let mut holder = self.program.key();
+        if holder.shell().is_enum {
+            holder = self.program.variant_named(holder, reader.read_variant()?)?;
+            fields.push(DecodedField {
+                name: "",
+                span: mem::replace(&mut start, reader.position())..start,
+                value: (&holder.name).into(),
+            });
         }
-        if let Value::Object(members) = row {
-            named.extend(fields.iter().zip(members).map(|(field, (_, value))| (&*field.name, value)));
+        for Op { name, .. } in self.program.parts(holder) {
+            let value = reader.read_value()?;
+            fields.push(DecodedField { name, span: mem::replace(&mut start, reader.position())..start, value });
         }
-        let field = |((name, value), ends): (_, &[usize])| DecodedField { name, span: ends[0]..ends[1], value };
-        Ok(named.into_iter().zip(ends.windows(2)).map(field).collect())
+        Ok(fields)
     }
 
     /// What each byte is, of a key, of a prefix of keys or of a range's bound, as far as it can be read.
     #[must_use]
     pub fn explain<'k>(&self, key: &'k [u8]) -> Explanation<'k> {
-        Explanation::new(key, |bytes| self.trace(bytes))
+        Explanation::new(key, |bytes| in_format!(self.format, F => read::trace::<F>(&self.program, bytes)))
     }
 
-    fn trace(&self, key: &[u8]) -> Reading {
-        let (mut trace, mut fault) = (Trace::new(key), None);
-        let decoded = walk_within(&Limit::JSON, |depth| {
-            admit_len(key.len())?;
-            trace = Trace::new(key);
-            let out = &mut Discard;
-            let mut decoding = Decoding::new(&self.schema, key, out, depth);
-            decoding.trace = Some(&mut trace);
-            let decoded = decoding.key(self.format);
-            fault = decoding.fault;
-            decoded
-        });
-        let ran_out = fault.is_some_and(|fault| {
-            use schottky::ErrorKind::{MissingTerminator, Truncated};
-            fault.remaining == 0 && matches!(fault.kind, Truncated | MissingTerminator)
-        });
-        Reading { pieces: trace.pieces, error: decoded.err(), ran_out }
+    /// Names `column`, with its variant, in `error`.
+    #[cold]
+    fn blame(&self, error: Error, column: &Op) -> Error {
+        let holds = |op: &&Op| {
+            op.rank().is_some() && self.program.parts(op).as_ptr_range().contains(&std::ptr::from_ref(column))
+        };
+        error
+            .within(&column.name)
+            .within(self.program.parts(self.program.key()).iter().find(holds).map_or("", |op| &op.name))
+    }
+
+    /// The error for a value after the last column of `holder`; or for `None`, before an enum's variant.
+    #[cold]
+    fn no_column(&self, holder: Option<&Op>) -> Error {
+        match holder.map(|holder| self.program.parts(holder).last()) {
+            Some(Some(last)) => self.blame(Error::value("it is the last column, and no value can follow it"), last),
+            Some(None) => Error::value("the key has no columns"),
+            None => Error::value("the key is an enum, so its variant comes first"),
+        }
     }
 }

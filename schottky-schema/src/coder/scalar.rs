@@ -1,6 +1,9 @@
 //! A value of whichever scalar a schema names. All that it does, the runtime's type for that scalar does.
 
-use crate::model::{Limit, Modifier};
+use crate::{
+    error::Error,
+    model::{Limit, Modifier},
+};
 use schottky::{
     __private::{
         CivilDate, CivilDateTime, CivilTime, Domain, Fault, Flaw, Format, Instant, Leaf, Owned, ParseText, PrintText,
@@ -11,13 +14,6 @@ use schottky::{
 };
 use std::{cmp::Ordering, fmt, net::IpAddr};
 
-/// Where a value's text stands. Inside an array, a range or a record, spaces may surround it.
-#[derive(Clone, Copy)]
-pub(super) enum Setting {
-    Alone,
-    Member,
-}
-
 macro_rules! scalars {
     ($($variant:ident $type:ty,)*) => {
         pub(crate) enum ScalarValue {
@@ -25,10 +21,10 @@ macro_rules! scalars {
         }
 
         impl ScalarValue {
-            fn parse_any(scalar: Scalar, text: &str, setting: Setting) -> Result<Self, ValueError> {
-                match (scalar, setting) {
-                    $((Scalar::$variant, Setting::Alone) => <$type>::parse_text(text).map(Self::$variant),)*
-                    $((Scalar::$variant, Setting::Member) => <$type>::parse_item(text).map(Self::$variant),)*
+            fn parse_any(scalar: Scalar, text: &str, is_member: bool) -> Result<Self, ValueError> {
+                match (scalar, is_member) {
+                    $((Scalar::$variant, false) => <$type>::parse_text(text).map(Self::$variant),)*
+                    $((Scalar::$variant, true) => <$type>::parse_item(text).map(Self::$variant),)*
                 }
             }
 
@@ -93,26 +89,27 @@ fn rule(domain: Domain) -> &'static str {
 }
 
 impl ScalarValue {
-    pub(super) fn parse(
-        (scalar, domain): (Scalar, Option<Domain>),
-        modifier: Modifier,
-        text: &str,
-        setting: Setting,
-    ) -> Result<Self, ValueError> {
-        let value = Self::parse_any(scalar, text, setting)?;
+    /// `is_member` is for text from inside an array, a range or a record, where spaces may surround it.
+    #[inline]
+    pub(super) fn parse(scalar: Scalar, modifier: Modifier, text: &str, is_member: bool) -> Result<Self, ValueError> {
         if modifier.is_zoneless && text.split_once(':').is_some_and(|(_, time)| time.contains(['+', '-', 'Z', 'z'])) {
-            return Err(Flaw::domain("the field has no time zone; leave out the offset, or make it a timestamptz")
-                .of("timestamp", text));
+            let rule = "the field has no time zone; leave out the offset, or make it a timestamptz";
+            return Err(Flaw::domain(rule).of("timestamp", text));
         }
-        if modifier.limit.is_some_and(|limit| !value.meets(limit)) {
-            return Err(
-                Flaw::domain("it does not fit the field's modifier, and nothing is rounded or cut").of("value", text)
-            );
-        }
-        match domain {
-            Some(domain) if !value.is_in(domain) => Err(Flaw::domain(rule(domain)).of("value", text)),
-            _ => Ok(value),
-        }
+        Self::parse_any(scalar, text, is_member)
+    }
+
+    pub(super) fn check_limits(&self, domain: Option<Domain>, limit: Option<Limit>) -> Result<(), Error> {
+        let broken = match (domain, limit) {
+            (Some(domain), _) if !self.is_in(domain) => rule(domain),
+            (_, Some(limit)) if !self.meets(limit) => {
+                "it does not fit the field's precision or length, and nothing is rounded or cut"
+            }
+            _ => return Ok(()),
+        };
+        let mut text = String::new();
+        _ = self.print(&mut text);
+        Err(Flaw::domain(broken).of("value", text).into())
     }
 
     fn meets(&self, limit: Limit) -> bool {
@@ -133,14 +130,19 @@ impl ScalarValue {
         }
     }
 
-    /// The value, if it is an integer that fits.
-    pub(super) fn to_i64(&self) -> Option<i64> {
-        macro_rules! convert {
+    /// Whether it is a number that survives a reader of JSON who takes each one for an `f64`.
+    pub(super) fn is_json_number(&self) -> bool {
+        macro_rules! is_exact {
             ($($variant:ident)*) => {
-                match *self { $(Self::$variant(integer) => integer.try_into().ok(),)* _ => None }
+                match *self {
+                    $(Self::$variant(integer) => integer.abs_diff(0) as u128 >> f64::MANTISSA_DIGITS == 0,)*
+                    Self::F32(float) => float.is_finite(),
+                    Self::F64(float) => float.is_finite(),
+                    _ => false,
+                }
             };
         }
-        convert!(U8 U16 U32 U64 U128 I8 I16 I32 I64 I128)
+        is_exact!(U8 U16 U32 U64 U128 I8 I16 I32 I64 I128)
     }
 
     #[inline]

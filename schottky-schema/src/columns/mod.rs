@@ -7,4 +7,6 @@ mod tokens;
 mod types;
 
 pub(crate) use parse::parse;
+#[cfg(feature = "sql")]
+pub(crate) use parse::parse_type;
 pub(crate) use print::{Modified, print, quoted_literal};

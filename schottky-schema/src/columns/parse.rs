@@ -6,9 +6,8 @@ use super::{
 };
 use crate::{
     Schema,
-    depth::Depth,
     error::{Error, Result},
-    model::{Definition, Field, FormerNames, Type, Variant, order},
+    model::{Definition, Depth, Field, FormerNames, Type, Variant, literal_from_hex, order},
     printable::excerpt,
     schema::format_number,
 };
@@ -63,6 +62,18 @@ pub(crate) fn parse(text: &str, depth: Depth) -> Result<Schema> {
     Ok(Schema { name: None, key_format, root, definitions })
 }
 
+/// A type alone, with its modifier.
+#[cfg(feature = "sql")]
+pub(crate) fn parse_type(text: &str) -> Result<Field> {
+    let mut tokens = Tokens::new(text)?;
+    let field = tokens.ty(Depth::default())?;
+    if tokens.ahead().is_empty() && tokens.type_names.is_empty() {
+        Ok(*field)
+    } else {
+        Err(tokens.unexpected("the end of the type"))
+    }
+}
+
 impl Tokens<'_> {
     /// Takes `COMPACT` as a whole item, which no column can be.
     fn compact(&mut self) -> bool {
@@ -103,7 +114,7 @@ impl Tokens<'_> {
         let text = self.string()?;
         match text.strip_prefix("\\x") {
             Some(digits) => {
-                hex::decode(digits).map_err(|_| Error::schema(format_args!("{} is not hex", excerpt(&text))))
+                literal_from_hex(digits).ok_or_else(|| Error::schema(format_args!("{} is not hex", excerpt(&text))))
             }
             None => Ok(text.into_bytes()),
         }
@@ -148,39 +159,35 @@ impl Tokens<'_> {
                 return Err(Error::schema("COMPACT must be the first item"));
             }
             let name = if is_nameless { before.len().to_string() } else { tokens.name("a column's name")? };
-            tokens.field(&name, level, depth).map_err(|error| error.within(&name))
+            let field =
+                tokens.ty(depth).and_then(|mut field| tokens.finish_field(&mut field, &name, level).map(|()| field));
+            field.map(|field| *field).map_err(|error| error.within(&name))
         })
     }
 
-    fn field(&mut self, name: &str, level: Level, depth: Depth) -> Result<Field> {
-        let (Field { ty, modifier, .. }, options) = self.with_options(depth)?;
-        let nullable = options.nullable.unwrap_or(true);
-        if nullable && options.nulls_first.is_none() && level == Level::Key {
+    /// Gives `field`, whose type is read, the options that follow.
+    fn finish_field(&mut self, field: &mut Field, name: &str, level: Level) -> Result<()> {
+        let options = self.options(&mut field.ty)?;
+        (field.name, field.former_names) = (name.into(), FormerNames(options.former_names));
+        (field.nullable, field.literal) = (options.nullable.unwrap_or(true), options.literal.unwrap_or_default());
+        (field.fixed, field.raw) = (options.fixed.is_some(), options.raw.is_some());
+        field.order = order(options.descending == Some(true), options.nulls_first == Some(true));
+        if field.nullable && options.nulls_first.is_none() && level == Level::Key {
             return Err(Error::schema("a nullable column must say NULLS FIRST or NULLS LAST; or add NOT NULL"));
         }
-        Ok(Field {
-            name: name.into(),
-            former_names: FormerNames(options.former_names),
-            literal: options.literal.unwrap_or_default(),
-            order: order(options.descending == Some(true), options.nulls_first == Some(true)),
-            nullable,
-            fixed: options.fixed.is_some(),
-            raw: options.raw.is_some(),
-            modifier,
-            ty,
-        })
+        Ok(())
     }
 
     /// What a list, a map, an array or a range holds, which is `nullable` unless it says; and whether it said.
-    pub(super) fn element(&mut self, nullable: bool, depth: Depth) -> Result<(Field, bool)> {
-        match self.with_options(depth.deeper()?)? {
-            (
-                Field { ty, modifier, .. },
-                options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. },
-            ) if options.former_names.is_empty() => {
-                let element =
-                    Field::element(ty, options.nullable.unwrap_or(nullable), options.descending == Some(true));
-                Ok((Field { modifier, ..element }, options.nullable.is_some()))
+    pub(super) fn element(&mut self, nullable: bool, depth: Depth) -> Result<(Box<Field>, bool)> {
+        let mut element = self.ty(depth.deeper()?)?;
+        match self.options(&mut element.ty)? {
+            options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. }
+                if options.former_names.is_empty() =>
+            {
+                (element.nullable, element.order) =
+                    (options.nullable.unwrap_or(nullable), order(options.descending == Some(true), false));
+                Ok((element, options.nullable.is_some()))
             }
             _ => Err(Error::schema("an element has no null placement, PREFIX, FIXED, RAW or WAS of its own")),
         }
@@ -205,17 +212,18 @@ impl Tokens<'_> {
         std::iter::from_fn(|| self.phrase("was").then(|| self.name("the former name"))).collect()
     }
 
-    fn with_options(&mut self, depth: Depth) -> Result<(Field, Options)> {
-        let (mut field, mut options) = (self.ty(depth)?, Options::default());
+    /// What follows `ty`, which gets its collation.
+    fn options(&mut self, ty: &mut Type) -> Result<Options> {
+        let mut options = Options::default();
         while !self.at_item_end() {
             self.option(&mut options)?;
         }
         match (&options.collation, options.nondeterministic) {
-            (Some(name), nondeterministic) => sql_types::collate(&mut field.ty, name, nondeterministic.is_none())?,
+            (Some(name), nondeterministic) => sql_types::collate(ty, name, nondeterministic.is_none())?,
             (None, Some(())) => return Err(Error::schema("NONDETERMINISTIC needs a COLLATE")),
             (None, None) => {}
         }
-        Ok((field, options))
+        Ok(options)
     }
 
     fn option(&mut self, options: &mut Options) -> Result<()> {

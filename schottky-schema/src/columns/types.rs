@@ -7,18 +7,21 @@ use super::{
 };
 use crate::{
     collation::Collation,
-    depth::Depth,
     error::{Error, Result},
-    model::{Field, ListKind, Modifier, Type},
+    model::{Depth, Field, ListKind, Modifier, Type},
     names::{narrowed, unknown_type},
 };
 use schottky::__private::Scalar;
+
+fn bare(ty: Type) -> Box<Field> {
+    Box::new(Field::element(ty, true, false))
+}
 
 impl Tokens<'_> {
     /// The element of an array or a range.
     fn inner(&mut self, nullable: bool, depth: Depth) -> Result<Box<Field>> {
         match self.parenthesized(|tokens| tokens.element(nullable, depth))? {
-            (element, false) => Ok(Box::new(element)),
+            (element, false) => Ok(element),
             _ => Err(Error::schema("the element of an array or a range cannot say NULL or NOT NULL")),
         }
     }
@@ -26,17 +29,17 @@ impl Tokens<'_> {
     fn list_type(&mut self, depth: Depth) -> Result<Type> {
         let (element, _) = self.element(true, depth)?;
         let kind = if self.mark(',') { ListKind::Sized(self.number()? as usize) } else { ListKind::Plain };
-        Ok(Type::List(Box::new(element), kind))
+        Ok(Type::List(element, kind))
     }
 
     fn set_type(&mut self, depth: Depth) -> Result<Type> {
-        Ok(Type::List(Box::new(self.element(false, depth)?.0), ListKind::Set))
+        Ok(Type::List(self.element(false, depth)?.0, ListKind::Set))
     }
 
     fn map_type(&mut self, depth: Depth) -> Result<Type> {
         let (key, _) = self.element(false, depth)?;
         self.expect(',')?;
-        Ok(Type::new_map(key, self.element(true, depth)?.0))
+        Ok(Type::new_map(*key, *self.element(true, depth)?.0))
     }
 
     /// Takes the name of a recursive type, and gives its number.
@@ -58,13 +61,13 @@ impl Tokens<'_> {
         Ok(is_array)
     }
 
-    /// A type and its modifier, as a field with no options.
-    pub(super) fn ty(&mut self, depth: Depth) -> Result<Field> {
+    /// A type and its modifier, as a field with no options. The box keeps the frames small, at each of 256 levels.
+    pub(super) fn ty(&mut self, depth: Depth) -> Result<Box<Field>> {
         let field = self.base_type(depth)?;
-        Ok(if self.array_suffix()? { Field::element(Type::Array(Box::new(field)), true, false) } else { field })
+        Ok(if self.array_suffix()? { bare(Type::Array(field)) } else { field })
     }
 
-    pub(super) fn base_type(&mut self, depth: Depth) -> Result<Field> {
+    pub(super) fn base_type(&mut self, depth: Depth) -> Result<Box<Field>> {
         let name = match sql_types::PHRASES.iter().find(|(phrase, _)| self.phrase(phrase)) {
             Some((_, short)) => (*short).into(),
             None => self.word("a type")?,
@@ -82,7 +85,7 @@ impl Tokens<'_> {
             "recursive" | "token" | "bytes" | "float" => self.leaf_type(&name),
             name => return self.named_type(name),
         };
-        Ok(Field::element(ty?, true, false))
+        ty.map(bare)
     }
 
     fn leaf_type(&mut self, name: &str) -> Result<Type> {
@@ -111,7 +114,7 @@ impl Tokens<'_> {
         Ok(if self.mark('-') { -1 } else { 1 } * i64::from(self.number()?))
     }
 
-    fn named_type(&mut self, mut name: &str) -> Result<Field> {
+    fn named_type(&mut self, mut name: &str) -> Result<Box<Field>> {
         let mut limit = None;
         if matches!(self.ahead(), [Token::Mark('('), Token::Word(next), ..] if next.starts_with(|c: char| c.is_ascii_digit()))
         {
@@ -132,6 +135,6 @@ impl Tokens<'_> {
                 ty => ty,
             },
         };
-        Ok(Field { modifier: Modifier::new(&ty, limit, name == "timestamp")?, ..Field::element(ty, true, false) })
+        Ok(Box::new(Field { modifier: Modifier::new(&ty, limit, name == "timestamp")?, ..*bare(ty) }))
     }
 }

@@ -4,10 +4,9 @@ use super::{LATEST_VERSION, version_of};
 use crate::{
     Schema,
     collation::Collation,
-    depth::Depth,
     error::{Error, Result},
     json::{Node, Valid, unquote},
-    model::{Definition, Field, FormerNames, Limit, ListKind, Modifier, Type, Variant, order},
+    model::{Definition, Depth, Field, FormerNames, Limit, ListKind, Modifier, Type, Variant, literal_from_hex, order},
     names::{narrowed, scalar_named, unknown_type},
     printable::excerpt,
 };
@@ -84,37 +83,32 @@ impl<'a> Object<'a> {
 
     fn literal(&mut self, key: &str) -> Result<Vec<u8>> {
         let text: String = self.optional(key)?.unwrap_or_default();
-        hex::decode(&text).map_err(|_| Error::schema(format_args!("`{key}` must be hex, not {}", excerpt(&text))))
+        literal_from_hex(&text)
+            .ok_or_else(|| Error::schema(format_args!("`{key}` must be hex, not {}", excerpt(&text))))
     }
 
     fn length(&mut self) -> Result<Option<usize>> {
         Ok(self.optional::<u32>("length")?.map(|len| len as usize))
     }
 
-    /// Lets `read` take the members that it knows, and refuses any other.
-    fn read<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let value = read(&mut self)?;
-        match self.0.first() {
-            Some((key, _)) => Err(Error::schema(format_args!("unknown key {}", excerpt(key)))),
-            None => Ok(value),
-        }
+    /// Refuses any member that has not been taken.
+    fn finish(&self) -> Result<()> {
+        self.0.first().map_or(Ok(()), |(key, _)| Err(Error::schema(format_args!("unknown key {}", excerpt(key)))))
     }
 
     /// Reads each of an array of named objects.
     fn each<T>(&mut self, key: &str, read: impl Fn(&mut Self, String) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
-        for (index, mut object) in self.required::<Vec<Self>>(key)?.into_iter().enumerate() {
+        for (index, object) in self.required::<Vec<Self>>(key)?.iter_mut().enumerate() {
             let name: String = object.required("name").map_err(|error| error.within(&format!("{key}[{index}]")))?;
-            items.push(object.read(|object| read(object, name.clone())).map_err(|error| error.within(&name))?);
+            let read = read(object, name.clone()).map(|item| items.push(item));
+            read.and_then(|()| object.finish()).map_err(|error| error.within(&name))?;
         }
         Ok(items)
     }
 
     fn fields(&mut self, depth: Depth) -> Result<Vec<Field>> {
-        self.each("fields", |field, name| {
-            let ty = field.ty(depth)?;
-            field.field(name, ty)
-        })
+        self.each("fields", |field, name| field.ty(depth).and_then(|ty| field.field(name, ty)))
     }
 
     fn field(&mut self, name: String, ty: Type) -> Result<Field> {
@@ -149,11 +143,12 @@ impl<'a> Object<'a> {
 
     /// `nullable` is `None` where the element says which it is.
     fn element(&mut self, key: &str, nullable: Option<bool>, depth: Depth) -> Result<Box<Field>> {
-        self.required::<Self>(key)?.read(|element| {
-            let ty = element.ty(depth.deeper()?)?;
+        let mut element: Self = self.required(key)?;
+        element.ty(depth.deeper()?).and_then(|ty| {
             let nullable = nullable.map_or_else(|| element.required("nullable"), Ok)?;
             let descending = element.has("direction") && element.either("direction", "asc", "desc")?;
-            Ok(Box::new(Field { modifier: element.modifier(&ty)?, ..Field::element(ty, nullable, descending) }))
+            let field = Field { modifier: element.modifier(&ty)?, ..Field::element(ty, nullable, descending) };
+            element.finish().map(|()| Box::new(field))
         })
     }
 
@@ -214,31 +209,25 @@ impl<'a> Object<'a> {
 pub(crate) fn read(text: &str, depth: Depth) -> Result<Schema> {
     let not_a_file = |cause: &dyn std::fmt::Display| Error::schema(format_args!("not a schema file: {cause}"));
     let document = Valid::new(text).map_err(|error| not_a_file(&error))?.index()?;
-    Object::from_node(document.root()).ok_or_else(|| not_a_file(&"expected a JSON object"))?.read(|file| {
-        // First, since a later version may mean something else by any other key.
-        let version: u32 = file.required("schema_version")?;
-        let refuse = |why: &str| Error::unsupported(format_args!("the file has `schema_version` {version}, {why}"));
-        if !(1..=LATEST_VERSION).contains(&version) {
-            let remedy = if version > LATEST_VERSION { "; upgrade schottky-schema" } else { "" };
-            return Err(refuse(&format!("and this build reads only versions 1 to {LATEST_VERSION}{remedy}")));
-        }
-        let (key_format, name, root) = (file.required("key_format")?, file.optional("name")?, file.ty(depth)?);
-        let definitions = match file.has("recursive_types") {
-            true => {
-                file.each("recursive_types", |definition, name| Ok(Definition { name, ty: definition.ty(depth)? }))?
-            }
-            false => Vec::new(),
-        };
-        let schema = Schema { name, key_format, root, definitions };
-        if !matches!(schema.root, Type::Record { .. } | Type::Enum { .. } | Type::Recursive(_)) {
-            return Err(Error::schema(format_args!(
-                "a key's `type` must be `record` or `enum`, not `{}`",
-                schema.root
-            )));
-        }
-        if version > version_of(&schema) {
-            return Err(refuse("and holds only what an earlier version does, so no release wrote it"));
-        }
-        Ok(schema)
-    })
+    let mut file = Object::from_node(document.root()).ok_or_else(|| not_a_file(&"expected a JSON object"))?;
+    // First, since a later version may mean something else by any other key.
+    let version: u32 = file.required("schema_version")?;
+    let refuse = |why: &str| Error::unsupported(format_args!("the file has `schema_version` {version}, {why}"));
+    if !(1..=LATEST_VERSION).contains(&version) {
+        let remedy = if version > LATEST_VERSION { "; upgrade schottky-schema" } else { "" };
+        return Err(refuse(&format!("and this build reads only versions 1 to {LATEST_VERSION}{remedy}")));
+    }
+    let (key_format, name, root) = (file.required("key_format")?, file.optional("name")?, file.ty(depth)?);
+    let definitions = match file.has("recursive_types") {
+        true => file.each("recursive_types", |definition, name| Ok(Definition { name, ty: definition.ty(depth)? }))?,
+        false => Vec::new(),
+    };
+    let schema = Schema { name, key_format, root, definitions };
+    if !matches!(schema.root, Type::Record { .. } | Type::Enum { .. } | Type::Recursive(_)) {
+        return Err(Error::schema(format_args!("a key's `type` must be `record` or `enum`, not `{}`", schema.root)));
+    }
+    if version > version_of(&schema) {
+        return Err(refuse("and holds only what an earlier version does, so no release wrote it"));
+    }
+    file.finish().map(|()| schema)
 }

@@ -10,8 +10,11 @@ pub(crate) enum Bracket {
 }
 
 pub(crate) trait Emit<'a> {
-    /// A value that holds no other.
+    /// A whole value.
     fn leaf(&mut self, value: Value<'a>);
+
+    /// A whole value that does not last.
+    fn lend(&mut self, value: &Value);
 
     /// The name of the member that comes next.
     fn name(&mut self, name: Cow<'a, str>);
@@ -53,6 +56,16 @@ impl<'a> Emit<'a> for Tree<'a> {
         }
     }
 
+    fn lend(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.leaf(Value::Null),
+            &Value::Bool(truth) => self.leaf(Value::Bool(truth)),
+            Value::Number(digits) => self.leaf(Value::Number(digits.to_string().into())),
+            Value::Text(text) => self.leaf(text.to_string().into()),
+            Value::List(_) | Value::Object(_) => value.emit(self),
+        }
+    }
+
     fn name(&mut self, name: Cow<'a, str>) {
         if let Some(Value::Object(members)) = &mut self.innermost {
             members.push((name, Value::Null));
@@ -84,89 +97,53 @@ impl<'a> Emit<'a> for Tree<'a> {
     }
 }
 
-/// Appends JSON on one line, and stops once it has passed a length.
-pub(crate) struct Printer<'o> {
-    text: &'o mut String,
-    limit: usize,
+/// Appends JSON on one line.
+#[derive(Default)]
+pub(crate) struct Printer {
+    pub text: String,
     needs_comma: bool,
 }
 
-impl<'o> Printer<'o> {
-    pub(crate) fn new(text: &'o mut String, most: usize) -> Self {
-        Self { limit: text.len().saturating_add(most), text, needs_comma: false }
-    }
-
-    pub(crate) fn is_too_long(&self) -> bool {
-        self.text.len() > self.limit
-    }
-
-    /// Whether there is room for another item.
-    fn start_item(&mut self, needs_comma_after: bool) -> bool {
-        let has_room = !self.is_too_long();
-        if std::mem::replace(&mut self.needs_comma, needs_comma_after) && has_room {
+impl Printer {
+    fn start_item(&mut self, needs_comma_after: bool) -> &mut String {
+        if std::mem::replace(&mut self.needs_comma, needs_comma_after) {
             self.text.push(',');
         }
-        has_room
-    }
-
-    pub(crate) fn print_leaf(&mut self, value: &Value) {
-        match value {
-            _ if !self.start_item(true) => {}
-            Value::Null => self.text.push_str("null"),
-            Value::Bool(truth) => self.text.push_str(if *truth { "true" } else { "false" }),
-            Value::Number(digits) => self.text.push_str(digits),
-            Value::Text(text) => push_json_string(text, self.text),
-            Value::List(_) | Value::Object(_) => unreachable!("a leaf holds no other value"),
-        }
+        &mut self.text
     }
 }
 
-impl<'a> Emit<'a> for Printer<'_> {
+impl<'a> Emit<'a> for Printer {
     fn leaf(&mut self, value: Value<'a>) {
-        self.print_leaf(&value);
+        self.lend(&value);
+    }
+
+    fn lend(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.start_item(true).push_str("null"),
+            Value::Bool(truth) => self.start_item(true).push_str(if *truth { "true" } else { "false" }),
+            Value::Number(digits) => self.start_item(true).push_str(digits),
+            Value::Text(text) => push_json_string(text, self.start_item(true)),
+            Value::List(_) | Value::Object(_) => value.emit(self),
+        }
     }
 
     fn name(&mut self, name: Cow<'a, str>) {
-        if self.start_item(false) {
-            push_json_string(&name, self.text);
-            self.text.push(':');
-        }
+        push_json_string(&name, self.start_item(false));
+        self.text.push(':');
     }
 
     fn open(&mut self, bracket: Bracket) -> usize {
-        if self.start_item(false) {
-            self.text.push(if let Bracket::Array = bracket { '[' } else { '{' });
-        }
+        self.start_item(false).push(if let Bracket::Array = bracket { '[' } else { '{' });
         self.text.len() - 1
     }
 
     fn close(&mut self, bracket: Bracket) {
         self.needs_comma = true;
-        if !self.is_too_long() {
-            self.text.push(if let Bracket::Array = bracket { ']' } else { '}' });
-        }
+        self.text.push(if let Bracket::Array = bracket { ']' } else { '}' });
     }
 
     fn wrap(&mut self, mark: usize, name: &'static str) {
-        if !self.is_too_long() {
-            self.text.insert_str(mark, &format!("{{\"{name}\":"));
-        }
+        self.text.insert_str(mark, &format!("{{\"{name}\":"));
     }
-}
-
-/// For a pass that only checks.
-pub(crate) struct Discard;
-
-impl<'a> Emit<'a> for Discard {
-    fn leaf(&mut self, _: Value<'a>) {}
-
-    fn name(&mut self, _: Cow<'a, str>) {}
-
-    fn open(&mut self, _: Bracket) -> usize {
-        0
-    }
-
-    fn close(&mut self, _: Bracket) {}
-
-    fn wrap(&mut self, _: usize, _: &'static str) {}
 }

@@ -4,14 +4,18 @@
 
 mod emit;
 
-pub(crate) use emit::{Bracket, Discard, Emit, Printer, Tree};
+pub(crate) use emit::{Bracket, Emit, Printer, Tree};
 
-use crate::{
-    depth::Limit,
-    error::{Error, Result},
-};
+use crate::error::{Error, Result};
 use serde::de::IgnoredAny;
 use std::borrow::Cow;
+
+/// Sixteen for each recursive value. A `Value` that deep can still be dropped on a small stack.
+pub(crate) const MAX_DEPTH: u32 = 2048;
+
+pub(crate) fn too_deep() -> Error {
+    Error::too_large(format_args!("arrays and objects nest more than {MAX_DEPTH} deep"))
+}
 
 /// Valid JSON, without the white space around it.
 #[derive(Clone, Copy)]
@@ -75,7 +79,7 @@ impl<'a> Valid<'a> {
         if tokens.0.bytes().fold(false, |found, byte| found | matches!(byte, b'[' | b'{')) {
             while let Some(token) = tokens.next() {
                 match token {
-                    "[" | "{" if open.len() + 1 == Limit::JSON.most as usize => return Err(Limit::JSON.passed()),
+                    "[" | "{" if open.len() + 1 == MAX_DEPTH as usize => return Err(too_deep()),
                     "[" | "{" => {
                         open.push((extents.len(), tokens.0.len() + 1));
                         extents.push(Extent { len: 0, inside: 0 });

@@ -91,24 +91,6 @@ impl Keyspace {
         })
     }
 
-    /// The query of a WHERE clause for each schema, in their order. It needs the feature `sql`.
-    ///
-    /// Where a schema lacks a column that another has, a test of it is unknown, as a comparison with NULL is.
-    ///
-    /// ```
-    /// let lists = ["compact, prefix 'u', owner u8 not null", "compact, prefix 'p', owner u8 not null, likes u8 not null"];
-    /// let keyspace = schottky_schema::Keyspace::new(lists.map(|list| list.parse().unwrap()))?;
-    /// assert!(keyspace.query("owner = 7 or likes > 5")?[0].matches(b"u\x07")?);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`Coder::query`], or if no schema has one of the columns.
-    #[cfg(feature = "sql")]
-    pub fn query(&self, clause: &str) -> Result<Vec<schottky::Query<Schema>>> {
-        self.coders.iter().map(|coder| coder.query_among(&self.coders, clause)).collect()
-    }
-
     /// The schema of `key`.
     ///
     /// # Errors

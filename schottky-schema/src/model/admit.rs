@@ -12,6 +12,17 @@ use std::collections::HashSet;
 /// Each of ICU's takes milliseconds to probe.
 const MAX_COLLATIONS: usize = 4096;
 
+/// How many types a reader of text is inside.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Depth(u32);
+
+impl Depth {
+    pub(crate) fn deeper(self) -> Result<Self> {
+        let too_deep = || Error::too_large(format_args!("types nest more than {MAX_NESTING} deep"));
+        Some(Self(self.0 + 1)).filter(|deeper| deeper.0 <= MAX_NESTING).ok_or_else(too_deep)
+    }
+}
+
 /// The text without its byte order mark, unless it is too long.
 pub(crate) fn admit_text(text: &str) -> Result<&str> {
     if text.len() > Schema::MAX_TEXT_LEN {
@@ -96,19 +107,16 @@ fn admit_options(field: &Field, is_last: bool) -> Result<()> {
 
 /// The runtime's limits, counted as it counts them.
 fn admit_nesting(outermost: &Type, is_compact: bool) -> Result<()> {
-    let mut unseen = vec![(outermost, 0, 0)];
+    let mut unseen = vec![(outermost, Depth(0), 0)];
     while let Some((ty, types, escaped)) = unseen.pop() {
         let (types, escaped) = match ty {
-            Type::Enum { .. } => (types + 1, escaped),
-            Type::Record { .. } | Type::List(..) => (types + 1, escaped + 1),
-            Type::Array(_) => (types + 1, escaped + 2),
-            Type::Range(_) => (types + 1, escaped + 3),
-            Type::Multirange(_) => (types + 1, escaped + 4),
+            Type::Enum { .. } => (types.deeper()?, escaped),
+            Type::Record { .. } | Type::List(..) => (types.deeper()?, escaped + 1),
+            Type::Array(_) => (types.deeper()?, escaped + 2),
+            Type::Range(_) => (types.deeper()?, escaped + 3),
+            Type::Multirange(_) => (types.deeper()?, escaped + 4),
             _ => (types, escaped + 2),
         };
-        if types > MAX_NESTING {
-            return Err(Error::too_large(format_args!("types nest more than {MAX_NESTING} deep")));
-        }
         if !is_compact && escaped > MAX_DEPTH {
             return Err(Error::too_large(format_args!(
                 "types nest too deeply for key format 1, which has {MAX_DEPTH} levels of escapes; make the key compact"

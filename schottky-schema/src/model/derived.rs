@@ -106,6 +106,6 @@ fn owned(names: &[&str]) -> FormerNames {
     FormerNames(names.iter().map(|&name| name.into()).collect())
 }
 
-fn is_turned(layout: &Layout) -> bool {
+pub(crate) fn is_turned(layout: &Layout) -> bool {
     matches!(layout, Layout::Reversed(inner) if !is_turned(inner))
 }

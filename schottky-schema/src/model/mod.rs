@@ -3,13 +3,11 @@
 mod admit;
 mod derived;
 mod modifier;
-mod outline;
 mod settle;
 
-pub(crate) use admit::{admit, admit_text};
-pub(crate) use derived::describe;
+pub(crate) use admit::{Depth, admit, admit_text};
+pub(crate) use derived::{describe, is_turned};
 pub(crate) use modifier::{Limit, Modifier};
-pub(crate) use outline::Outlined;
 pub(crate) use settle::settle;
 
 use crate::{
@@ -116,6 +114,11 @@ pub(crate) fn order(descending: bool, nulls_first: bool) -> Order {
         (true, true) => Order::DescNullsFirst,
         (true, false) => Order::DescNullsLast,
     }
+}
+
+/// `hex` would take a `0x` in front too.
+pub(crate) fn literal_from_hex(digits: &str) -> Option<Vec<u8>> {
+    hex::decode(digits).ok().filter(|bytes| 2 * bytes.len() == digits.len())
 }
 
 impl ListKind {
@@ -227,16 +230,6 @@ impl Type {
                 Some(element)
             }
             _ => None,
-        }
-    }
-
-    /// How many arrays and objects may stand around the parts of a value.
-    #[inline]
-    pub(crate) fn json_levels(&self) -> u32 {
-        match self {
-            Self::Enum { .. } | Self::List(_, ListKind::Map) | Self::Array(_) => 2,
-            Self::Record { .. } | Self::List(..) => 1,
-            _ => 0,
         }
     }
 

@@ -25,19 +25,21 @@ use std::{
 /// use schottky_schema::{Coder, Value};
 ///
 /// let coder = Coder::new(&"origin text not null, delay int4 desc nulls last".parse()?)?;
-/// let from_jfk = coder.column("origin")?.is(Value::Text("JFK".into()))?;
-/// let late = from_jfk.and(coder.column("delay")?.within(Value::Number("60".into())..)?);
+/// let from_jfk = coder.column("origin")?.is(Value::from("JFK"))?;
+/// let late = from_jfk.and(coder.column("delay")?.within(Value::from(60)..)?);
 /// assert!(late.matches(coder.encode(&Value::from_json(r#"["JFK", 75]"#)?)?)?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
-/// Each method fails if the field cannot hold a value that it is given.
+/// Each method fails if it is given a value that is not of the field's type.
 #[derive(Clone, Copy)]
 pub struct Column<'c> {
     coder: &'c Coder,
     variant: Option<&'c Variant>,
     position: usize,
+    /// Among all the key's own fields, counting through an enum's variants.
+    index: usize,
     pub(super) field: &'c Field,
 }
 
@@ -72,10 +74,11 @@ pub(super) fn path(variant: Option<&Variant>, field: &Field) -> String {
 
 impl<'c> Column<'c> {
     pub(super) fn new(coder: &'c Coder, variant: Option<&'c Variant>, position: usize, field: &'c Field) -> Self {
-        Self { coder, variant, position, field }
+        let index = coder.columns().take_while(|(_, _, other)| !std::ptr::eq(*other, field)).count();
+        Self { coder, variant, position, index, field }
     }
 
-    /// The field has this value. With [`Value::Null`], that is SQL's `IS NULL`.
+    /// The field has this value. [`Value::Null`] finds its NULLs.
     pub fn is<'v>(&self, value: impl Borrow<Value<'v>>) -> Result<Query<Schema>> {
         self.any_of([value])
     }
@@ -134,7 +137,8 @@ impl<'c> Column<'c> {
     }
 
     fn payload(&self, value: &Value, restyle: fn(Style) -> Style) -> Result<Option<Vec<u8>>> {
-        let payload = (!matches!(value, Value::Null)).then(|| self.coder.payload(self.field, value, restyle));
+        let payload =
+            (!matches!(value, Value::Null)).then(|| self.coder.payload(self.index, self.field, value, restyle));
         payload.transpose().map_err(|error| self.blame(error))
     }
 

@@ -12,7 +12,6 @@ pub(crate) use shape::Shape;
 
 use crate::{
     Coder, Schema,
-    coder::variant_named,
     error::{Error, ErrorKind, Result},
     model::{Field, Variant},
     printable::excerpt,
@@ -57,23 +56,11 @@ impl Coder {
     /// # Errors
     /// If there is no such variant.
     pub fn variant(&self, name: &str) -> Result<Query<Schema>> {
-        Ok(Target::variants(self.shape(), self.format, [variant_named(self.schema().key().variants(), name)?.rank]))
-    }
-
-    /// The query that is unknown for every key, as a comparison with NULL is.
-    #[cfg(feature = "sql")]
-    fn unknown(&self) -> Query<Schema> {
-        schottky::query::ColumnOf::__target(&Column::new(
-            self,
-            None,
-            0,
-            &Field::element(crate::model::Type::TEXT, true, false),
-        ))
-        .unknown()
+        Ok(Target::variants(self.shape(), self.format, self.program.variant_named(self.program.key(), name)?.rank()))
     }
 
     /// Each with its variant, and its position, where an enum's rank is at 0.
-    fn columns(&self) -> impl Iterator<Item = (Option<&Variant>, usize, &Field)> {
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (Option<&Variant>, usize, &Field)> {
         let key = self.schema().key();
         let of_variants = key.variants().iter().flat_map(|variant| {
             variant.fields.iter().zip(1..).map(move |(field, position)| (Some(variant), position, field))
@@ -88,6 +75,6 @@ impl Coder {
     }
 
     fn shape(&self) -> ShapeRef {
-        ShapeRef::Shared(self.shape.get_or_init(|| Arc::new(Shape::new(Arc::clone(&self.schema), self.format))).clone())
+        ShapeRef::Shared(self.shape.get_or_init(|| Arc::new(Shape::new(self))).clone())
     }
 }

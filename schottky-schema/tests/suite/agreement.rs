@@ -45,6 +45,26 @@ pub fn assert_read_alike<K: DecodeOwned>(coder: &Coder, key: &[u8]) {
     assert_refused_or_kept(coder, key);
 }
 
+/// Checks the writer and the reader against a key whose first three columns hold these values.
+fn assert_columns_agree<T: OwnedField + NotNullField>(coder: &Coder, key: &[u8], first: &T, nullable: [&Option<T>; 2]) {
+    let (mut written, mut copied, mut reader) = (Vec::new(), Vec::with_capacity(4096), coder.reader(key));
+    let (mut writer, mut copier) = (coder.writer(&mut written), coder.writer(&mut copied));
+    writer.push(first).unwrap();
+    copier.push(&reader.read::<Option<T>>().unwrap()).unwrap();
+    for value in nullable {
+        writer.push(value).unwrap();
+        match value {
+            Some(_) => copier.push(&reader.read::<T>().unwrap()).unwrap(),
+            None => reader.skip().and_then(|()| copier.push_null()).unwrap(),
+        }
+    }
+    while let Ok(value) = reader.read_value() {
+        writer.push_value(&value).and_then(|()| copier.push_value(&value)).unwrap();
+    }
+    reader.finish().and(writer.finish()).and(copier.finish()).unwrap();
+    assert_eq!([&written, &copied], [key; 2]);
+}
+
 macro_rules! suite {
     ($($option:ident)?) => {
         /// A value in all four orders, and inside a descending record and a descending enum.
@@ -87,6 +107,7 @@ macro_rules! suite {
                 let derived = Everywhere { a: value.clone(), b: maybe(0), c: maybe(1), d, e: choice() };
                 let row = json!([json, maybe_json(0), maybe_json(1), [maybe_json(2), [[json]]], choice_json]);
                 let mut key = assert_agree(&coder, &derived, &row);
+                assert_columns_agree(&coder, &key, &derived.a, [&derived.b, &derived.c]);
 
                 *place.get_mut(&mut key) = [0, 1, 0xff, byte][usize::from(byte % 4)];
                 assert_read_alike::<Everywhere<T>>(&coder, &key);

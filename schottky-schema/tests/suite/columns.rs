@@ -2,7 +2,7 @@
 
 use crate::schema;
 use schottky::{OrderedKey, types::*};
-use schottky_schema::Schema;
+use schottky_schema::{Schema, TypeKind};
 
 #[test]
 fn names_of_one_type_record_the_same() {
@@ -132,7 +132,7 @@ fn a_program_can_read_the_fields() {
          name text collate uca1400_ai_ci not null, path text not null raw",
     );
     let [at, tags, name, path] = schema.fields().collect::<Vec<_>>()[..] else { panic!("there are four fields") };
-    assert_eq!((schema.key_type().kind(), schema.key_type().prefix()), ("record", &b"k"[..]));
+    assert_eq!((schema.key_type().kind(), schema.key_type().prefix()), (TypeKind::Record, &b"k"[..]));
     assert_eq!((at.name(), at.prefix(), at.order()), ("at", &b"/"[..], schottky::Order::DescNullsFirst));
     assert_eq!(
         [at, path].map(|field| [field.is_nullable(), field.is_fixed(), field.is_raw()]),
@@ -140,7 +140,10 @@ fn a_program_can_read_the_fields() {
     );
     assert_eq!((tags.ty().to_string(), tags.ty().length()), ("list(bytes(2) DESC, 3)".into(), Some(3)));
     let tag = tags.ty().element().unwrap();
-    assert_eq!((tag.ty().kind(), tag.ty().length(), tag.order().is_descending()), ("bytes", Some(2), true));
+    assert_eq!(
+        (&*tag.ty().kind().to_string(), tag.ty().length(), tag.order().is_descending()),
+        ("bytes", Some(2), true)
+    );
     assert_eq!(name.ty().collator().unwrap().name(), "uca1400_ai_ci");
 }
 

@@ -64,6 +64,17 @@ fn explain_tells_the_parts_of_a_compact_key_apart() {
 }
 
 #[test]
+fn explain_takes_an_array_apart() {
+    let coder = coder("compact, a u8[] not null");
+    let table = r#"offset  bytes                    field  part        value
+     0  03                       a[0]   tag         present
+     1  07                       a[0]   data        7
+     2  00 81 81 81 80           a      data        lengths [1], lower bounds [0]
+"#;
+    assert_eq!(coder.explain(&encode(&coder, r#"["[0:0]={7}"]"#).unwrap()).to_string(), table);
+}
+
+#[test]
 fn explain_says_where_a_prefix_or_a_bound_ends() {
     let coder = coder("compact, origin text not null, delay int4 desc nulls last");
     let prefix = r#"offset  bytes                    field   part        value

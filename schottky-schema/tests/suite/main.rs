@@ -21,6 +21,7 @@ mod queries;
 mod recursion;
 mod sql;
 mod strategies;
+mod typed;
 
 use schottky::OrderedKey;
 use schottky_schema::{Coder, Error, Schema, Value};

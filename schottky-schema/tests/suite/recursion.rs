@@ -10,7 +10,7 @@ use crate::{
 };
 use proptest::{collection, prelude::*};
 use schottky::OrderedKey;
-use schottky_schema::{ChangeKind::*, ErrorKind, Schema, Value};
+use schottky_schema::{ChangeKind::*, ErrorKind, Schema, TypeKind, Value};
 use schottky_tests::seeded;
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ fn a_list_can_name_its_types_anyhow_and_define_them_in_any_order() {
     );
     assert_eq!((listed.fingerprint(), &listed), (Schema::of::<Entry>().fingerprint(), &Schema::of::<Entry>()));
     let value = listed.fields().next().unwrap().ty();
-    assert_eq!((value.kind(), value.recursive_name(), value.variants().len()), ("enum", Some("Text"), 6));
+    assert_eq!((value.kind(), value.recursive_name(), value.variants().len()), (TypeKind::Enum, Some("Text"), 6));
 }
 
 #[test]

@@ -5,9 +5,10 @@ use crate::{
     command::{run, succeed},
     encode,
     limits::on_a_small_stack,
+    schema,
 };
 use schottky::query::Selection;
-use schottky_schema::ErrorKind;
+use schottky_schema::{ErrorKind, Keyspace, Value};
 use schottky_tests::vectors;
 use std::collections::BTreeMap;
 
@@ -45,6 +46,89 @@ fn the_vectors_select_what_postgresql_did() {
     assert_eq!(count, 2 * 1500);
 }
 
+#[test]
+fn clauses_as_tools_print_them_select_what_postgresql_did() {
+    let [table] = &vectors("queries/pasted.jsonl")[..] else { panic!("there is one table") };
+    for format in FORMATS {
+        let coder = coder(&format!("{format}{}", table["columns"].as_str().unwrap()));
+        let keys: Vec<_> =
+            table["rows"].as_array().unwrap().iter().map(|row| encode(&coder, &row.to_string()).unwrap()).collect();
+        let mut refused = Vec::new();
+        for vector in table["queries"].as_array().unwrap() {
+            match coder.query(vector["where"].as_str().unwrap()) {
+                Ok(query) => {
+                    let rows = (0..keys.len()).filter(|&row| query.matches(&keys[row]).unwrap());
+                    assert_eq!(rows.collect::<serde_json::Value>(), vector["rows"], "{vector}");
+                }
+                Err(error) if vector["may_be_refused"] == true => refused.push(error),
+                Err(error) => panic!("{vector}: {error}"),
+            }
+        }
+        assert_eq!(refused.len(), 8, "{refused:#?}");
+    }
+}
+
+#[test]
+fn parameters_are_values_and_never_sql() {
+    let coder = coder("name text not null, score real nulls last, id u64 not null");
+    let keys = [r#"["x' or '1'='1", 0.1, 1]"#, r#"["$2", null, 2]"#].map(|row| encode(&coder, row).unwrap());
+    for (clause, parameters, expected) in [
+        ("name = $1", vec![Value::from("x' or '1'='1")], [true, false]),
+        ("name = '$2' and id between $1 and $1", vec![2.into()], [false, true]),
+        ("score = $1", vec![0.1_f32.into()], [true, false]),
+        ("id > $2 and score is distinct from $1", vec![f64::NAN.into(), (-1).into()], [true, true]),
+        ("$1::text is null or name = $1", vec![None::<&str>.into()], [true, true]),
+        ("id <> all($1)", vec![Value::from_iter([1, 7])], [false, true]),
+        ("id = any($1::int8[])", vec!["{2,NULL}".into()], [false, true]),
+        ("name like $1", vec!["x%".into()], [true, false]),
+    ] {
+        let query = coder.query_with(clause, &parameters).unwrap_or_else(|error| panic!("{clause}: {error}"));
+        assert_eq!(keys.each_ref().map(|key| query.matches(key).unwrap()), expected, "{clause}");
+    }
+    for (clause, words) in [
+        ("id = $2", "`$2` has no value"),
+        ("id = $0", "`$0` has no value"),
+        ("id = 1", "never uses the parameter $1"),
+        ("name = $1", "field `name`"),
+    ] {
+        assert!(coder.query_with(clause, &[1.into()]).unwrap_err().to_string().contains(words), "{clause}");
+    }
+}
+
+#[test]
+fn a_number_is_compared_with_the_ends_of_any_integer_type() {
+    for (ty, least, greatest) in [
+        ("u8", "0", "255".into()),
+        ("i128", &*i128::MIN.to_string(), i128::MAX.to_string()),
+        ("u128", "0", u128::MAX.to_string()),
+    ] {
+        let coder = coder(&format!("compact, v {ty} desc nulls first"));
+        let keys = [least, &greatest, "null"].map(|value| encode(&coder, &format!("[{value}]")).unwrap());
+        for (clause, expected) in [
+            (format!("v > -{}.5", least.trim_start_matches('-')), [true, true, false]),
+            (format!("v < {greatest}.5 and v < 1e50 and v > -1e50 and v < 'NaN'::numeric"), [true, true, false]),
+            (format!("v >= {greatest}.5 or v in (0.5, 1e50) or v = 1e-99999"), [false; 3]),
+            (format!("v <> {greatest}.0"), [true, false, false]),
+            ("not v in (0.5, 1e50)".into(), [true, true, false]),
+        ] {
+            assert_eq!(
+                keys.each_ref().map(|key| coder.query(&clause).unwrap().matches(key).unwrap()),
+                expected,
+                "{ty}: {clause}"
+            );
+        }
+    }
+}
+
+#[test]
+fn among_several_types_a_qualified_name_is_one_types_column() {
+    let named = |name: &str| schema("compact, id u8 not null").__with_prefix(name, name.as_bytes());
+    let keyspace = Keyspace::new([named("Post"), named("User")]).unwrap();
+    let queries = keyspace.query("post.id = $1", &[1.into()]).unwrap();
+    assert_eq!([queries[0].matches(b"Post\x01"), queries[1].matches(b"User\x01")], [Ok(true), Ok(false)]);
+    assert_eq!(keyspace.query("t.id = 1", &[]).unwrap_err().kind(), ErrorKind::UnknownColumn);
+}
+
 const COLUMNS: &str =
     "a int4 desc nulls last, time text nulls first, \"Big Name\" f32 not null, Upper bool not null, 0 jsonb nulls last";
 
@@ -65,6 +149,11 @@ fn a_clause_is_read_as_people_type_it() {
             (r#""Big Name" = '0.1'"#, &[0]),
             (r#""Big Name" = 0.5 and upper = false"#, &[1, 2]),
             (r#"_0 = '1.0' and "0" is not null"#, &[0]),
+            (r#""Big Name" > 0.1 and "Big Name" <> 0.1"#, &[0, 1, 2]),
+            (r#""Big Name" in (0.1, 7) and "Big Name" = 0.1::real"#, &[0]),
+            ("(a = 2 or time = 'a%') is not true", &[2]),
+            ("a <> all(array[]::int[]) and not upper", &[1, 2]),
+            (r"time = E'\141\u0062' or time = $q$a%$q$ /* a /* b */ c */;", &[0, 1]),
             ("a = null or not a = null", &[]),
             ("a in (2, null)", &[1]),
             ("a not in (2, null)", &[]),
@@ -90,34 +179,34 @@ fn anything_else_is_refused_by_name() {
         ("time = 'a", "not a WHERE clause"),
         ("b = 1", "the key has no column `b`; it has `a, time"),
         (r#""upper" = true"#, "no column `upper`"),
-        ("a = 1.5", "field `a`: invalid i32 `1.5`"),
-        ("a < 3000000000", "field `a`: invalid i32 `3000000000`"),
-        ("a = true", "field `a`: expected a value of type `i32`"),
+        ("a = '1.5'", "field `a`: invalid i32 `1.5`"),
+        ("a = true", "field `a`: comparing `i32` with `true` of type `bool`"),
         ("time = 1", "field `time`: expected a string"),
-        (r#""Big Name" > 0.1"#, "no f32 is exactly `0.1`"),
-        ("a = time", "comparing two columns, as in `a = time`"),
-        ("1 = 1", "comparing two constants"),
-        ("a + 1 = 2", "`+` inside a value"),
-        ("a * 2 = 2", "`*` is not"),
-        ("-a = 2", "`-` before anything but a number"),
+        ("_0 = 1", "put the JSON `1` in quotes"),
+        ("a = time", "comparing two columns"),
+        ("1 = 'a'", "comparing two constants"),
+        ("a + 1 = 2", "`+` here"),
+        ("-a = 2", "anything but a constant after a sign"),
         ("lower(time) = 'a'", "the function `lower`"),
-        ("a = '1'::int", "the cast `::`"),
-        ("time = text 'a'", "`text` before a string"),
-        ("time = 'a' 'b'", "a string after a string"),
+        ("time = lower('A')", "the function `lower`"),
+        ("a = 1.5::int", "a cast of `1.5` to `i32`, which may change a value"),
+        ("a::int2 = 1", "field `a`: a cast of the column to `i16`"),
+        ("time = 'ab'::char", "has 2 characters"),
+        ("a = '1'::money", "unknown type `money`"),
+        ("a = '1'::recursive(0)", "in a cast"),
+        ("x.a = 1 and y.a = 1", "naming two tables"),
+        ("time = 'a' 'b'", "`'b'` here"),
         ("time ilike 'a%'", "`ilike`"),
         ("time not ilike 'a%'", "`ilike`"),
         ("time like '%a'", "the LIKE pattern `%a`"),
         ("time like 'a_%'", "the LIKE pattern `a_%`"),
-        ("time like 'a!%%' escape '!'", "`escape`"),
+        ("time like 'a' escape '!!'", "ESCAPE takes"),
         ("a like '1%'", "field `a`: LIKE is for plain text"),
         ("a in (select 1)", "`select`"),
         ("a between symmetric 1 and 2", "`symmetric`"),
-        ("a is distinct from 1", "`distinct`"),
-        ("upper is true", "IS before `true`"),
-        ("upper", "`upper` alone"),
+        ("a", "field `a`: standing alone is for a boolean"),
         ("(a, time) = (1, 'a', 2)", "a row of 2 is compared with a row of 3"),
-        ("a = $1", "`$1`"),
-        ("a = 1; drop table t", "`;`"),
+        ("a = 1; drop table t", "`drop` here"),
         ("a = 1 order by a", "`order` here"),
     ] {
         let error = coder.query(clause).unwrap_err().to_string();
@@ -138,16 +227,15 @@ fn the_largest_clauses_are_answered_and_larger_ones_refused_on_a_small_stack() {
             nested(level, ")", 64),
             nested(level, ")", 2),
             nested("a = 2 or ", "", 24_000),
+            nested("(", ") is true", 64),
+            format!("({}a) >= ({}1)", "a,".repeat(5000), "1,".repeat(5000)),
         ] {
             assert_eq!(coder.query(&clause).unwrap().matches(&key), Ok(true));
         }
-        let every_precedence = "a or a and a = a like a + (";
-        for clause in [
-            nested(every_precedence, ")", 2),
-            nested(every_precedence, ")", 64),
-            nested("a = ", "", 49_000),
-            nested("", " is null", 49_000) + "(",
-        ] {
+        let every_precedence = "upper or upper and a = (";
+        for clause in
+            [nested(every_precedence, ")", 64), nested("a = ", "", 49_000), nested("", " is null", 49_000) + "("]
+        {
             assert_eq!(coder.query(&clause).unwrap_err().kind(), ErrorKind::InvalidQuery);
         }
         for clause in [
@@ -155,6 +243,7 @@ fn the_largest_clauses_are_answered_and_larger_ones_refused_on_a_small_stack() {
             nested("(", "", 500_000),
             nested("not ", "", 65),
             nested("- ", "", 99),
+            nested("", "::int", 99),
             nested("a = 2 or ", "", 25_000),
             nested(" ", "", 1 << 20),
         ] {
@@ -191,7 +280,7 @@ fn the_command_decodes_only_the_keys_that_match() {
     let both = ["-s", &flight, "-s", seat];
     assert_eq!(decode(&both, "delay > 60", &keys).1, format!("{{\"schema 1\":{late}}}\n"));
     assert_eq!(decode(&both, "row = 7", &keys).1, "{\"schema 2\":{\"row\":7}}\n");
-    assert!(decode(&both, "row = 300", &keys).2.contains("invalid u8 `300`"));
+    assert!(decode(&both, "row = '300'", &keys).2.contains("invalid u8 `300`"));
     for (clause, count) in [
         ("row = 7 or delay > 60", 2),
         ("row = 7 and delay > 60", 0),

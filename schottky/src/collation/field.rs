@@ -3,7 +3,7 @@
 use super::collator::Collator;
 use crate::{
     Error, ErrorKind,
-    field::{prelude::*, string::Text},
+    field::{lend::lend_text, prelude::*, string::Text},
     format::{Content, frame::Shell},
 };
 #[cfg(feature = "alloc")]
@@ -70,14 +70,49 @@ pub fn read_collated<'de, F: Format, M, T: Text + ReadField<'de, M>>(
     mode: &mut M,
     style: Style,
 ) -> Result<T, Fault> {
+    read_with_image(collator, reader, mode, style, |value: &T, take| take(value.as_text()))
+}
+
+/// Reads the text of a field that is not NULL, as any type whose layout is plain text. The field must be deterministic,
+/// or have a binary collation, whose image is its text.
+///
+/// # Errors
+/// As [`read_collated`].
+pub fn read_any_text<'de, F: Format, M, T: Field + ReadField<'de, M>>(
+    collator: Collator,
+    deterministic: bool,
+    reader: &mut Reader<'de, F>,
+    mode: &mut M,
+    style: Style,
+) -> Result<T, Fault> {
+    if deterministic {
+        return read_with_image(collator, reader, mode, style, |value: &T, take| lend_text(value, take));
+    }
+    Shell::TUPLE.read(reader, style, |reader, frame| {
+        let mut image = reader.to_classic();
+        collator.skip_image(reader, frame.mask())?;
+        T::read_field(&mut image, mode, Style::bare(frame.mask()))
+    })
+}
+
+/// Reads an image and its text, and checks that they agree. `lend` gives the text of the value that was read.
+fn read_with_image<'de, F: Format, M, T: ReadField<'de, M>>(
+    collator: Collator,
+    reader: &mut Reader<'de, F>,
+    mode: &mut M,
+    style: Style,
+    lend: impl FnOnce(&T, &mut dyn FnMut(&str)),
+) -> Result<T, Fault> {
     Shell::TUPLE.read(reader, style, |reader, frame| {
         let (mut stored, mask) = (*reader, frame.mask());
         collator.skip_image(reader, mask)?;
-        let text = T::read_field(reader, mode, Style::bare(mask))?;
+        let value = T::read_field(reader, mode, Style::bare(mask))?;
         // No image is a prefix of another, so a stored one that starts with the right bytes also ends with them.
         let mut matched = Ok(());
-        collator.image(text.as_text(), |piece| matched = matched.and_then(|()| stored.literal(piece, mask)));
-        matched.map(|()| text).map_err(|fault| Fault { kind: ErrorKind::NotCanonical, ..fault })
+        lend(&value, &mut |text| {
+            collator.image(text, |piece| matched = matched.and_then(|()| stored.literal(piece, mask)))
+        });
+        matched.map(|()| value).map_err(|fault| Fault { kind: ErrorKind::NotCanonical, ..fault })
     })
 }
 

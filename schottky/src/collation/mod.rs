@@ -44,7 +44,7 @@ pub(crate) mod private {
     #[cfg(feature = "collation")]
     pub use super::{
         declared::{Collated, Collation, LazyCollator, check_collation},
-        field::{check_image, read_collated, write_collated, write_image},
+        field::{check_image, read_any_text, read_collated, write_collated, write_image},
     };
 
     #[cfg(all(feature = "collation", feature = "alloc"))]

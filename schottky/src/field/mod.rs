@@ -7,6 +7,7 @@ pub mod adapters;
 pub(crate) mod compare;
 pub(crate) mod edge;
 pub(crate) mod fixed;
+pub(crate) mod lend;
 pub(crate) mod list;
 mod number;
 pub(crate) mod option;

@@ -18,7 +18,11 @@ macro_rules! optional {
 
             inlined!(
                 fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                    T::write_option(self, sink, style.nullable());
+                    match self {
+                        // A schema decides whether its column has a tag, and writes that itself.
+                        Some(value) if style.is_untagged() => T::write_field(value, sink, style),
+                        _ => T::write_option(self, sink, style.nullable()),
+                    }
                 }
 
                 fn write_operand<'x, S: Sink>(operand: T::Operand<'x>, sink: &mut S, style: Style)
@@ -41,6 +45,9 @@ macro_rules! optional {
         impl<'de, M, T: ReadField<'de, M, $inner>, $($generics)*> ReadField<'de, M, $codec> for Option<T> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
+                if style.is_untagged() {
+                    return T::read_field(reader, mode, style).map(Some);
+                }
                 T::read_option(reader, mode, style.nullable())
             }
         }

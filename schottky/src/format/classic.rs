@@ -116,6 +116,15 @@ impl Format for Classic {
             Ok(value)
         }
 
+        fn enter(reader: &mut Reader<'_>, mask: u8) -> Result<u8, Fault> {
+            reader.place = reader.place.enter(reader.rest, mask)?;
+            Ok(0)
+        }
+
+        fn leave(reader: &mut Reader<'_>) -> Result<(), Fault> {
+            reader.finish().map(|()| reader.place = reader.place.leave().0)
+        }
+
         /// The end of the escaped value is the end of the list.
         fn read_list_end(reader: &mut Reader<'_>, _: u8) -> bool {
             reader.at_end()

@@ -129,6 +129,14 @@ impl Format for Compact {
             content(reader, mask)
         }
 
+        fn enter(_: &mut Reader<'_, Self>, mask: u8) -> Result<u8, Fault> {
+            Ok(mask)
+        }
+
+        fn leave(_: &mut Reader<'_, Self>) -> Result<(), Fault> {
+            Ok(())
+        }
+
         fn read_list_end(reader: &mut Reader<'_, Self>, mask: u8) -> bool {
             Self::after_terminator(reader.rest, mask).map(|after| reader.rest = after).is_some()
         }

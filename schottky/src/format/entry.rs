@@ -100,13 +100,19 @@ inlined!(
         }
         if C::IN_WORDS {
             append::<F>(content, out);
-        } else if !Cursor::append(
+        } else if !append_if_room::<F>(content, out) {
+            content.lend(|content| apart::<F>(content, out));
+        }
+    }
+
+    /// Appends all of `content` in one pass, and says so; or nothing, if the vector has too little capacity to spare.
+    #[cfg(feature = "alloc")]
+    pub fn append_if_room<F: Format>(content: &impl Content, out: &mut Vec<u8>) -> bool {
+        Cursor::append(
             out,
             #[inline(always)]
             |cursor| draft_at::<F>(content, cursor),
-        ) {
-            content.lend(|content| apart::<F>(content, out));
-        }
+        )
     }
 
     /// Appends `content`, which has been measured, to a vector that has the capacity.

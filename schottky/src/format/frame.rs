@@ -75,6 +75,21 @@ impl Shell<'_> {
         }
     );
 
+    /// What [`Self::read`] does before its `body`, for a reader that keeps its own stack.
+    #[inline]
+    pub fn enter<F: Format>(self, reader: &mut Reader<'_, F>, style: Style) -> Result<Frame, Fault> {
+        reader.tail = None;
+        reader.tag(style)?;
+        let frame = Frame::inside(if self.is_enum { style.mask() } else { F::enter(reader, style.mask())? });
+        frame.read_literal(self.literal, reader).map(|()| frame)
+    }
+
+    /// What [`Self::read`] does after its `body`.
+    #[inline]
+    pub fn leave<F: Format>(self, reader: &mut Reader<'_, F>) -> Result<(), Fault> {
+        if self.is_enum { Ok(()) } else { F::leave(reader) }
+    }
+
     /// Steps over a record that is a field, without `body` if the format marks where it ends.
     #[inline]
     pub fn skip<'de, F: Format>(
@@ -156,21 +171,29 @@ pub fn read_list<'de, F: Format>(
     mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     Shell::TUPLE.read(reader, style, |reader, frame| {
-        let Some(len) = len else {
-            while !F::read_list_end(reader, frame.mask()) {
-                read(reader, frame.element())?;
-            }
-            return Ok(());
-        };
-        // Only a format that marks the end can tell that it is in the wrong place. The fault is where the two part.
-        let expect = |reader: &Reader<'de, F>, at_end| match F::SIZES.escapes_nested && reader.at_end() != at_end {
-            true => Err(reader.fault(ErrorKind::WrongLength)),
-            false => Ok(()),
-        };
-        for _ in 0..len {
-            expect(reader, false)?;
-            read(reader, frame.part())?;
+        let mut count = 0;
+        while has_element(len, count, reader, frame)? {
+            read(reader, if len.is_some() { frame.part() } else { frame.element() })?;
+            count += 1;
         }
-        expect(reader, true)
+        Ok(())
     })
+}
+
+/// Whether a list goes on after `count` elements. `len` is the length that its type tells.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn has_element<F: Format>(
+    len: Option<usize>,
+    count: usize,
+    reader: &mut Reader<'_, F>,
+    frame: Frame,
+) -> Result<bool, Fault> {
+    match len {
+        None => Ok(!F::read_list_end(reader, frame.mask())),
+        // Only a format that marks the end can tell that it is in the wrong place. The fault is where the two part.
+        Some(len) if F::SIZES.escapes_nested && reader.at_end() != (count == len) => {
+            Err(reader.fault(ErrorKind::WrongLength))
+        }
+        Some(len) => Ok(count < len),
+    }
 }

@@ -60,7 +60,7 @@ impl Levels {
     );
 
     /// The levels outside the innermost, and the innermost's mask.
-    fn leave(self) -> (Self, u8) {
+    pub(super) fn leave(self) -> (Self, u8) {
         let [low, high] = self.complemented;
         let mask = if low & 1 == 1 { 0xff } else { 0 };
         let alternates_from = if self.alternates_from == self.depth { 0 } else { self.alternates_from };

@@ -118,6 +118,9 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
         mask: u8,
         content: impl FnOnce(&mut Reader<'de, Self>, u8) -> Result<T, Fault>,
     ) -> Result<T, Fault>;
+    // `read_inside` in two halves, for a reader that keeps its own stack.
+    fn enter(reader: &mut Reader<'_, Self>, mask: u8) -> Result<u8, Fault>;
+    fn leave(reader: &mut Reader<'_, Self>) -> Result<(), Fault>;
     fn read_list_end(reader: &mut Reader<'_, Self>, mask: u8) -> bool;
     fn read_recursive<'de, T>(
         reader: &mut Reader<'de, Self>,

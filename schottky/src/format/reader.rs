@@ -59,6 +59,12 @@ impl<'de, F: Format> Reader<'de, F> {
             F::levels(self.place)
         }
 
+        /// A reader of format 1 at this place, for the images that are escaped its way in every format.
+        #[cfg(feature = "collation")]
+        pub(crate) fn to_classic(self) -> Reader<'de> {
+            Reader { rest: self.rest, place: self.levels(), tail: None }
+        }
+
         /// Whether each byte of the key is a byte of the value.
         pub(super) fn is_flat(&self) -> bool {
             self.levels().depth == 0

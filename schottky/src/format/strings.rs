@@ -69,6 +69,23 @@ impl<'de, F: Format> Reader<'de, F> {
         (len <= space.len()).then_some((len, after))
     }
 
+    /// Hands `take` each byte of the string here, with how many bytes of the key follow it, up to its end or a fault.
+    pub fn each_string_byte(mut self, mask: u8, mut take: impl FnMut(u8, usize)) {
+        let mut byte = [0];
+        if self.is_flat() {
+            while let done = kernel::unescape::<F::Escape>(self.rest, &mut byte, mask)
+                && done.written == 1
+            {
+                self.rest = &self.rest[done.read..];
+                take(byte[0], self.rest.len());
+            }
+        } else if F::enter(&mut self, mask).is_ok() {
+            while let Ok(Some(byte)) = self.next_byte() {
+                take(byte, self.rest.len());
+            }
+        }
+    }
+
     #[inline(never)]
     fn general_bytes_in(self, mask: u8, scratch: &mut Scratch<'de>) -> Read<'de, &'de [u8]> {
         if let Some((len, after)) = self.unescape(mask, scratch.free) {

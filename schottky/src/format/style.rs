@@ -18,6 +18,9 @@ impl Frame {
     /// That of a key's own fields.
     pub const KEY: Self = Self { mask: 0, is_key: true, tail: Some(0) };
 
+    /// That of fields inside an ascending value.
+    pub const NESTED: Self = Self::inside(0);
+
     inlined!(
         pub(super) const fn inside(mask: u8) -> Self {
             Self { mask, is_key: false, tail: None }
@@ -63,7 +66,7 @@ impl Frame {
     );
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Tag {
     Never,
     IfEveryFieldHasOne,
@@ -71,7 +74,7 @@ enum Tag {
 }
 
 /// How one field is written.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     tag: Tag,
     nulls_first: bool,
@@ -124,6 +127,17 @@ impl Style {
         #[must_use]
         pub const fn untagged(self) -> Self {
             Self { tag: Tag::Never, ..self }
+        }
+
+        /// Whether this is for a payload alone.
+        pub(crate) const fn is_untagged(self) -> bool {
+            matches!(self.tag, Tag::Never)
+        }
+
+        /// This style, which was made for [`Frame::KEY`], as it is in `frame`.
+        #[must_use]
+        pub const fn within(self, frame: Frame) -> Self {
+            Self { outer_mask: frame.mask, mask: self.mask ^ frame.mask, raw: self.raw && frame.is_key, ..self }
         }
 
         /// With the other direction, and NULLs where they were.

@@ -105,6 +105,10 @@ fn skip_composite<'a, O: Outline<'a>, F: Format>(
         Shape::Scalar(_) | Shape::ByteArray(_) => skip_field(outline, false, reader, style, care),
         Shape::Reversed(inner) => skip_composite(inner, reader, style.reversed(), care),
         Shape::Recursive(inner) => reader.recursive(|reader| skip_composite(inner, reader, style, care)),
+        Shape::Delegated(delegate, number) => {
+            reader.tag(style)?;
+            delegate.skip(number, reader.rest, style.mask()).and_then(|left| reader.skip(reader.remaining() - left))
+        }
         Shape::Record { literal } => skip_members(outline, Shell { literal, is_enum: false }, reader, style, care),
         Shape::Enum { literal } => skip_members(outline, Shell { literal, is_enum: true }, reader, style, care),
         shape if F::SIZES.escapes_nested && !matches!((&shape, care), (Shape::List { .. }, Care::Literals)) => {

@@ -2,6 +2,7 @@
 //! read at run time.
 
 use super::{ImageShape, Layout, Order, Scalar};
+use crate::error::Fault;
 
 /// A type, in a description that lives for `'a`.
 pub trait Outline<'a>: Copy {
@@ -43,6 +44,18 @@ pub enum Shape<'a, O> {
     Reversed(O),
     /// It holds the record or the enum, and counts toward the limit on recursion.
     Recursive(O),
+    /// A type of a compact key that may nest too deeply for the call stack, with its number for what steps over it.
+    Delegated(&'a dyn Delegate, usize),
+}
+
+/// Goes through the types of a compact key with a stack of its own.
+pub trait Delegate {
+    /// How many bytes follow the payload at the start of `rest`, which is of the type `number` and xored with `mask`.
+    fn skip(&self, number: usize, rest: &[u8], mask: u8) -> Result<usize, Fault>;
+
+    /// Whether the type `number` has a literal inside. Each type that is looked at costs one of `budget`, and without
+    /// any left the answer is yes.
+    fn holds_literal(&self, number: usize, budget: &mut usize) -> bool;
 }
 
 pub struct Member<'a, O> {

@@ -32,6 +32,7 @@ fn holds_literal<'s>(field: impl Outline<'s>, depth: usize, budget: &mut usize) 
     match field.shape() {
         Shape::Reversed(inner) | Shape::List { element: inner, .. } => holds_literal(inner, depth, budget),
         Shape::Recursive(inner) => depth > 0 && holds_literal(inner, depth - 1, budget),
+        Shape::Delegated(delegate, number) => delegate.holds_literal(number, budget),
         Shape::Record { literal } | Shape::Enum { literal } => {
             !literal.is_empty()
                 || members(field)

@@ -7,7 +7,10 @@ use super::{
 use crate::{
     ErrorKind,
     field::{compare::compare, prelude::*, presence::NotNull, read::Owned},
-    format::frame::{Shell, read_list, write_list},
+    format::{
+        Frame,
+        frame::{Shell, has_element, write_list},
+    },
 };
 use alloc::vec::Vec;
 use core::fmt;
@@ -124,32 +127,34 @@ pub fn write_array<S: Sink, T>(array: &Array<T>, sink: &mut S, style: Style, wri
     });
 }
 
-/// Reads an array field; `read` reads an element that is not NULL.
-pub fn read_array<'de, F: Format, T>(
-    reader: &mut Reader<'de, F>,
-    style: Style,
-    mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
+/// Reads an array field up to its elements, which are those of a list in the frame that this gives.
+#[inline]
+pub fn enter_array<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Result<Frame, Fault> {
+    let outer = Shell::TUPLE.enter(reader, style)?;
+    Shell::TUPLE.enter(reader, outer.part())
+}
+
+/// Reads what follows the elements of an array field.
+pub fn leave_array<F: Format, T>(
+    elements: Vec<Option<T>>,
+    reader: &mut Reader<'_, F>,
+    frame: Frame,
 ) -> Result<Array<T>, Fault> {
-    Shell::TUPLE.read(reader, style, |reader, frame| {
-        let mut elements = Vec::new();
-        read_list(None, reader, frame.part(), |reader, style| {
-            elements.push(if reader.null(style) { None } else { Some(read(reader, style)?) });
-            Ok(())
-        })?;
-        let start = *reader;
-        let mut number = || <i32 as ReadField<_>>::read_field(reader, &mut Owned, frame.part());
-        let (count, dimensions) = (number()?, number()?);
-        let dimensions = usize::try_from(dimensions).ok().filter(|&dimensions| dimensions <= MAX_DIMENSIONS);
-        let dimensions = dimensions.ok_or_else(|| start.fault(ErrorKind::OutOfDomain))?;
-        let mut numbers = [0; 2 * MAX_DIMENSIONS];
-        for slot in &mut numbers[..2 * dimensions] {
-            *slot = number()?;
-        }
-        make_array(elements, &numbers[..dimensions], &numbers[dimensions..2 * dimensions])
-            .ok()
-            .filter(|array| usize::try_from(count) == Ok(array.elements.len()) && array.shape.dimensions == dimensions)
-            .ok_or_else(|| start.fault(ErrorKind::NotCanonical))
-    })
+    Shell::TUPLE.leave(reader)?;
+    let start = *reader;
+    let mut number = || <i32 as ReadField<_>>::read_field(reader, &mut Owned, frame.part());
+    let (count, dimensions) = (number()?, number()?);
+    let dimensions = usize::try_from(dimensions).ok().filter(|&dimensions| dimensions <= MAX_DIMENSIONS);
+    let dimensions = dimensions.ok_or_else(|| start.fault(ErrorKind::OutOfDomain))?;
+    let mut numbers = [0; 2 * MAX_DIMENSIONS];
+    for slot in &mut numbers[..2 * dimensions] {
+        *slot = number()?;
+    }
+    let array = make_array(elements, &numbers[..dimensions], &numbers[dimensions..2 * dimensions])
+        .ok()
+        .filter(|array| usize::try_from(count) == Ok(array.elements.len()) && array.shape.dimensions == dimensions)
+        .ok_or_else(|| start.fault(ErrorKind::NotCanonical))?;
+    Shell::TUPLE.leave(reader).map(|()| array)
 }
 
 impl<T: Field<Presence: NotNull>> Field for Array<T> {
@@ -163,7 +168,11 @@ impl<T: Field<Presence: NotNull>> Field for Array<T> {
 
 impl<'de, M, T: ReadField<'de, M>> ReadField<'de, M> for Array<T> {
     fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-        read_array(reader, style, |reader, style| T::read_field(reader, mode, style))
+        let (frame, mut elements) = (enter_array(reader, style)?, Vec::new());
+        while has_element(None, elements.len(), reader, frame)? {
+            elements.push(T::read_option(reader, mode, frame.element())?);
+        }
+        leave_array(elements, reader, frame)
     }
 }
 

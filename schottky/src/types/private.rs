@@ -22,7 +22,7 @@
 
 #[cfg(feature = "alloc")]
 pub use super::{
-    array::{read_array, write_array},
+    array::{enter_array, leave_array, write_array},
     leaf::{Leaf, digit_places},
     multirange::{make_multirange, read_multirange, write_multirange},
     text::{

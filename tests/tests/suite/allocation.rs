@@ -118,3 +118,26 @@ fn a_batch_takes_24_bytes_for_each_key_and_allocates_for_none() {
     assert!(measure(|| batch.sort()).bytes_max < 1000);
     assert!(batch.iter().is_sorted());
 }
+
+#[test]
+fn a_schemas_writer_and_reader_allocate_nothing() {
+    let columns = "prefix 'k', a int8 not null, b varchar(9) prefix '/' desc nulls last, c text collate uca1400_ai_ci not null, \
+                   d numeric(5,2) not null, e char(3) not null, f bytes nulls first, g timestamp(3) nulls last";
+    let price: schottky::types::Decimal = "1.25".parse().unwrap();
+    for format in ["", "compact, "] {
+        let coder = schottky_schema::Coder::new(&format!("{format}{columns}").parse().unwrap()).unwrap();
+        let (mut key, mut scratch) = (Vec::with_capacity(256), [0; 16]);
+        let mut round_trip = || -> Result<(), schottky_schema::Error> {
+            let mut writer = coder.writer(&mut key);
+            writer.push(&7_i64).and_then(|()| writer.push(&Some("Ada"))).and_then(|()| writer.push("Åsa"))?;
+            writer.push(&price).and_then(|()| writer.push("SE ")).and_then(|()| writer.push(&b"\0"[..]))?;
+            writer.push_null().and_then(|()| writer.finish())?;
+            let mut reader = coder.reader(&key);
+            assert_eq!((reader.read()?, reader.read_in(&mut scratch)?), (Some(7_i64), "Ada"));
+            assert_eq!((reader.read_in(&mut scratch)?, &reader.read()?), ("Åsa", &price));
+            assert_eq!(reader.read_in::<&str>(&mut scratch)?, "SE");
+            reader.skip().and_then(|()| reader.skip()).and_then(|()| reader.finish())
+        };
+        assert_no_allocation(format, || round_trip().unwrap());
+    }
+}

@@ -32,7 +32,7 @@ pub fn parse(text: &str, notation: Notation, key: &mut Vec<u8>) -> Result<(), St
         return decoded.map_err(|error| Stop::refused(format_args!("not base64: {error}")));
     }
     key.resize(text.len() / 2, 0);
-    if const_hex::decode_to_slice(text, key).is_ok() && !text.starts_with("0x") {
+    if hex::decode_to_slice(text, key).is_ok() && !text.starts_with("0x") {
         return Ok(());
     }
     key.clear();

@@ -56,7 +56,7 @@ pub fn encode(keyspace: &Keyspace, rows: &[String], input: Input) -> Result<u8, 
         key.clear();
         coder.encode_json(row, &mut key).map_err(Stop::refused)?;
         digits.resize(2 * key.len(), 0);
-        const_hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
+        hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
         output.line(&digits)
     })
 }
@@ -97,7 +97,7 @@ pub fn range(keyspace: &Keyspace, clause: Option<&str>) -> Result<u8, Stop> {
 
 pub fn decode(keyspace: &Keyspace, given: &Keys, clause: Option<&str>) -> Result<u8, Stop> {
     let (mut row, queries) =
-        (String::new(), clause.map(|clause| keyspace.query(clause)).transpose().map_err(bad_clause)?);
+        (String::new(), clause.map(|clause| keyspace.query(clause, &[])).transpose().map_err(bad_clause)?);
     for_each_key(keyspace, given, |key, output| {
         // A damaged key is left for the coder, which says more of what is wrong.
         let misses = |query: &Query<Schema>| query.matches(key) == Ok(false);

@@ -1,181 +1,379 @@
-//! From a parsed clause to a query.
+//! What each kind of test means, given its operands.
 
 use super::{
-    Scope, invalid,
-    terms::{Term, admit_constant, row, unbracketed},
+    constants::{Constant, Place, Typing, changes_nothing, is_exact_number, no_cast, plain, scalar_of, text_of},
+    invalid,
+    truth::Truth,
     unsupported,
 };
 use crate::{
-    Column, Schema, Value,
-    error::{ErrorKind, Result},
-    model::Type,
+    Coder, Column, Value,
+    error::Result,
+    model::{Field, Modifier, Type},
     printable::excerpt,
 };
-use schottky::Query;
-use sqlparser::ast::{
-    BinaryOperator::{self, And, Eq, Gt, GtEq, Lt, LtEq, NotEq, Or},
-    Expr, InTarget, UnaryOperator,
+use schottky::{
+    __private::{ParseText, Scalar, parse_array},
+    types::Decimal,
 };
 use std::{
+    borrow::Cow,
+    cmp::Ordering::{self, Equal, Greater, Less},
     convert::identity,
     ops::Bound::{Excluded, Included, Unbounded},
+    sync::Arc,
 };
 
-type Condition = Result<Query<Schema>>;
-
-fn negated_if(negated: bool, condition: Condition) -> Condition {
-    condition.map(|query| if negated { !query } else { query })
+/// What an expression stands for.
+pub(super) enum Term<'a> {
+    /// With the type that it is cast to.
+    Column(Column<'a>, Option<Arc<Field>>),
+    /// A column that only other keys have.
+    Missing,
+    Constant(Constant<'a>),
+    Row(Vec<Term<'a>>),
+    Array(Vec<Constant<'a>>),
+    Condition(Box<Truth>),
 }
 
-/// The operator that says the same with its operands swapped.
-fn mirrored(operator: &BinaryOperator) -> &BinaryOperator {
-    match operator {
-        Lt => &Gt,
-        LtEq => &GtEq,
-        Gt => &Lt,
-        GtEq => &LtEq,
-        symmetric => symmetric,
+/// A comparison: the left operand is less than, equal to or greater than the right; or with `true`, it is not.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Operator(pub Ordering, pub bool);
+
+pub(super) const EQUAL: Operator = Operator(Equal, false);
+
+impl<'a> Term<'a> {
+    /// The members of a row. Anything else is a row of one.
+    fn members(&self) -> &[Self] {
+        if let Self::Row(members) = self { members } else { std::slice::from_ref(self) }
     }
-}
 
-/// Bounds are whole values, since SQL breaks a deterministic collation's ties as the key does.
-fn compare_column(column: &Column, operator: &BinaryOperator, value: &Value) -> Condition {
-    admit_constant(column, value)?;
-    match operator {
-        _ if *value == Value::Null => Ok(column.unknown()),
-        Lt => column.bounded([Unbounded, Excluded(value)], identity),
-        LtEq => column.bounded([Unbounded, Included(value)], identity),
-        Gt => column.bounded([Excluded(value), Unbounded], identity),
-        GtEq => column.bounded([Included(value), Unbounded], identity),
-        _ => negated_if(*operator == NotEq, column.is(value)),
+    pub(super) fn into_constant(self, place: &str) -> Result<Constant<'a>> {
+        if let Self::Constant(constant) = self {
+            Ok(constant)
+        } else {
+            Err(unsupported(format_args!("anything but a constant {place}")))
+        }
     }
-}
 
-/// The stem of a pattern that is plain characters and then `%`.
-fn stem_of(pattern: &str) -> Result<String> {
-    let (mut stem, mut rest) = (String::new(), pattern.chars());
-    loop {
-        match rest.next() {
-            Some('%') if rest.all(|c| c == '%') => return Ok(stem),
-            Some('\\') if !rest.as_str().is_empty() => stem.extend(rest.next()),
-            None | Some('%' | '_' | '\\') => {
-                return Err(unsupported(format_args!("the LIKE pattern {}", excerpt(pattern))));
+    pub(super) fn cast(self, to: &Arc<Field>) -> Result<Self> {
+        Ok(match (self, &to.ty) {
+            (Self::Column(column, before), _) if changes_nothing(before.as_deref().unwrap_or(column.field), to) => {
+                Self::Column(column, Some(to.clone()))
             }
-            Some(plain) => stem.push(plain),
-        }
-    }
-}
-
-impl Scope<'_> {
-    pub(super) fn condition(&self, expression: &Expr) -> Condition {
-        // A chain of ANDs and ORs leans left, and may be long.
-        let (mut first, mut joined) = (unbracketed(expression), Vec::new());
-        while let Expr::BinaryOp { left, op: operator @ (And | Or), right } = first {
-            joined.push((operator, right));
-            first = unbracketed(left);
-        }
-        joined.into_iter().rev().try_fold(self.or_unknown(self.predicate(first))?, |query, (operator, next)| {
-            self.condition(next).map(|next| if *operator == And { query.and(next) } else { query.or(next) })
+            (Self::Column(column, _), _) => return Err(column.blame(no_cast(&"the column", to))),
+            (Self::Missing, _) => Self::Missing,
+            (Self::Constant(constant), _) => Self::Constant(constant.cast(to)?),
+            (Self::Array(items), Type::Array(element)) => {
+                let element = Arc::new(Field::clone(element));
+                Self::Array(items.iter().map(|item| item.cast(&element)).collect::<Result<_>>()?)
+            }
+            _ => return Err(unsupported("a cast of a row, an array or a condition to this type")),
         })
     }
 
-    /// A test of a column that only other types of key have is unknown.
-    fn or_unknown(&self, condition: Condition) -> Condition {
-        match condition {
-            Err(error) if error.kind() == ErrorKind::UnknownColumn && self.lacks_column.take() => {
-                Ok(self.coder.unknown())
+    /// The elements of an array, or `None` if it is NULL.
+    fn into_elements(self) -> Result<Option<Vec<Constant<'a>>>> {
+        let Constant { value, ty } = match self {
+            Self::Array(items) => return Ok(Some(items)),
+            other => other.into_constant("in ANY or ALL")?,
+        };
+        let no_array = || invalid("ANY and ALL need an array");
+        let ty = match &ty {
+            Typing::Cast(field) => Typing::Cast(Arc::new(array_element(&field.ty).ok_or_else(no_array)?.clone())),
+            _ => Typing::Open,
+        };
+        let values = match value.into_owned() {
+            Value::Null => return Ok(None),
+            Value::List(values) => values,
+            Value::Text(text) => {
+                parse_array(&text, String::parse_text)?.into_elements().into_iter().map(Value::from).collect()
             }
-            condition => condition,
+            _ => return Err(no_array()),
+        };
+        Ok(Some(values.into_iter().map(|value| Constant::new(value, ty.clone())).collect()))
+    }
+}
+
+fn array_element(ty: &Type) -> Option<&Field> {
+    ty.element().filter(|_| matches!(ty, Type::Array(_)))
+}
+
+/// A limit is for a column's values, and not for what they are compared with.
+fn without_limit(field: &Field) -> Arc<Field> {
+    Arc::new(Field { modifier: Modifier { limit: None, ..field.modifier }, ..field.clone() })
+}
+
+/// Where a constant that is not NULL lies among the values of a column, which may have been cast.
+fn place<'a>(column: &Column, cast: &Option<Arc<Field>>, constant: &Constant<'a>) -> Result<Place<'a>> {
+    let place = match cast {
+        Some(to)
+            if constant.ty == Typing::Open && constant.scalar().is_none() || scalar_of(&to.ty) == Some(Scalar::F64) =>
+        {
+            constant.cast(&without_limit(to)).and_then(|constant| constant.place(&column.field.ty))
+        }
+        Some(to) => constant.place(&to.ty).and_then(|_| constant.place(&column.field.ty)),
+        None => constant.place(&column.field.ty),
+    };
+    place.map_err(|error| column.blame(error))
+}
+
+/// The text that a pattern starts with, and whether `%` then follows.
+fn stem_of(pattern: &str, escape: Option<char>) -> Result<(String, bool)> {
+    let (mut stem, mut rest) = (String::new(), pattern.chars());
+    loop {
+        match rest.next() {
+            None => return Ok((stem, false)),
+            next if next == escape && !rest.as_str().is_empty() => stem.extend(rest.next()),
+            Some('%') if escape != Some('%') && rest.all(|c| c == '%') => return Ok((stem, true)),
+            next @ Some(plain) if next != escape && !matches!(plain, '%' | '_') => stem.push(plain),
+            _ => return Err(unsupported(format_args!("the LIKE pattern {}", excerpt(pattern)))),
         }
     }
+}
 
-    fn predicate(&self, expression: &Expr) -> Condition {
-        match expression {
-            Expr::UnaryOp { op: UnaryOperator::Not, expr } => negated_if(true, self.condition(expr)),
-            Expr::BinaryOp { left, op: operator @ (Eq | NotEq | Lt | LtEq | Gt | GtEq), right } => {
-                self.compare_rows(row(left), operator, row(right))
-            }
-            Expr::BinaryOp { op, .. } => Err(unsupported(format_args!("the operator `{op}`"))),
-            Expr::Between { expr, negated, low, high } => negated_if(*negated, self.between(expr, low, high)),
-            Expr::In { expr, target: InTarget::List(list), negated, .. } => {
-                negated_if(*negated, self.among(expr, list))
-            }
-            Expr::IsNull(operand) => self.column_before("IS NULL", operand)?.is(Value::Null),
-            Expr::IsNotNull(operand) => negated_if(true, self.column_before("IS NOT NULL", operand)?.is(Value::Null)),
-            Expr::Like { negated, any: false, expr, pattern, escape_char: None } => {
-                negated_if(*negated, self.like(expr, pattern))
-            }
-            Expr::Identifier(_) | Expr::CompoundIdentifier(_) | Expr::Value(_) => {
-                Err(unsupported(format_args!("{} alone", excerpt(&expression.to_string()))))
-            }
-            Expr::IsNotTrue(_) | Expr::IsNotFalse(_) => Err(unsupported("IS NOT TRUE or IS NOT FALSE")),
-            _ => Err(unsupported("this kind of expression")),
-        }
-    }
+/// Makes the conditions on one key.
+#[derive(Clone, Copy)]
+pub(super) struct Conditions<'a>(pub &'a Coder);
 
-    fn column_before<'a>(&'a self, what: &str, operand: &'a Expr) -> Result<Column<'a>> {
-        match self.term(operand)? {
-            Term::Column(column) => Ok(column),
-            Term::Constant(_) => Err(unsupported(format_args!("{what} after a constant"))),
-        }
-    }
-
-    fn compare(&self, left: &Expr, operator: &BinaryOperator, right: &Expr) -> Condition {
-        match (self.term(left)?, self.term(right)?) {
-            (Term::Column(column), Term::Constant(value)) => compare_column(&column, operator, &value),
-            (Term::Constant(value), Term::Column(column)) => compare_column(&column, mirrored(operator), &value),
-            (Term::Column(_), _) => Err(unsupported(format_args!(
-                "comparing two columns, as in {},",
-                excerpt(&format!("{left} {operator} {right}"))
-            ))),
-            _ => Err(unsupported("comparing two constants")),
+impl<'a> Conditions<'a> {
+    /// A term where a condition must stand.
+    pub(super) fn truth(self, term: Term) -> Result<Truth> {
+        match term {
+            Term::Condition(truth) => Ok(*truth),
+            Term::Missing => Ok(Truth::of_missing_column(self.0)),
+            Term::Column(column, _) if scalar_of(&column.field.ty) == Some(Scalar::Bool) => {
+                Truth::unless_null(column.is(Value::Bool(true))?, &column)
+            }
+            Term::Column(column, _) => Err(column.not_for("standing alone is for a boolean")),
+            Term::Constant(constant) if matches!(*constant.value, Value::Bool(_) | Value::Null) => {
+                Ok(Truth::constant(self.0, (!constant.is_null()).then_some(*constant.value == Value::Bool(true))))
+            }
+            _ => Err(invalid("a condition must be true or false, and not a value of another type")),
         }
     }
 
     /// The first pair of members that are not equal decides, and a NULL before that leaves an order unknown.
-    fn compare_rows(&self, left: &[Expr], operator: &BinaryOperator, right: &[Expr]) -> Condition {
+    pub(super) fn compare(
+        self,
+        left: &Term<'a>,
+        Operator(order, is_negated): Operator,
+        right: &Term<'a>,
+    ) -> Result<Truth> {
+        let (left, right) = (left.members(), right.members());
         let mut pairs = left.iter().zip(right).rev();
         let Some((last_left, last_right)) = pairs.next().filter(|_| left.len() == right.len()) else {
             return Err(invalid(format_args!("a row of {} is compared with a row of {}", left.len(), right.len())));
         };
-        pairs.try_fold(self.or_unknown(self.compare(last_left, operator, last_right))?, |later, (left, right)| {
-            let pair = |operator| self.or_unknown(self.compare(left, operator, right));
-            Ok(match operator {
-                Lt | LtEq => pair(&Lt)?.or(pair(&Eq)?.and(later)),
-                Gt | GtEq => pair(&Gt)?.or(pair(&Eq)?.and(later)),
-                NotEq => pair(&NotEq)?.or(later),
-                _ => pair(&Eq)?.and(later),
-            })
-        })
+        let truth = pairs.try_fold(self.is(last_left, order, last_right)?, |later, (left, right)| -> Result<_> {
+            let if_equal = self.is(left, Equal, right)?.and(later);
+            Ok(if order == Equal { if_equal } else { self.is(left, order, right)?.or(if_equal) })
+        });
+        Ok(truth?.negated_if(is_negated))
     }
 
-    fn between(&self, operand: &Expr, low: &Expr, high: &Expr) -> Condition {
-        Ok(self.compare_rows(row(operand), &GtEq, row(low))?.and(self.compare_rows(row(operand), &LtEq, row(high))?))
-    }
-
-    fn among(&self, operand: &Expr, list: &[Expr]) -> Condition {
-        let [first, rest @ ..] = list else { return Err(invalid("IN needs at least one value")) };
-        let columns = row(operand).iter().map(|member| self.column_before("IN", member)).collect::<Result<Vec<_>>>()?;
-        let [column] = &columns[..] else {
-            let equal = |item| self.compare_rows(row(operand), &Eq, row(item));
-            return rest.iter().try_fold(equal(first)?, |query, item| Ok(query.or(equal(item)?)));
-        };
-        let constant = |item| match self.term(item)? {
-            Term::Constant(value) => admit_constant(column, &value).map(|()| value),
-            Term::Column(_) => Err(unsupported("a column in the list of IN")),
-        };
-        let values = list.iter().map(constant).collect::<Result<Vec<_>>>()?;
-        let query = column.any_of(values.iter().filter(|value| **value != Value::Null))?;
-        Ok(if values.contains(&Value::Null) { query.or(column.unknown()) } else { query })
-    }
-
-    fn like(&self, operand: &Expr, pattern: &Expr) -> Condition {
-        let column = self.column_before("LIKE", operand)?;
-        match self.term(pattern)? {
-            _ if column.field.ty != Type::TEXT => Err(column.not_for("LIKE is for plain text")),
-            Term::Constant(Value::Null) => Ok(column.unknown()),
-            Term::Constant(Value::Text(pattern)) => column.starts_with(Value::Text(stem_of(&pattern)?.into())),
-            _ => Err(unsupported("a LIKE pattern that is not a string")),
+    /// Whether `left` stands in this order to `right`.
+    fn is(self, left: &Term<'a>, order: Ordering, right: &Term<'a>) -> Result<Truth> {
+        match (left, right) {
+            (Term::Column(column, cast), Term::Constant(constant)) => self.column_is(column, cast, order, constant),
+            (Term::Column(column, cast), Term::Array(items)) => {
+                let element = without_limit(
+                    array_element(&column.field.ty).ok_or_else(|| column.not_for("ARRAY is for an array"))?,
+                );
+                let items = items.iter().map(|item| item.cast(&element).map(|item| item.value.into_owned()));
+                self.column_is(column, cast, order, &Constant::new(items.collect::<Result<_>>()?, Typing::Open))
+            }
+            (Term::Constant(_) | Term::Array(_), Term::Column(..)) => self.is(right, order.reverse(), left),
+            (Term::Missing, Term::Constant(_) | Term::Array(_))
+            | (Term::Constant(_) | Term::Array(_), Term::Missing) => Ok(Truth::of_missing_column(self.0)),
+            (Term::Constant(left), Term::Constant(right)) => {
+                let is_text = |constant: &Constant| {
+                    constant.scalar().is_none_or(|scalar| scalar == Scalar::Text)
+                        && !matches!(&constant.ty, Typing::Cast(to) if to.ty != Type::TEXT)
+                };
+                let found = match (&*left.value, &*right.value) {
+                    (Value::Null, _) | (_, Value::Null) => None,
+                    (Value::Bool(left), Value::Bool(right)) => Some(left.cmp(right)),
+                    (Value::Text(a), Value::Text(b)) if is_text(left) && is_text(right) => Some(a.cmp(b)),
+                    (a, b) if [left, right].iter().all(|side| side.scalar().is_some_and(is_exact_number)) => {
+                        let number = |value| Decimal::parse_item(text_of(value).unwrap_or_default());
+                        Some(number(a)?.cmp(&number(b)?))
+                    }
+                    _ => return Err(unsupported("comparing two constants of these types")),
+                };
+                Ok(Truth::constant(self.0, found.map(|found| found == order)))
+            }
+            (Term::Column(..) | Term::Missing, Term::Column(..) | Term::Missing) => {
+                Err(unsupported("comparing two columns"))
+            }
+            _ => Err(unsupported("comparing a condition, an array or a row in this way")),
         }
+    }
+
+    /// Bounds are whole values, since SQL breaks a deterministic collation's ties as the key does.
+    fn column_is(
+        self,
+        column: &Column,
+        cast: &Option<Arc<Field>>,
+        order: Ordering,
+        constant: &Constant,
+    ) -> Result<Truth> {
+        if constant.is_null() {
+            return Ok(Truth::constant(self.0, None));
+        }
+        let within = |bounds| column.bounded(bounds, identity);
+        let place = place(column, cast, constant)?;
+        let query = match (&place, order) {
+            (Place::At(value), Equal) => column.is(&**value)?,
+            (Place::At(value), Less) => within([Unbounded, Excluded(value)])?,
+            (Place::At(value), Greater) => within([Excluded(value), Unbounded])?,
+            (Place::After(value), Less) => within([Unbounded, Included(value)])?,
+            (Place::After(value), Greater) => within([Excluded(value), Unbounded])?,
+            (Place::AboveAll, Less) | (Place::BelowAll, Greater) => within([Unbounded; 2])?,
+            _ => !within([Unbounded; 2])?,
+        };
+        Truth::unless_null(query, column)
+    }
+
+    /// `IN`.
+    pub(super) fn among(self, operand: &Term<'a>, list: Vec<Term<'a>>) -> Result<Truth> {
+        let Term::Column(column, cast) = operand else {
+            if !operand.members().iter().all(|member| matches!(member, Term::Column(..) | Term::Missing)) {
+                return Err(unsupported("IN after anything but columns"));
+            }
+            let mut equals = list.iter().map(|item| self.compare(operand, EQUAL, item));
+            return equals.try_fold(Truth::constant(self.0, Some(false)), |any, equal| Ok(any.or(equal?)));
+        };
+        let mut items =
+            list.into_iter().map(|item| item.into_constant("in the list of IN")).collect::<Result<Vec<_>>>()?;
+        // PostgreSQL gives a list and its column one type.
+        let (is_list, scalar) = (items.len() > 1, scalar_of(&cast.as_deref().unwrap_or(column.field).ty));
+        if is_list
+            && !matches!(scalar, Some(Scalar::F32 | Scalar::F64))
+            && items.iter().any(|item| item.scalar() == Some(Scalar::F32))
+        {
+            return Err(column.blame(no_cast(&"the column", &plain(Scalar::F32))));
+        }
+        if is_list && scalar == Some(Scalar::F32) {
+            for item in items.iter_mut().filter(|item| item.scalar() != Some(Scalar::F64)) {
+                *item = item.cast(&plain(Scalar::F32))?;
+            }
+        }
+        self.any_of(operand, EQUAL, items)
+    }
+
+    /// `ANY`, and `ALL`, which is that no element fails.
+    pub(super) fn quantified(
+        self,
+        operand: &Term<'a>,
+        Operator(order, is_negated): Operator,
+        is_all: bool,
+        array: Term<'a>,
+    ) -> Result<Truth> {
+        let is_written_out = matches!(array, Term::Array(_));
+        let Some(mut items) = array.into_elements()? else { return Ok(Truth::constant(self.0, None)) };
+        // The quoted elements of `ARRAY[..]` are text, whose trailing spaces count.
+        if is_written_out && matches!(operand, Term::Column(column, _) if column.field.ty.is_padded()) {
+            items
+                .iter_mut()
+                .filter(|item| item.ty == Typing::Open)
+                .for_each(|item| item.ty = Typing::Cast(plain(Scalar::Text)));
+        }
+        Ok(self.any_of(operand, Operator(order, is_negated != is_all), items)?.negated_if(is_all))
+    }
+
+    fn any_of(self, operand: &Term, Operator(order, is_negated): Operator, mut items: Vec<Constant>) -> Result<Truth> {
+        let (column, cast) = match operand {
+            Term::Column(column, cast) => (column, cast),
+            Term::Missing => return Ok(Truth::of_missing_column(self.0)),
+            _ => return Err(unsupported("ANY or ALL after anything but a column")),
+        };
+        let has_null = items.iter().any(Constant::is_null);
+        items.retain(|item| !item.is_null() || item.ty != Typing::Open);
+        let is_float = |item: &Constant| matches!(item.scalar(), Some(Scalar::F32 | Scalar::F64));
+        if items.iter().any(|item| item.ty != items[0].ty)
+            && (items.iter().any(is_float) || column.field.ty.is_padded())
+        {
+            return Err(column.blame(unsupported("a list that mixes these types")));
+        }
+        items.retain(|item| !item.is_null());
+        let none = Truth::constant(self.0, (!has_null).then_some(false));
+        if Operator(order, is_negated) != EQUAL || items.is_empty() {
+            return items.iter().try_fold(none, |any, item| {
+                Ok(any.or(self.column_is(column, cast, order, item)?.negated_if(is_negated)))
+            });
+        }
+        let places = items.iter().map(|item| place(column, cast, item)).collect::<Result<Vec<_>>>()?;
+        let values: Vec<Cow<Value>> = places
+            .into_iter()
+            .filter_map(|place| if let Place::At(value) = place { Some(value) } else { None })
+            .collect();
+        let query =
+            if values.is_empty() { !column.bounded([Unbounded; 2], identity)? } else { column.any_of(values)? };
+        Truth::unless_null(query, column).map(|any| if has_null { any.or(none) } else { any })
+    }
+
+    /// `IS NULL` and `IS NOT NULL`, which for a row or a record ask that of every field.
+    pub(super) fn null_test(self, operand: &Term, is_negated: bool) -> Result<Truth> {
+        let Term::Column(column, _) = operand else {
+            let mut tests =
+                operand.members().iter().map(|member| self.is_null(member).map(|truth| truth.negated_if(is_negated)));
+            let first = tests.next().unwrap_or_else(|| Ok(Truth::constant(self.0, Some(true))))?;
+            return tests.try_fold(first, |all, test| Ok(all.and(test?)));
+        };
+        let truth = self.is_null(operand)?;
+        match self.0.schema().resolve(&column.field.ty) {
+            Type::Record { fields, .. } if is_negated && fields.iter().any(|field| field.nullable) => Err(column
+                .blame(invalid(
+                    "IS NOT NULL asks that no field of a record be NULL, which no ranges of keys can tell; \
+                 write NOT (.. IS NULL), or IS DISTINCT FROM NULL",
+                ))),
+            Type::Record { fields, .. } if !is_negated && fields.iter().all(|field| field.nullable) => {
+                Ok(Truth::certain(column.any_of([Value::Null, fields.iter().map(|_| Value::Null).collect()])?))
+            }
+            _ => Ok(truth.negated_if(is_negated)),
+        }
+    }
+
+    /// Whether the operand is itself NULL.
+    fn is_null(self, operand: &Term) -> Result<Truth> {
+        match operand {
+            Term::Column(column, _) => Ok(Truth::certain(column.is(Value::Null)?)),
+            Term::Missing => Ok(Truth::of_missing_column(self.0)),
+            Term::Constant(constant) => Ok(Truth::constant(self.0, Some(constant.is_null()))),
+            _ => Err(unsupported("asking whether a condition, an array or a row in a row is NULL")),
+        }
+    }
+
+    /// `IS NOT DISTINCT FROM`.
+    pub(super) fn is_same(self, left: &Term<'a>, right: &Term<'a>) -> Result<Truth> {
+        let is_null = |term: &Term| matches!(term, Term::Constant(constant) if constant.is_null());
+        match (left, right) {
+            (Term::Row(_), _) | (_, Term::Row(_)) => Err(unsupported("IS DISTINCT FROM between rows")),
+            _ if is_null(right) => self.is_null(left),
+            _ if is_null(left) => self.is_null(right),
+            _ => self.is(left, Equal, right).map(Truth::is_true),
+        }
+    }
+
+    pub(super) fn like(self, operand: &Term, pattern: &Constant, escape: Option<char>) -> Result<Truth> {
+        let column = match operand {
+            Term::Column(column, _) => column,
+            Term::Missing => return Ok(Truth::of_missing_column(self.0)),
+            _ => return Err(unsupported("LIKE after anything but a column")),
+        };
+        let (stem, is_open) = match &*pattern.value {
+            Value::Null => return Ok(Truth::constant(self.0, None)),
+            Value::Text(text) if pattern.scalar().is_none_or(|scalar| scalar == Scalar::Text) => stem_of(text, escape)?,
+            _ => return Err(unsupported("a LIKE pattern that is not a string")),
+        };
+        let query = match &column.field.ty {
+            &Type::TEXT if is_open => column.starts_with(Value::from(stem))?,
+            ty if !is_open && (*ty == Type::TEXT || matches!(ty, Type::Collated(it) if it.deterministic)) => {
+                column.is(Value::from(stem))?
+            }
+            _ => return Err(column.not_for("LIKE is for plain text")),
+        };
+        Truth::unless_null(query, column)
     }
 }

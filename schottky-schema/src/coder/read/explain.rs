@@ -68,8 +68,8 @@ impl Part {
 }
 
 /// What was read of some bytes.
-pub(super) struct Reading {
-    pub pieces: Vec<Piece>,
+pub(in crate::coder) struct Reading {
+    pub(super) pieces: Vec<Piece>,
     pub error: Option<Error>,
     /// Whether all that is wrong is that the bytes end too soon.
     pub ran_out: bool,
@@ -88,7 +88,7 @@ fn end_at(pieces: &mut Vec<Piece>, offset: usize, path: &str) {
 }
 
 impl<'k> Explanation<'k> {
-    pub(super) fn new(key: &'k [u8], read: impl Fn(&[u8]) -> Reading) -> Self {
+    pub(in crate::coder) fn new(key: &'k [u8], read: impl Fn(&[u8]) -> Reading) -> Self {
         let Reading { mut pieces, error, ran_out } = read(key);
         let Some(fault) = &error else { return Self { key, pieces, error, is_partial: false } };
         let path = fault.path().unwrap_or_default();
