@@ -1,5 +1,8 @@
 //! Our order, queries, text and binary forms against a running PostgreSQL 18. `.ci/postgres` starts one and runs these.
 
+#[path = "postgres_live/selections.rs"]
+mod selections;
+
 use postgres::{
     Client, NoTls,
     types::{FromSqlOwned, ToSql},
