@@ -35,6 +35,7 @@
 //! | `derive` (default) | `#[derive(OrderedKey)]` |
 //! | `alloc` (default) | owned fields, keys and ranges; `Query`; `KeyBatch` |
 //! | `std` (default) | the choice of SIMD kernel at run time; `SystemTime` |
+//! | `async` | `Query::stream`, for a store that is read with `.await` |
 //! | `collation` | `Collator`, and `collate` with the built-in collations |
 //! | `icu` | ICU's collations too |
 //! | `jsonb` | `types::Jsonb` |

@@ -6,10 +6,11 @@ pub use crate::{
     error::Fault,
     field::{
         Field, NotNullField, Plain,
+        edge::Edge,
         lend::lend_text,
         presence::*,
         read::{Owned, ReadField, ReadNth},
-        stem::{Side, Stem},
+        stem::Stem,
         string::Text,
         via::{Adapted, Converted, IsOption, NotOption, Via},
     },

@@ -13,8 +13,8 @@ struct Body {
     read_bound: TokenStream,
     read: TokenStream,
     stem_bound: TokenStream,
-    /// The functions for a stem's side, and for writing it.
-    stem: [TokenStream; 2],
+    /// Whether a stem holds all the literals, and the functions for its side and for writing it.
+    stem: [TokenStream; 3],
     other_impls: Option<TokenStream>,
 }
 
@@ -30,7 +30,7 @@ pub fn expand(context: &Context) -> TokenStream {
         read_bound,
         read,
         stem_bound,
-        stem: [side, write_stem],
+        stem: [fixes_literals, side, write_stem],
         other_impls,
     } = body;
     let (ty, plain_impl, decoding_impl) = (&key.ty, context.plain_impl(), context.decoding_impl());
@@ -73,8 +73,10 @@ pub fn expand(context: &Context) -> TokenStream {
 
         #[automatically_derived]
         #stem_impl __p::Stem<__A> for #ty where #field_bounds #stem_bound {
+            const FIXES_LITERALS: __p::bool = #fixes_literals;
+
             #[inline]
-            fn stem_side(__stem: __A, __is_last: __p::bool) -> __p::Option<__p::Side> {
+            fn stem_side(__stem: __A, __is_last: __p::bool) -> __p::Option<__p::Edge> {
                 #side(__stem, __is_last)
             }
 
@@ -140,7 +142,7 @@ fn nested(context: &Context) -> Body {
         read_bound: quote!(#checked: __p::ReadFields<'__de, __M>,),
         read: quote!(__p::read_derived(__reader, __mode, __style)),
         stem_bound: quote!(__A: __p::Step<Key = Self>,),
-        stem: [quote!(__p::step_side), quote!(__p::write_step)],
+        stem: [quote!(__p::step_fixes_literals::<__A>()), quote!(__p::step_side), quote!(__p::write_step)],
         other_impls: None,
     }
 }
@@ -173,7 +175,8 @@ fn transparent(context: &Context, inner: &Coded) -> Body {
             __p::Ok(Self { #member: __inner, #phantoms })
         },
         stem_bound: quote!(#ty: __p::Stem<__A, #codec>,),
-        stem: [quote!(stem_side), quote!(write_stem)].map(|name| quote!(<#ty as __p::Stem<__A, #codec>>::#name)),
+        stem: [quote!(FIXES_LITERALS), quote!(stem_side), quote!(write_stem)]
+            .map(|name| quote!(<#ty as __p::Stem<__A, #codec>>::#name)),
         other_impls: inner.is_plain().then(|| forward_text(context, inner)),
     }
 }

@@ -36,7 +36,7 @@ pub fn expand(context: &Context) -> TokenStream {
         );
     }
     let (ty, name, step) = (&key.ty, key.ident.unraw().to_string(), context.helper("Prefix"));
-    let view = context.helper("View");
+    let (first, view) = (super::prefix::first_marker(context), context.helper("View"));
     let view = if ranks.is_some() { quote!(()) } else { quote!(#view<'__v, __p::PhantomData<fn() -> Self>>) };
     let format = if key.attrs.compact.is_some() { quote!(__p::Compact) } else { quote!(__p::Classic) };
     let Columns { ty: columns_type, value: columns, items: columns_items } = columns::expand(context);
@@ -65,7 +65,7 @@ pub fn expand(context: &Context) -> TokenStream {
 
         #[automatically_derived]
         #plain_impl __p::OrderedKey for #ty where #key_bounds {
-            type FirstStep = #step<0, __p::Prefix<Self, __p::Start>>;
+            type FirstStep = #step<#first, __p::Prefix<Self, __p::Start>>;
             type View<'__v> = #view;
             type __Format = #format;
             type __Columns = #columns_type;
@@ -81,7 +81,7 @@ pub fn expand(context: &Context) -> TokenStream {
 
             #[inline]
             fn prefix() -> <Self as __p::OrderedKey>::FirstStep {
-                #step(__p::whole_table())
+                #step(__p::whole_table(), __p::PhantomData)
             }
         }
 

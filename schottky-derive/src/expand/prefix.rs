@@ -1,50 +1,73 @@
-//! The steps of a typed prefix: one type, numbered by step, with the methods of the next field at each number.
+//! The steps of a typed prefix: one type, with a marker for each step, and with the methods of the next field at each.
+//!
+//! A marker is named after the field that is due, so that the compiler's error for a skipped field names it.
 
 use super::{Coded, Context};
 use crate::{
-    model::Shape,
+    model::{Fields, Shape},
     tokens::{method, snake_case},
 };
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+
+/// The marker of the step at which the field at `index` is due.
+fn marker(variant: Option<&Ident>, fields: &Fields, index: usize) -> Ident {
+    let Some(field) = fields.stored.get(index) else { return format_ident!("__no_field_is_left") };
+    let owner = variant.map(|variant| format!("of_{}_", variant.unraw())).unwrap_or_default();
+    format_ident!("__next_field_{owner}is_{}", field.method_stem())
+}
+
+pub fn first_marker(context: &Context) -> Ident {
+    match &context.key.shape {
+        Shape::Struct(fields) => marker(None, fields, 0),
+        Shape::Enum(_) => format_ident!("__next_is_a_variant"),
+    }
+}
 
 pub fn expand(context: &Context) -> TokenStream {
-    let step = context.helper("Prefix");
-    let mut steps = Vec::new();
-    let mut add_fields = |fields: &[Coded], first: usize| {
-        steps.extend(
-            fields.iter().zip(first..).map(|(field, at)| impl_step(context, at, &of_field(context, field, at))),
-        );
+    let (step, ty) = (context.helper("Prefix"), &context.key.ty);
+    let of_fields = |variant: Option<&Ident>, fields: &Fields| -> TokenStream {
+        let steps = context.coded(fields).iter().enumerate().map(|(index, field)| {
+            let methods = of_field(context, field, &marker(variant, fields, index + 1));
+            declare_step(context, &marker(variant, fields, index), &methods)
+        });
+        steps.collect()
     };
-    let mut choice = None;
-    match &context.key.shape {
-        Shape::Struct(fields) => add_fields(context.coded(fields), 0),
+    let steps = match &context.key.shape {
+        Shape::Struct(fields) => of_fields(None, fields),
         Shape::Enum(variants) => {
-            let (mut methods, mut first) = (TokenStream::new(), 1);
-            for (index, variant) in variants.iter().enumerate() {
-                let (name, ty) = (method(&snake_case(variant.ident), variant.ident.span()), &context.key.ty);
-                let [index, next] = [index, first].map(Literal::usize_unsuffixed);
-                methods.extend(quote! {
+            let methods = variants.iter().enumerate().map(|(index, variant)| {
+                let name = method(&snake_case(variant.ident), variant.ident.span());
+                let (index, next) = (Literal::usize_unsuffixed(index), marker(Some(variant.ident), &variant.fields, 0));
+                quote! {
                     /// The keys of this variant.
                     #[cfg_attr(not(debug_assertions), inline(always))]
-                    pub fn #name(self) -> #step<#next, __p::Prefix<#ty, __p::Rank>> {
-                        #step(__p::variant::<#ty, #index>())
+                    pub fn #name(self) -> #step<#next, __p::Prefix<#ty, __p::Rank<#index>>> {
+                        #step(__p::variant::<#ty, #index>(), __p::PhantomData)
                     }
-                });
-                add_fields(context.coded(&variant.fields), first);
-                first += variant.fields.stored.len() + 1;
-            }
-            choice = Some(impl_step(context, 0, &methods));
+                }
+            });
+            let choice = declare_step(context, &first_marker(context), &methods.collect());
+            let later = variants.iter().map(|variant| of_fields(Some(variant.ident), &variant.fields));
+            quote!(#choice #(#later)*)
         }
-    }
+    };
     quote! {
-        /// A typed prefix, at step `N`.
-        #[derive(__p::Clone, __p::Copy)]
+        /// A typed prefix, at the step `N`.
         #[must_use = "this describes a range; call `range` or `encode_range` for it"]
-        pub struct #step<const __N: __p::usize, __P>(__P);
+        pub struct #step<__N, __P>(__P, __p::PhantomData<__N>);
 
         #[automatically_derived]
-        impl<const __N: __p::usize, __P> __p::Deref for #step<__N, __P> {
+        impl<__N, __P: __p::Copy> __p::Clone for #step<__N, __P> {
+            fn clone(&self) -> Self { *self }
+        }
+
+        #[automatically_derived]
+        impl<__N, __P: __p::Copy> __p::Copy for #step<__N, __P> {}
+
+        #[automatically_derived]
+        impl<__N, __P> __p::Deref for #step<__N, __P> {
             type Target = __P;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -53,22 +76,27 @@ pub fn expand(context: &Context) -> TokenStream {
             }
         }
 
-        #choice
-        #(#steps)*
+        #[doc(hidden)]
+        pub enum __no_field_is_left {}
+
+        #steps
     }
 }
 
-fn impl_step(context: &Context, at: usize, methods: &TokenStream) -> TokenStream {
-    let (ty, bounds, step, at) =
-        (&context.key.ty, &context.key_bounds, context.helper("Prefix"), Literal::usize_unsuffixed(at));
+fn declare_step(context: &Context, marker: &Ident, methods: &TokenStream) -> TokenStream {
+    let (ty, bounds, step) = (&context.key.ty, &context.key_bounds, context.helper("Prefix"));
     let header = context.impl_with(quote!(), quote!(__P));
-    quote!(#header #step<#at, __p::Prefix<#ty, __P>> where #bounds { #methods })
+    quote! {
+        #[doc(hidden)]
+        pub enum #marker {}
+
+        #header #step<#marker, __p::Prefix<#ty, __P>> where #bounds { #methods }
+    }
 }
 
-fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
+fn of_field(context: &Context, coded: &Coded, next: &Ident) -> TokenStream {
     let (key, step, field, codec) = (&context.key.ty, context.helper("Prefix"), coded.field, &coded.codec);
-    let (ty, visibility) = (&field.ty, &field.visibility);
-    let [number, next] = [field.number, at + 1].map(Literal::usize_unsuffixed);
+    let (ty, visibility, number) = (&field.ty, &field.visibility, Literal::usize_unsuffixed(field.number));
     let name = |suffix: &str| method(&(field.method_stem() + suffix), field.span);
     let (equal, within) = (name(""), name("_in"));
     let bounds = quote!(where for<'__z> #ty: __p::Field<#codec>, #ty: '__x);
@@ -105,7 +133,7 @@ fn of_field(context: &Context, coded: &Coded, at: usize) -> TokenStream {
             self,
             __value: __p::Argument<'__x, #ty, #codec>,
         ) -> #step<#next, __p::AfterEqual<'__x, #key, __P, #ty, #codec>> #bounds {
-            #step(__p::equal::<#ty, #codec, _, _, #number>(self.0, __value))
+            #step(__p::equal::<#ty, #codec, _, _, #number>(self.0, __value), __p::PhantomData)
         }
 
         /// The keys in which this field is within the bounds, which are in value order. NULL is never within.

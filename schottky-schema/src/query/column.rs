@@ -7,7 +7,7 @@ use crate::{
     printable::excerpt,
 };
 use schottky::{
-    __private::{Comparand, Condition, Equal, Equivalent, Place, Scalar, Side, Sink, Style, Target, Within},
+    __private::{Comparand, Condition, Edge, Equal, Equivalent, Place, Scalar, Sink, Style, Target, Within},
     Query,
     query::ColumnOf,
 };
@@ -59,8 +59,8 @@ impl Comparand for Payload<'_> {
 
 /// The field's payload starts with these bytes.
 impl Condition for Payload<'_> {
-    fn side(&self, is_last: bool, _: bool) -> Option<Side> {
-        Some(Side::including(is_last))
+    fn side(&self, is_last: bool, _: bool) -> Option<Edge> {
+        Some(Edge::including(is_last))
     }
 
     fn write_edge<S: Sink>(&self, _: bool, sink: &mut S, style: Style) {

@@ -25,7 +25,7 @@ impl Coder {
     /// use schottky_schema::{Coder, Value};
     /// use std::collections::BTreeSet;
     ///
-    /// let coder = Coder::new(&"tenant int4, label text, id int4".parse()?)?;
+    /// let coder = Coder::new(&"tenant int4 not null, label text not null, id int4 not null".parse()?)?;
     /// let key = |row| coder.encode(&Value::from_json(row).unwrap()).unwrap();
     /// let index = BTreeSet::from([r#"[1, "a", 7]"#, r#"[1, "a", 8]"#, r#"[2, "a", 9]"#].map(key));
     /// assert_eq!(coder.all().distinct_on(coder.leading(["tenant", "label"])?).scan(&index).count(), 2);

@@ -89,6 +89,37 @@ fn variants_and_their_fields_can_be_asked_for() {
 }
 
 #[test]
+fn only_the_leading_columns_are_taken_for_them() {
+    let rows = coder("tenant u8 not null, label text not null, id u8 not null");
+    assert!(rows.leading(["tenant"]).is_ok() && rows.leading(["tenant", "label", "id"]).is_ok());
+    for names in [&[][..], &["id"], &["tenant", "id"], &["label", "tenant"], &["tenant", "tenant"]] {
+        assert_eq!(rows.leading(names).unwrap_err().kind(), ErrorKind::InvalidQuery, "{names:?}");
+    }
+    assert_eq!(rows.leading(["tennant", "label"]).unwrap_err().kind(), ErrorKind::UnknownColumn);
+
+    let events = coder("enum(Login(user u8 not null, time u8 not null), Ban(user u8 not null, time u8 not null))");
+    assert!(events.leading(["Ban.user", "Ban.time"]).is_ok() && events.leading(["Login.user", "Ban.time"]).is_err());
+}
+
+#[test]
+fn a_query_that_makes_no_sense_is_one_error() {
+    use schottky::{ErrorKind::*, query::Selection};
+    let (rows, events) = (coder("a u8 not null, b u8 not null"), coder("enum(Login(user u8 not null))"));
+    let store = std::collections::BTreeSet::from([encode(&rows, "[1, 2]").unwrap()]);
+    let mixed = rows.all().or(events.all());
+    for (query, kind) in [
+        ((!mixed.clone()).and(rows.all()).__selected(), MixedSchemas),
+        (events.all().order_by(rows.column("b").unwrap()).__selected(), MixedSchemas),
+        (events.all().distinct_on(rows.leading(["a"]).unwrap()).__selected(), MixedSchemas),
+        (events.all().order_by(events.column("Login.user").unwrap()).__selected(), OrderByVariant),
+    ] {
+        assert_eq!(Vec::from_iter(query.scan(&store).map(|item| item.unwrap_err().kind())), [kind]);
+        assert_eq!(query.matches(&[]).unwrap_err().kind(), kind);
+    }
+    assert!(!mixed.is_exact() && mixed.seeker().check(&[]).is_err());
+}
+
+#[test]
 fn a_condition_that_a_column_cannot_have_is_refused() {
     let coder = coder("a u8 not null");
     let column = coder.column("a").unwrap();

@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{
     field::{
+        edge::Edge,
         option::optional,
         prelude::*,
         presence::{NotNull, Optional, Required},
-        stem::{Side, Stem},
+        stem::Stem,
         string::Text,
         wrapper::{as_its_content, reversible},
     },

@@ -1,9 +1,6 @@
 //! Slices, vectors and arrays: lists of fields, except that those of `u8` are byte strings.
 
-use super::{
-    prelude::*,
-    stem::{Side, Stem},
-};
+use super::{edge::Edge, prelude::*, stem::Stem};
 use crate::{
     format::frame::{read_list, write_list},
     layout::Scalar,
@@ -66,8 +63,8 @@ impl<T: Field, const N: usize> Field for [T; N] {
 
 impl<T: Field, const N: usize> Stem<&[T]> for [T; N] {
     inlined!(
-        fn stem_side(stem: &[T], is_last: bool) -> Option<Side> {
-            (stem.len() <= N).then_some(Side::including(is_last))
+        fn stem_side(stem: &[T], is_last: bool) -> Option<Edge> {
+            (stem.len() <= N).then_some(Edge::including(is_last))
         }
 
         fn write_stem<S: Sink>(stem: &[T], _: bool, sink: &mut S, style: Style) {

@@ -1,9 +1,10 @@
 //! `Option`: a field that can be NULL.
 
 use super::{
+    edge::Edge,
     prelude::*,
     presence::{NotNull, Optional},
-    stem::{Side, Stem},
+    stem::Stem,
 };
 
 /// Makes `Option<T>` a field with the codec `$codec`, wherever `T` is one with the codec `$inner`. One impl cannot serve
@@ -53,8 +54,10 @@ macro_rules! optional {
         }
 
         impl<T: Stem<A, $inner>, A, $($generics)*> Stem<A, $codec> for Option<T> {
+            const FIXES_LITERALS: bool = T::FIXES_LITERALS;
+
             inlined!(
-                fn stem_side(stem: A, is_last: bool) -> Option<Side> {
+                fn stem_side(stem: A, is_last: bool) -> Option<Edge> {
                     T::stem_side(stem, is_last)
                 }
 

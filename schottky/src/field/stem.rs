@@ -1,32 +1,7 @@
 //! Fields whose values that start alike lie together.
 
-use super::Plain;
+use super::{Plain, edge::Edge};
 use crate::format::{Sink, Style};
-
-/// Where one end of a range lies, beside all that start with some bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// Just before them.
-    Before,
-    /// Just past them.
-    Past,
-}
-
-impl Side {
-    inlined!(
-        /// The side that takes them in, for the first or the last end of a range.
-        #[must_use]
-        pub const fn including(is_last: bool) -> Self {
-            if is_last { Self::Past } else { Self::Before }
-        }
-
-        /// The other side.
-        #[must_use]
-        pub const fn opposite(self) -> Self {
-            Self::including(matches!(self, Self::Before))
-        }
-    );
-}
 
 /// A field that has `_starts_with`, which takes an `A`. Each type has one impl, so that `A` is known in time for a
 /// coercion. The ends are those of the ascending field, and `is_last` chooses between them.
@@ -35,10 +10,13 @@ impl Side {
     note = "it takes `&str` on text, a slice on bytes or a list, and a step of `prefix()` on a nested key; for other fields, use `_in` with a range"
 )]
 pub trait Stem<A, C = Plain> {
+    /// Whether the stem holds every literal that the field has. Only a nested key's step can.
+    const FIXES_LITERALS: bool = false;
+
     /// `None` if no value starts so.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn stem_side(_stem: A, is_last: bool) -> Option<Side> {
-        Some(Side::including(is_last))
+    fn stem_side(_stem: A, is_last: bool) -> Option<Edge> {
+        Some(Edge::including(is_last))
     }
 
     /// Writes the bytes that the end lies beside, tag included.
@@ -48,8 +26,10 @@ pub trait Stem<A, C = Plain> {
 /// The items of a [`Stem`] that are those of another type.
 macro_rules! stems_of {
     ($inner:ty) => {
+        const FIXES_LITERALS: bool = <$inner>::FIXES_LITERALS;
+
         inlined!(
-            fn stem_side(stem: A, is_last: bool) -> Option<$crate::field::stem::Side> {
+            fn stem_side(stem: A, is_last: bool) -> Option<$crate::field::edge::Edge> {
                 <$inner>::stem_side(stem, is_last)
             }
 

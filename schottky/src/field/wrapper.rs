@@ -1,11 +1,6 @@
 //! References, pointers and `Reverse`: fields that are what they hold.
 
-use super::{
-    Plain,
-    prelude::*,
-    stem::{Side, Stem},
-    string::Text,
-};
+use super::{Plain, edge::Edge, prelude::*, stem::Stem, string::Text};
 use core::cmp::Reverse;
 
 /// The items of a [`Field`] that is the `T` that `$inner` reaches in `$outer`, in the style that `$turn` makes.
@@ -174,9 +169,11 @@ pub(crate) use reversible;
 reversible!([] Plain);
 
 impl<T: Stem<A>, A> Stem<A> for Reverse<T> {
+    const FIXES_LITERALS: bool = T::FIXES_LITERALS;
+
     inlined!(
-        fn stem_side(stem: A, is_last: bool) -> Option<Side> {
-            T::stem_side(stem, !is_last).map(Side::opposite)
+        fn stem_side(stem: A, is_last: bool) -> Option<Edge> {
+            T::stem_side(stem, !is_last).map(Edge::opposite)
         }
 
         fn write_stem<S: Sink>(stem: A, is_last: bool, sink: &mut S, style: Style) {

@@ -3,7 +3,7 @@
 use core::{fmt, marker::PhantomData};
 #[cfg(feature = "alloc")]
 use {
-    super::{Query, target::Target},
+    super::{Query, target::Target, values::Values},
     crate::{
         Field, OrderedKey,
         field::stem::Stem,
@@ -104,12 +104,24 @@ impl<K: OrderedKey, T: Field<C>, C, const POSITION: usize, const VARIANT: usize>
         Query::meeting(Self::SLOT, Equal::<Typed<T, C>>::typed(value))
     }
 
-    /// The field has one of these values, which may come in any order and may repeat.
-    pub fn any_of<'x>(self, values: impl IntoIterator<Item = Argument<'x, T, C>>) -> Query<K>
-    where
-        T: 'x,
-    {
-        self.target().any_of(values.into_iter().map(Equal::<Typed<T, C>>::typed))
+    /// The field has one of these values, which may come in any order and may repeat. They are an iterator of what
+    /// [`is`](Self::is) takes, a reference to a collection, or an array.
+    ///
+    /// ```
+    /// use schottky::{OrderedKey, Query};
+    ///
+    /// #[derive(OrderedKey)]
+    /// enum Status { Open, Doing, Done }
+    /// #[derive(OrderedKey)]
+    /// struct Issue { status: Status, label: String, owner: u64 }
+    ///
+    /// let (i, labels) = (Query::<Issue>::columns(), vec!["bug".to_owned()]);
+    /// let query = i.status.any_of([Status::Open, Status::Doing]).and(i.label.any_of(&labels)).and(i.owner.any_of(1..4));
+    /// assert!(query.matches(Issue { status: Status::Doing, label: "bug".into(), owner: 3 }.to_vec())?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    pub fn any_of<'x, Kind>(self, values: impl Values<'x, T, C, Kind>) -> Query<K> {
+        values.any_of(self.target())
     }
 
     /// The field is within these bounds, which are in the order of the values, whatever the field's direction.

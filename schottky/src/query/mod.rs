@@ -14,6 +14,8 @@ mod selected;
 mod selection;
 #[cfg(feature = "alloc")]
 mod typed;
+#[cfg(feature = "alloc")]
+mod values;
 
 // A `plan` is a condition and its cursors. The condition is a few `terms`, or a `tree` with a `leaf` for each condition on
 // a column, which a `target` makes. The `order` says what is done with the matches.

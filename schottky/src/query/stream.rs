@@ -45,7 +45,8 @@ pub(super) fn stream<K, S: AsyncStore<K>>(
 ) -> impl FusedStream<Item = Result<S::Row, S::Error>> + Unpin + use<K, S> {
     let (limit, max_ranges) = (Limit::new(store.first_limit(), store.max_limit()), store.max_ranges().max(1));
     let costs = Costs {
-        steps_per_seek: 8,
+        // So a group that fills the least chunk counts as large.
+        steps_per_seek: 3,
         is_chunked: true,
         empty_reads: EMPTY_REQUESTS.saturating_mul(max_ranges),
         first_batch: limit.rows,

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     KeyFormat, Order, OrderedKey,
-    field::stem::Side,
+    field::edge::Edge,
     format::{Content, Format, Frame, Sink, Style, in_format, sink},
     key::{derived::format_of, range::step_past},
     layout::{Layout, Slot},
@@ -85,14 +85,14 @@ struct Intervals {
 
 impl Intervals {
     /// The least string that is not below an edge, if there is one.
-    fn edge(&mut self, side: Side, write: impl FnOnce(&mut Vec<u8>)) -> Option<Range<usize>> {
+    fn edge(&mut self, side: Edge, write: impl FnOnce(&mut Vec<u8>)) -> Option<Range<usize>> {
         let start = self.bytes.len();
         write(&mut self.bytes);
         let written = &mut self.bytes[start..];
-        Some(start..start + if side == Side::Past { step_past(written)? } else { written.len() })
+        Some(start..start + if side.is_past { step_past(written)? } else { written.len() })
     }
 
-    fn add(&mut self, sides: [Side; 2], write: impl Fn(bool, &mut Vec<u8>)) {
+    fn add(&mut self, sides: [Edge; 2], write: impl Fn(bool, &mut Vec<u8>)) {
         let start = self.edge(sides[0], |out| write(false, out));
         let end = self.edge(sides[1], |out| write(true, out));
         let is_below = |start: &Range<usize>, end| self.bytes[start.clone()] < self.bytes[end];
@@ -147,8 +147,10 @@ impl<K> Target<K> {
     pub fn variants(shape: ShapeRef, format: KeyFormat, ranks: impl IntoIterator<Item = u32>) -> Query<K> {
         let mut intervals = Intervals::default();
         for rank in ranks {
-            intervals
-                .add([Side::Before, Side::Past], |_, out| in_format!(format, F => sink::append::<F>(&Rank(rank), out)));
+            intervals.add(
+                [false, true].map(Edge::including),
+                |_, out| in_format!(format, F => sink::append::<F>(&Rank(rank), out)),
+            );
         }
         let style = Frame::KEY.rank();
         Self { shape, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }

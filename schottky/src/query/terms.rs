@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     KeyRange,
-    field::{edge::Edge, stem::Side},
+    field::edge::Edge,
     format::{Format, Style, sink},
     key::range::step_past,
     step::condition::Condition,
@@ -51,10 +51,10 @@ impl Terms {
         let (first, last) = (condition.side(false, is_raw)?, condition.side(true, is_raw)?);
         let mut bytes = Vec::with_capacity(USUAL_BYTES);
         bytes.extend_from_slice(&[0; HEADER]);
-        let append = |is_last, side, bytes: &mut Vec<u8>| {
+        let append = |is_last, side: Edge, bytes: &mut Vec<u8>| {
             let from = bytes.len();
             sink::append::<F>(&EdgeOf(condition, is_last, style), bytes);
-            let len = if side == Side::Past { step_past(&mut bytes[from..]) } else { Some(bytes.len() - from) };
+            let len = if side.is_past { step_past(&mut bytes[from..]) } else { Some(bytes.len() - from) };
             bytes.truncate(from + len.unwrap_or(0));
             len
         };

@@ -1,9 +1,9 @@
 //! What a step holds: a condition on each of a key's leading fields.
 
-use super::condition::Condition;
+use super::{condition::Condition, siblings::is_one_key};
 use crate::{
     OrderedKey,
-    field::{edge::Edge, stem::Side},
+    field::edge::Edge,
     format::{Content, Format, Frame, Sink, Style, frame::Shell},
     key::derived::{root, shell},
     layout::{Layout, Opening, Slot},
@@ -14,10 +14,19 @@ pub trait Chain: Copy {
     /// Whether every field has one value, so that both edges have the same bytes, unless the last is `raw`.
     const IS_WHOLE: bool = true;
 
+    /// Whether both edges hold every literal inside the last field.
+    const FIXES_LITERALS: bool = true;
+
+    /// How many fields have a condition.
+    const FIELDS: usize = 0;
+
+    /// The position of the variant that they belong to.
+    const VARIANT: Option<usize> = None;
+
     /// Where an edge lies. `heeds_raw` is whether these are the own fields of a key whose format has `raw`.
     #[inline(always)]
-    fn side(&self, is_last: bool, _heeds_raw: bool) -> Option<Side> {
-        Some(Side::including(is_last))
+    fn side(&self, is_last: bool, _heeds_raw: bool) -> Option<Edge> {
+        Some(Edge::including(is_last))
     }
 
     /// Writes the fields, the last as far as this edge needs it.
@@ -83,14 +92,16 @@ impl Chain for Start {
     fn visit(&self, _: &mut impl Visitor) {}
 }
 
-/// An enum's rank.
+/// The rank of the variant at position `N` of an enum.
 #[derive(Clone, Copy)]
-pub struct Rank {
+pub struct Rank<const N: usize> {
     pub(super) rank: u32,
     pub(super) next: Opening,
 }
 
-impl Chain for Rank {
+impl<const N: usize> Chain for Rank<N> {
+    const VARIANT: Option<usize> = Some(N);
+
     #[inline(always)]
     fn write<S: Sink>(&self, _: bool, sink: &mut S, frame: Frame) {
         frame.write_rank(self.rank, sink);
@@ -122,9 +133,12 @@ pub(crate) fn style_of(slot: &Slot, frame: Frame) -> Style {
 
 impl<P: Chain, C: Condition> Chain for Link<P, C> {
     const IS_WHOLE: bool = C::IS_WHOLE;
+    const FIXES_LITERALS: bool = C::FIXES_LITERALS;
+    const FIELDS: usize = P::FIELDS + 1;
+    const VARIANT: Option<usize> = P::VARIANT;
 
     #[inline(always)]
-    fn side(&self, is_last: bool, heeds_raw: bool) -> Option<Side> {
+    fn side(&self, is_last: bool, heeds_raw: bool) -> Option<Edge> {
         self.condition.side(is_last, heeds_raw && self.slot.field.raw)
     }
 
@@ -176,13 +190,21 @@ impl<P: Chain> Content for Bare<P> {
 
 /// The bytes that one edge of a step's range lies beside.
 #[derive(Clone, Copy)]
-pub(super) struct Beside<P>(Bare<P>, bool);
+pub(super) struct Beside<P> {
+    bare: Bare<P>,
+    is_last: bool,
+    /// The next string after a key has one more zero.
+    adds_zero: bool,
+}
 
 impl<P: Chain> Content for Beside<P> {
     #[inline(always)]
     fn write_to<S: Sink>(&self, sink: &mut S) {
-        Frame::KEY.write_literal(self.0.literal, sink);
-        self.0.chain.write_edge(self.1, sink, Frame::KEY);
+        Frame::KEY.write_literal(self.bare.literal, sink);
+        self.bare.chain.write_edge(self.is_last, sink, Frame::KEY);
+        if self.adds_zero {
+            sink.put([0], 0);
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -191,12 +213,15 @@ impl<P: Chain> Content for Beside<P> {
     }
 }
 
-/// `None` where no key can match.
+/// `None` where no key can match. A step of all the fields has the edges of that one key, unless `with_siblings` takes
+/// in the longer keys that start with it.
 #[inline(always)]
-pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P) -> Option<[Edge<Beside<P>>; 2]> {
+pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P, with_siblings: bool) -> Option<[Edge<Beside<P>>; 2]> {
     let edge = |is_last| {
         let side = chain.side(is_last, K::__Format::SIZES.has_raw)?;
-        Some(Edge { bytes: Beside(Bare::of::<K>(chain), is_last), is_past: side == Side::Past })
+        let adds_zero = const { is_one_key::<P>(&K::DESCRIPTION) } && !with_siblings && side.is_past;
+        let bytes = Beside { bare: Bare::of::<K>(chain), is_last, adds_zero };
+        Some(Edge { bytes, is_past: side.is_past && !adds_zero })
     };
     Some([edge(false)?, edge(true)?])
 }

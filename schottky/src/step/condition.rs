@@ -3,8 +3,9 @@
 use crate::{
     Field,
     field::{
+        edge::Edge,
         presence::{Optional, Presence},
-        stem::{Side, Stem},
+        stem::Stem,
     },
     format::{Sink, Style},
 };
@@ -21,13 +22,16 @@ pub trait Condition: Copy {
     /// Whether it holds for one value alone, so that its edges are of a whole field.
     const IS_WHOLE: bool = false;
 
+    /// Whether both its edges hold every literal inside the field.
+    const FIXES_LITERALS: bool = Self::IS_WHOLE;
+
     /// Whether it compares with NULL, so that as in SQL, neither it nor its opposite holds for any row.
     fn is_unknown(&self) -> bool {
         false
     }
 
     /// `None` if it holds for no value.
-    fn side(&self, is_last: bool, is_raw: bool) -> Option<Side>;
+    fn side(&self, is_last: bool, is_raw: bool) -> Option<Edge>;
 
     /// Writes the bytes that the edge lies beside.
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, style: Style);
@@ -67,14 +71,14 @@ impl<T: Field<C>, C> Comparand for Typed<'_, T, C> {
 
 /// A `raw` value starts longer ones. So the edge past it alone lies before the next string, which has one more zero.
 #[inline(always)]
-fn beside_value(side: Side, is_raw: bool) -> Side {
-    if is_raw { Side::Before } else { side }
+fn beside_value(side: Edge, is_raw: bool) -> Edge {
+    Edge::including(side.is_past && !is_raw)
 }
 
 #[inline(always)]
-fn write_beside<S: Sink>(value: impl Comparand, side: Side, sink: &mut S, style: Style) {
+fn write_beside<S: Sink>(value: impl Comparand, side: Edge, sink: &mut S, style: Style) {
     value.write(sink, style);
-    if style.is_raw::<S::Format>() && side == Side::Past {
+    if style.is_raw::<S::Format>() && side.is_past {
         sink.put([0], 0);
     }
 }
@@ -94,14 +98,14 @@ impl<V: Comparand> Condition for Equal<V> {
     const IS_WHOLE: bool = true;
 
     #[inline(always)]
-    fn side(&self, is_last: bool, is_raw: bool) -> Option<Side> {
-        Some(beside_value(Side::including(is_last), is_raw))
+    fn side(&self, is_last: bool, is_raw: bool) -> Option<Edge> {
+        Some(beside_value(Edge::including(is_last), is_raw))
     }
 
     #[inline(always)]
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, style: Style) {
         match self.0 {
-            Some(value) => write_beside(value, Side::including(is_last), sink, style),
+            Some(value) => write_beside(value, Edge::including(is_last), sink, style),
             None => sink.null(style),
         }
     }
@@ -113,8 +117,8 @@ pub struct Equivalent<V>(pub Option<V>);
 
 impl<V: Comparand> Condition for Equivalent<V> {
     #[inline(always)]
-    fn side(&self, is_last: bool, _: bool) -> Option<Side> {
-        Some(Side::including(is_last))
+    fn side(&self, is_last: bool, _: bool) -> Option<Edge> {
+        Some(Edge::including(is_last))
     }
 
     #[inline(always)]
@@ -145,11 +149,11 @@ impl<'x, T: Field<C>, C> Within<Typed<'x, T, C>> {
 
 impl<V: Comparand> Within<V> {
     #[inline(always)]
-    fn edge(&self, is_last: bool) -> (Option<V>, Side) {
+    fn edge(&self, is_last: bool) -> (Option<V>, Edge) {
         match self.0[usize::from(is_last)] {
-            Bound::Included(value) => (Some(value), Side::including(is_last)),
-            Bound::Excluded(value) => (Some(value), Side::including(!is_last)),
-            Bound::Unbounded => (None, Side::including(is_last)),
+            Bound::Included(value) => (Some(value), Edge::including(is_last)),
+            Bound::Excluded(value) => (Some(value), Edge::including(!is_last)),
+            Bound::Unbounded => (None, Edge::including(is_last)),
         }
     }
 }
@@ -160,7 +164,7 @@ impl<V: Comparand> Condition for Within<V> {
     }
 
     #[inline(always)]
-    fn side(&self, is_last: bool, is_raw: bool) -> Option<Side> {
+    fn side(&self, is_last: bool, is_raw: bool) -> Option<Edge> {
         match self.edge(is_last) {
             (Some(value), side) => (!value.is_null()).then_some(beside_value(side, is_raw)),
             (None, side) => Some(side),
@@ -201,8 +205,10 @@ impl<T, C, A: Copy> Clone for Starting<T, C, A> {
 impl<T, C, A: Copy> Copy for Starting<T, C, A> {}
 
 impl<T: Stem<A, C>, C, A: Copy> Condition for Starting<T, C, A> {
+    const FIXES_LITERALS: bool = T::FIXES_LITERALS;
+
     #[inline(always)]
-    fn side(&self, is_last: bool, _: bool) -> Option<Side> {
+    fn side(&self, is_last: bool, _: bool) -> Option<Edge> {
         T::stem_side(self.stem, is_last != self.descends).map(|side| if self.descends { side.opposite() } else { side })
     }
 

@@ -4,10 +4,11 @@ use super::{
     Prefix, Span, Step,
     chain::{Chain, Link, Rank, Start},
     condition::{Argument, Equal, Equivalent, LentText, Operand, Starting, Typed, Within},
+    siblings::leaves_literal_open,
 };
 use crate::{
     Field, OrderedKey,
-    field::stem::Side,
+    field::edge::Edge,
     format::{Sink, Style},
     key::derived::shell,
     layout::Opening,
@@ -39,7 +40,7 @@ pub fn whole_table<K: OrderedKey>() -> Prefix<K, Start> {
 /// The variant at position `N` of an enum.
 #[must_use]
 #[inline(always)]
-pub fn variant<K: OrderedKey, const N: usize>() -> Prefix<K, Rank> {
+pub fn variant<K: OrderedKey, const N: usize>() -> Prefix<K, Rank<N>> {
     let chain = const {
         let variant = &K::DESCRIPTION.variants()[N];
         Rank { rank: variant.rank, next: Opening::of(variant.fields) }
@@ -86,9 +87,15 @@ pub fn equivalent<T, C, K: OrderedKey, P, const N: usize>(
     Span { chain: link::<K, P, _, N>(prefix, |_| Equivalent::typed(text)), key: PhantomData }
 }
 
+/// [`Stem::FIXES_LITERALS`](crate::field::stem::Stem::FIXES_LITERALS) for a nested key.
+#[must_use]
+pub const fn step_fixes_literals<A: Step>() -> bool {
+    !leaves_literal_open::<A::__Chain>(&A::Key::DESCRIPTION)
+}
+
 /// [`Stem::stem_side`](crate::field::stem::Stem::stem_side) for a nested key.
 #[inline(always)]
-pub fn step_side(step: impl Step, is_last: bool) -> Option<Side> {
+pub fn step_side(step: impl Step, is_last: bool) -> Option<Edge> {
     step.__chain().side(is_last, false)
 }
 

@@ -30,6 +30,7 @@
 pub(crate) mod chain;
 pub(crate) mod condition;
 pub(crate) mod generated;
+mod siblings;
 
 #[cfg(feature = "alloc")]
 use crate::TypedRange;
@@ -64,7 +65,20 @@ pub trait Step: Copy + sealed::HasChain {
     /// The type whose keys it selects.
     type Key: OrderedKey;
 
-    /// The keys that it selects.
+    /// The keys that it selects. With a value for every field, that is one key.
+    ///
+    /// It does not build if the step leaves open a later `prefix` literal, of its own type or of a nested key, since the
+    /// range could then hold the keys of sibling types. Scan `Query::from(step)`, which passes over them, or ask for
+    /// [`range_with_siblings`](Self::range_with_siblings).
+    ///
+    /// ```compile_fail,E0080
+    /// use schottky::OrderedKey;
+    ///
+    /// #[derive(OrderedKey)]
+    /// struct Record { table: u32, #[key(prefix = b"*")] id: u64 }
+    ///
+    /// let _ = Record::prefix().table_in(1..=3).range();
+    /// ```
     ///
     /// # Panics
     /// If an argument holds more than 128 recursive values inside one another.
@@ -72,27 +86,69 @@ pub trait Step: Copy + sealed::HasChain {
     #[must_use]
     #[inline(always)]
     fn range(&self) -> KeyRange {
-        KeyRange::between::<<Self::Key as OrderedKey>::__Format, _>(
-            edges::<Self::Key, _>(&self.__chain()),
-            Self::__Chain::IS_WHOLE,
-        )
+        const { refuse_siblings::<Self>() };
+        KeyRange::between::<FormatOf<Self>, _>(edges::<Self::Key, _>(&self.__chain(), false), Self::__Chain::IS_WHOLE)
     }
 
-    /// The same range, for a table of [`Key`](crate::Key).
+    /// [`range`](Self::range), for a table of [`Key`](crate::Key).
     #[cfg(feature = "alloc")]
     #[must_use]
     fn typed_range(&self) -> TypedRange<Self::Key> {
         TypedRange::from_untyped(&self.range())
     }
 
-    /// The same range, held in `buf`, with no allocation.
+    /// [`range`](Self::range), held in `buf`, with no allocation.
     ///
     /// # Errors
     /// If `buf` is too short for both bounds, or an argument is too deep. Then nothing is written.
     #[inline(always)]
     fn encode_range<'b>(&self, buf: &'b mut [u8]) -> Result<KeyRange<&'b [u8]>, Error> {
-        KeyRange::encode::<<Self::Key as OrderedKey>::__Format, _>(edges::<Self::Key, _>(&self.__chain()), buf)
+        const { refuse_siblings::<Self>() };
+        KeyRange::encode::<FormatOf<Self>, _>(edges::<Self::Key, _>(&self.__chain(), false), buf)
     }
+
+    /// The keys that it selects, and those of any other type that lie among them or start with one of them.
+    ///
+    /// ```
+    /// use schottky::OrderedKey;
+    ///
+    /// #[derive(OrderedKey)]
+    /// struct User { id: u32 }
+    /// #[derive(OrderedKey)]
+    /// struct Post { user: u32, #[key(prefix = b"p")] id: u64 }
+    ///
+    /// let (user, post) = (User::prefix().id(1), Post { user: 1, id: 7 }.to_vec());
+    /// assert!(user.range_with_siblings().contains(&post) && !user.range().contains(&post));
+    /// ```
+    ///
+    /// # Panics
+    /// As [`range`](Self::range).
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    #[inline(always)]
+    fn range_with_siblings(&self) -> KeyRange {
+        KeyRange::between::<FormatOf<Self>, _>(edges::<Self::Key, _>(&self.__chain(), true), Self::__Chain::IS_WHOLE)
+    }
+
+    /// [`range_with_siblings`](Self::range_with_siblings), held in `buf`, with no allocation.
+    ///
+    /// # Errors
+    /// As [`encode_range`](Self::encode_range).
+    #[inline(always)]
+    fn encode_range_with_siblings<'b>(&self, buf: &'b mut [u8]) -> Result<KeyRange<&'b [u8]>, Error> {
+        KeyRange::encode::<FormatOf<Self>, _>(edges::<Self::Key, _>(&self.__chain(), true), buf)
+    }
+}
+
+type FormatOf<S> = <<S as Step>::Key as OrderedKey>::__Format;
+
+/// In a constant, the panic is a compile error.
+const fn refuse_siblings<S: Step>() {
+    assert!(
+        generated::step_fixes_literals::<S>(),
+        "this step leaves open a later `prefix` literal, so its range can hold the keys of sibling types; scan \
+         `Query::from(step)`, which passes over them, or take them in with `range_with_siblings()`"
+    );
 }
 
 pub(crate) mod sealed {
@@ -132,21 +188,24 @@ macro_rules! step_type {
             type Key = K;
         }
 
-        // The trait's methods again, so that calling them needs no import.
+        // The trait's methods again, so that calling them needs no import. Each has its own assertion, since the compiler
+        // blames the line that calls the function in which one fails.
         impl<K: OrderedKey, P: Chain> $name<K, P> {
             /// The keys that it selects, as [`Step::range`].
             #[cfg(feature = "alloc")]
             #[must_use]
             #[inline(always)]
             pub fn range(&self) -> KeyRange {
-                Step::range(self)
+                const { refuse_siblings::<Self>() };
+                KeyRange::between::<K::__Format, _>(edges::<K, _>(&self.chain, false), P::IS_WHOLE)
             }
 
             /// The same range, for a table of [`Key<K>`](crate::Key).
             #[cfg(feature = "alloc")]
             #[must_use]
             pub fn typed_range(&self) -> TypedRange<K> {
-                Step::typed_range(self)
+                const { refuse_siblings::<Self>() };
+                TypedRange::from_untyped(&KeyRange::between::<K::__Format, _>(edges::<K, _>(&self.chain, false), P::IS_WHOLE))
             }
 
             /// The same range, held in `buf`, with no allocation.
@@ -155,7 +214,25 @@ macro_rules! step_type {
             /// As [`Step::encode_range`].
             #[inline(always)]
             pub fn encode_range<'b>(&self, buf: &'b mut [u8]) -> Result<KeyRange<&'b [u8]>, Error> {
-                Step::encode_range(self, buf)
+                const { refuse_siblings::<Self>() };
+                KeyRange::encode::<K::__Format, _>(edges::<K, _>(&self.chain, false), buf)
+            }
+
+            /// The keys that it selects and those of its siblings, as [`Step::range_with_siblings`].
+            #[cfg(feature = "alloc")]
+            #[must_use]
+            #[inline(always)]
+            pub fn range_with_siblings(&self) -> KeyRange {
+                Step::range_with_siblings(self)
+            }
+
+            /// That range, held in `buf`, with no allocation.
+            ///
+            /// # Errors
+            /// As [`Step::encode_range`].
+            #[inline(always)]
+            pub fn encode_range_with_siblings<'b>(&self, buf: &'b mut [u8]) -> Result<KeyRange<&'b [u8]>, Error> {
+                Step::encode_range_with_siblings(self, buf)
             }
         }
     };

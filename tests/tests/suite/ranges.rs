@@ -96,7 +96,7 @@ macro_rules! in_order {
             #[test]
             fn whole_fields() {
                 let table = table();
-                table.check(Row::prefix(), |_| true);
+                table.check(Row::prefix().range_with_siblings(), |_| true);
                 for a in with_null(&NUMBERS) {
                     table.check(Row::prefix().a(a), |row| row.a == a);
                     for b in with_null(&BYTES) {
@@ -113,8 +113,8 @@ macro_rules! in_order {
                 let table = table();
                 for bounds in every_pair_of_bounds(&NUMBERS) {
                     let scan = Row::prefix().a_in(bounds);
-                    table.check(scan, |row| row.a.is_some_and(|a| bounds.contains(&a)));
-                    assert_eq!(scan.encode_range(&mut [0xee; 10]).unwrap(), scan.range());
+                    table.check(scan.range_with_siblings(), |row| row.a.is_some_and(|a| bounds.contains(&a)));
+                    assert_eq!(scan.encode_range_with_siblings(&mut [0xee; 10]).unwrap(), scan.range_with_siblings());
                 }
             }
 
@@ -138,7 +138,7 @@ macro_rules! in_order {
             fn paging_gives_every_row_once_in_both_directions() {
                 let table = table();
                 let step = Row::prefix().a(Some(20));
-                for range in [Row::prefix().range(), step.range(), step.b_in(..).range(), Row::prefix().a_in(..=20).range()] {
+                for range in [Row::prefix().range_with_siblings(), step.range(), step.b_in(..).range(), Row::prefix().a_in(..=20).range_with_siblings()] {
                     let mut expected: Vec<_> = table.scan(&range).map(|(key, _)| key.clone()).collect();
                     assert_eq!(table.pages(&range, false), expected);
                     expected.reverse();
@@ -193,7 +193,7 @@ macro_rules! suite {
             assert!(KeyRange::with_prefix(&step.to_vec()).contains(&sibling));
             assert_eq!(step.typed_range().to_untyped(), step.range());
             assert_eq!(step.encode_range(&mut [0; 32]).unwrap(), step.range());
-            assert!(!Sibling::<b'~'>::prefix().range().contains(&own) && Sibling::<b'~'>::prefix().to_vec().is_empty());
+            assert!(!Sibling::<b'~'>::prefix().range_with_siblings().contains(&own) && Sibling::<b'~'>::prefix().to_vec().is_empty());
             assert!(!Entry::<b'~'>::prefix().only().range().contains(&Entry::<b'*'>::Only(1).to_vec()));
 
             // The literal may be the next field's own, at any depth and in either direction.
@@ -201,7 +201,7 @@ macro_rules! suite {
             #[key($($format)?)]
             struct Outer<T: schottky::NotNullField>(u8, #[key(desc)] T);
             fn apart<A: schottky::NotNullField, B: schottky::NotNullField>(own: A, sibling: B) {
-                let range = Outer::<A>::prefix()._0(1).range();
+                let range = Outer::<A>::prefix()._0(1).range_with_siblings();
                 assert!(range.contains(&Outer(1, own).to_vec()) && !range.contains(&Outer(1, sibling).to_vec()));
             }
             #[derive(OrderedKey, Clone, Copy)]

@@ -18,7 +18,7 @@ fn lists() -> Vec<Vec<String>> {
 
 #[track_caller]
 fn check<K: OrderedKey>(rows: &[K], step: impl Step<Key = K>, wanted: impl Fn(&K) -> bool) {
-    let (range, query): (KeyRange, _) = (step.range(), Query::from(step));
+    let (range, query): (KeyRange, _) = (step.range_with_siblings(), Query::from(step));
     for (index, row) in rows.iter().enumerate() {
         assert_eq!(
             (range.contains(&row.to_vec()), query.matches(row.to_vec())),

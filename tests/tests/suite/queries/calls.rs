@@ -42,7 +42,7 @@ macro_rules! suite {
                 assert!(!inexact.is_exact(), "{inexact:?}");
             }
             let merged = f.origin.within(.."K").or(f.origin.within("E".."M"));
-            assert!(merged.is_exact() && merged.ranges().eq([Flight::prefix().origin_in(.."M").range()]));
+            assert!(merged.ranges().eq([Flight::prefix().origin_in(.."M").range_with_siblings()]));
             let nothing = f.number.any_of([]);
             assert!(nothing.is_exact() && nothing.ranges().next().is_none() && nothing.seeker().range().is_empty());
         }
@@ -57,12 +57,16 @@ macro_rules! suite {
             #[derive(OrderedKey)]
             #[key(prefix = b"only", $($compact)?)]
             struct Singleton;
+            fn check_open(step: impl schottky::step::Step) {
+                let query = Query::from(step);
+                assert_eq!((query.ranges().collect::<Vec<_>>(), query.is_exact()), (vec![step.range_with_siblings()], false));
+            }
             let jfk = Flight::prefix().origin("JFK");
             check(Singleton::prefix());
-            check(Flight::prefix());
-            check(Flight::prefix().origin_starts_with("J"));
-            check(jfk);
-            check(jfk.delay_in(..60));
+            check_open(Flight::prefix());
+            check_open(Flight::prefix().origin_starts_with("J"));
+            check_open(jfk);
+            check_open(jfk.delay_in(..60));
             check(jfk.delay(None));
             check(jfk.delay(Some(3)).number(7));
         }
@@ -200,7 +204,7 @@ macro_rules! suite {
             assert_eq!(query.scan(&map).last().map(|row| row.unwrap().1), Some(&"seats"));
 
             let mut seeker = query.seeker();
-            assert_eq!(seeker.check(&key("EWR", None, 1)), Ok(Verdict::GoOnFrom(Flight::prefix().origin("JFK").range().start())));
+            assert_eq!(seeker.check(&key("EWR", None, 1)), Ok(Verdict::GoOnFrom(&Flight::prefix().origin("JFK").to_vec())));
             assert_eq!(seeker.check(&flight.to_vec()), Ok(Verdict::Match));
             assert_eq!(seeker.check(&key("LGA", None, 1)), Ok(Verdict::Done));
         }
@@ -247,6 +251,38 @@ macro_rules! suite {
     };
 }
 in_each_format!(suite);
+
+#[test]
+fn any_of_takes_lists_as_they_are_held() {
+    #[derive(OrderedKey, Clone, Copy)]
+    enum Status {
+        Open,
+        Done,
+    }
+    #[derive(OrderedKey)]
+    struct Issue(Status, String, u64, #[key(desc, nulls_last)] Option<String>, Vec<u8>);
+
+    let (i, key) = (Query::<Issue>::columns(), Issue(Status::Open, "a".into(), 7, None, vec![1]).to_vec());
+    let (statuses, texts, numbers) = (vec![Status::Open], vec!["a".to_owned()], vec![7]);
+    for query in [
+        i._0.any_of([Status::Open]),
+        i._0.any_of([&Status::Done, &Status::Open]),
+        i._0.any_of(&statuses),
+        i._1.any_of(&texts),
+        i._1.any_of(texts.iter()),
+        i._1.any_of(texts.iter().map(AsRef::as_ref)),
+        i._1.any_of(&BTreeSet::from(["a"])),
+        i._2.any_of(&numbers),
+        i._2.any_of(&numbers[..]),
+        i._2.any_of("7".split(',').map(|number| number.parse().unwrap())),
+        i._3.any_of([None]),
+        i._3.any_of(&vec![Some("b".to_owned()), None]),
+        i._4.any_of(&vec![vec![1]]),
+        !i._0.any_of([Status::Done]).or(i._0.any_of([])).or(i._1.any_of(Vec::new())),
+    ] {
+        assert_eq!(query.matches(&key), Ok(true), "{query:?}");
+    }
+}
 
 #[test]
 fn a_query_shows_its_bytes() {

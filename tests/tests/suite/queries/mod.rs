@@ -1,16 +1,18 @@
 //! Queries.
 
 mod calls;
+mod costs;
 mod model;
 mod random;
 mod remote;
+mod safety;
 
 use schottky::{
     Error, KeyRange,
     query::{Direction, ScanError, Store},
 };
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     collections::{BTreeSet, btree_set},
 };
 
@@ -19,6 +21,7 @@ use std::{
 struct Counting<const STEPS: usize> {
     keys: BTreeSet<Vec<u8>>,
     opens: Cell<usize>,
+    ranges: RefCell<Vec<KeyRange>>,
     reads: Cell<usize>,
     fails_at: Option<usize>,
 }
@@ -47,6 +50,7 @@ impl<'s, K, const STEPS: usize> Store<K> for &'s Counting<STEPS> {
 
     fn open(&self, range: &KeyRange, direction: Direction) -> Result<Self::Cursor, Self::Error> {
         assert!(!range.is_empty());
+        self.ranges.borrow_mut().push(range.clone());
         self.count(&self.opens).map(|()| (self.keys.range::<[u8], _>(range.bounds()), direction))
     }
 
