@@ -4,7 +4,7 @@ use crate::{
     error::{Error, Result},
     printable::excerpt,
 };
-use schottky::Collator;
+use schottky::__private::AnyCollator as Collator;
 use std::{
     collections::BTreeMap,
     sync::{Mutex, PoisonError},
@@ -20,7 +20,7 @@ pub(crate) struct Collation {
 
 impl Collation {
     pub(crate) fn named(name: &str, deterministic: bool) -> Result<Self> {
-        match name.parse() {
+        match name.parse::<Collator>() {
             Ok(collator) => Ok(Self { collator, deterministic, recorded_data: None }),
             Err(error) => Err(Error::unsupported(format_args!("collation {}: {error}", excerpt(name)))),
         }

@@ -6,7 +6,7 @@ use crate::{
     model::{Field, ListKind, Modifier, Type, Variant},
     names::TypeKind,
 };
-use schottky::{Collator, Order};
+use schottky::Order;
 use std::fmt;
 
 /// A field, or the element of a list, an array or a range. [`Schema::fields`] has an example.
@@ -157,9 +157,10 @@ impl<'s> SchemaType<'s> {
         if let Type::ByteArray(len) | Type::List(_, ListKind::Sized(len)) = self.1 { Some(*len) } else { None }
     }
 
-    /// The collation of collated text.
+    /// The collation of collated text. It needs the feature `coder`.
+    #[cfg(feature = "coder")]
     #[must_use]
-    pub fn collator(self) -> Option<Collator> {
+    pub fn collator(self) -> Option<schottky::Collator> {
         if let Type::Collated(collation) = self.1 { Some(collation.collator) } else { None }
     }
 

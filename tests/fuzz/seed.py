@@ -14,6 +14,8 @@ COLUMNS: list[tuple[str, str]] = [
     ("enum(A, B = 5 (x u32(nonzero) not null, y instant desc))", '{"B": [1, null]}'),
     ("a token(producer 'p' version 'v') not null, b range(date)[] nulls first", '["\\\\x00", "{empty}"]'),
     ("compact, a u64 desc not null fixed, b set(i16 desc) nulls first, c text not null raw", '[1, [300, 2], "a"]'),
+    ("a numeric(5,2) not null was b, c varchar(3)[] nulls last, d timestamp(3) nulls last", '[1.5, ["a"], null]'),
+    ("compact, a record(int4 desc, text collate bin) not null, b list(text desc) not null", '[[1, "a"], ["b"]]'),
     ("compact, a map(numeric, list(record() not null, 2)) desc not null", '[{"1.5": [[], []]}]'),
     (
         "compact, recursive(V), recursive V as enum(N, L(list(recursive(V))), M(map(text, recursive(V)) desc))",
@@ -55,6 +57,12 @@ def main() -> None:
     for line in (TESTS / "vectors/queries/tables.jsonl").read_text().splitlines():
         for query in json.loads(line)["queries"][:5]:
             add("sql", query["where"].encode())
+    for query in json.loads((TESTS / "vectors/queries/pasted.jsonl").read_text())["queries"]:
+        clause = query["where"]
+        for theirs, ours in [("id", "a"), ("state", "b"), ("amount", "c"), ("active", "d")]:
+            clause = clause.replace(theirs, ours)
+        add("sql", clause.encode())
+    add("sql", b"b like $1 or a > $2")
     for file in (TESTS.parent / "schottky-schema/tests/suite/files").iterdir():
         add("schema_file", json.dumps(json.loads(file.read_text()), separators=(",", ":")).encode())
 

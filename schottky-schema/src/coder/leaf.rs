@@ -129,7 +129,7 @@ impl<'a> Leaf<'a> {
             (Self::Text(text), Type::Collated(it)) => write_collated(it.collator, it.deterministic, text, sink, style),
             (Self::Text(text), _) => sink.string(text.as_bytes(), style),
             (Self::ByteArray(bytes), _) => sink.opaque(bytes, style),
-            (Self::Image(image), _) => write_image(image, None, sink, style),
+            (Self::Image(image), _) => write_image(image, sink, style),
             (Self::Range(range), _) => write_range(range, sink, style, ScalarValue::write),
             (Self::Multirange(ranges), _) => write_multirange(ranges, sink, style, ScalarValue::write),
         }

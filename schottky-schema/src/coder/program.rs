@@ -34,6 +34,8 @@ pub(crate) struct Op {
     pub parts: Range<usize>,
 }
 
+// With a tag of its own, so that telling the kinds apart is one comparison.
+#[repr(u8)]
 #[derive(Debug, PartialEq)]
 pub(crate) enum Kind {
     /// A value that is coded whole: a scalar, collated text or a range.

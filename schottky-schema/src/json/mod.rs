@@ -2,8 +2,10 @@
 //!
 //! `serde_json` judges the syntax. What follows here only finds the parts of text that it has passed.
 
+#[cfg(feature = "coder")]
 mod emit;
 
+#[cfg(feature = "coder")]
 pub(crate) use emit::{Bracket, Emit, Printer, Tree};
 
 use crate::error::{Error, Result};

@@ -43,17 +43,17 @@ pub fn write_collated<S: Sink>(collator: Collator, deterministic: bool, text: &s
     write_parts(|sink, mask| collator.write_image(text, sink, mask), deterministic.then_some(text), sink, style);
 }
 
-/// The same from an image, and the text too if the field is deterministic.
-pub fn write_image<S: Sink>(image: &[u8], text: Option<&str>, sink: &mut S, style: Style) {
-    write_parts(|sink: &mut S, mask| sink.put_slice(image, mask), text, sink, style);
+/// Writes a nondeterministic field from its image.
+pub fn write_image<S: Sink>(image: &[u8], sink: &mut S, style: Style) {
+    write_parts(|sink: &mut S, mask| sink.put_slice(image, mask), None, sink, style);
 }
 
 /// The image of new text, from one run of the collator.
 ///
 /// # Errors
 /// As [`Collator::check_text`].
-#[cfg(feature = "alloc")]
-pub fn image_of(collator: Collator, text: &str) -> Result<Vec<u8>, Error> {
+#[cfg(feature = "icu")]
+pub(super) fn image_of(collator: Collator, text: &str) -> Result<Vec<u8>, Error> {
     collator.check_text(text)?;
     let mut image = Vec::new();
     collator.image(text, |piece| image.extend_from_slice(piece));

@@ -3,6 +3,8 @@
 //! A collator turns text into an *image*: bytes that compare as the collation compares the text, none of them a prefix
 //! of another.
 
+#[cfg(not(feature = "collation"))]
+mod absent;
 #[cfg(feature = "collation")]
 mod collator;
 #[cfg(feature = "collation")]
@@ -34,9 +36,8 @@ pub(crate) mod public {
 ///   `Collator::data_version` in its place. The second runs an ICU collator on thousands of probes; ask once.
 /// - `write_collated` writes a field of either kind from its text, or a range's bound if the style is for one.
 ///   `read_collated` reads a deterministic field, as any text type.
-/// - To run the collator only once, call `image_of` and then `write_image`.
-/// - A nondeterministic field holds its image alone. `read_image` reads that, and `check_image` checks one that a user
-///   gives.
+/// - A nondeterministic field holds its image alone. `read_image` reads that, `check_image` checks one that a user
+///   gives, and `write_image` writes it.
 /// - None of these knows of NULL: use `Sink::null` and `Reader::null` first.
 pub(crate) mod private {
     pub use crate::__collation as collation;
@@ -48,7 +49,13 @@ pub(crate) mod private {
     };
 
     #[cfg(all(feature = "collation", feature = "alloc"))]
-    pub use super::field::{image_of, read_image};
+    pub use super::field::read_image;
+
+    /// `Collator`, or without the feature a type with no values, so that a schema can name one in every build.
+    #[cfg(feature = "collation")]
+    pub type AnyCollator = super::collator::Collator;
+    #[cfg(not(feature = "collation"))]
+    pub use super::absent::AnyCollator;
 
     /// The codec of plain text, so that the missing feature is the only error.
     #[cfg(not(feature = "collation"))]

@@ -192,12 +192,8 @@ impl<K> FromStr for Key<K> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let digit = |at: usize| {
-            let digit = text.as_bytes().get(at).and_then(|&digit| char::from(digit).to_digit(16));
-            digit.map(|digit| digit as u8).ok_or(Error::new(ErrorKind::InvalidHex).at(at))
-        };
-        let bytes = (0..text.len()).step_by(2).map(|at| Ok(digit(at)? << 4 | digit(at + 1)?));
-        bytes.collect::<Result<Vec<_>, _>>().map(Self::from_bytes)
+        let bytes: Result<Vec<_>, _> = crate::types::hex_bytes(text).collect();
+        bytes.map(Self::from_bytes).map_err(|at| Error::new(ErrorKind::InvalidHex).at(at))
     }
 }
 

@@ -54,4 +54,6 @@ pub use network::{IpPrefix, Network};
 pub use range::Range;
 pub use range_element::RangeElement;
 #[cfg(feature = "alloc")]
+pub(crate) use text::identifier::hex_bytes;
+#[cfg(feature = "alloc")]
 pub use {array::Array, bits::BitString, decimal::owned::Decimal, multirange::Multirange, token::Token};

@@ -71,7 +71,7 @@ impl<'c, 'k> KeyReader<'c, 'k> {
     }
 
     /// Like [`read`](Self::read), for types that borrow. Text and bytes are borrowed from the key where they stand as they
-    /// are, and otherwise from `scratch`, for which the key's length is enough.
+    /// are, and otherwise from `scratch`, for which the key's length is enough unless the column is a nested value.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_in<'s, T: BorrowedField<'s>>(&mut self, scratch: &'s mut [u8]) -> Result<T>
     where

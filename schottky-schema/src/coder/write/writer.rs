@@ -15,8 +15,8 @@ use crate::{
     error::{Error, Result},
 };
 use schottky::{
-    __private::{Content, Frame, Reader, Sink, Style, append, append_if_room, in_format, lend_text},
-    Field,
+    __private::{Content, Format, Frame, Reader, Sink, Style, append, append_if_room, in_format, lend_text},
+    Field, KeyFormat,
 };
 
 /// Appends a key to a vector, a column at a time, from [`Coder::writer`], which has an example.
@@ -30,6 +30,7 @@ use schottky::{
 #[must_use = "the key is taken back unless `finish` is called"]
 pub struct KeyWriter<'a> {
     pub(super) coder: &'a Coder,
+    format: KeyFormat,
     out: &'a mut Vec<u8>,
     start: usize,
     /// The key's record or variant, once that is known.
@@ -48,7 +49,8 @@ impl<T: Field + ?Sized> Content for InColumn<'_, T> {
         if self.0.is_null_field() {
             return sink.null(self.1);
         }
-        sink.tag(self.1);
+        // In a format that tags every field, that is then a constant.
+        sink.tag(self.1.nullable_if(S::Format::SIZES.tags_every_field));
         self.0.write_field(sink, self.1.untagged());
     }
 }
@@ -70,19 +72,23 @@ impl Coder {
     /// ```
     #[inline]
     pub fn writer<'a>(&'a self, out: &'a mut Vec<u8>) -> KeyWriter<'a> {
-        let (ty, start) = (self.program.key(), out.len());
-        if let literal @ [_, ..] = ty.shell().literal {
-            out.extend_from_slice(literal);
-        }
-        let holder = Some(ty).filter(|ty| !ty.shell().is_enum);
-        KeyWriter {
+        let start = out.len();
+        let mut writer = KeyWriter {
             coder: self,
+            format: self.format,
             out,
             start,
-            holder,
-            unwritten: holder.map_or(&[], |ty| self.program.parts(ty)),
+            holder: None,
+            unwritten: &[],
             has_surplus: false,
+        };
+        match &self.program.ops[0] {
+            ty @ Op { kind: Kind::Record(literal), .. } if literal.is_empty() => {
+                (writer.holder, writer.unwritten) = (Some(ty), self.program.parts(ty))
+            }
+            _ => writer.begin(),
         }
+        writer
     }
 }
 
@@ -93,7 +99,7 @@ impl<'a> KeyWriter<'a> {
         if let [column, rest @ ..] = self.unwritten
             && RustType::is_plain::<T>(column)
             && (column.nullable || !value.is_null_field())
-            && in_format!(self.coder.format, F => append_if_room::<F>(&InColumn(value, column.style), self.out))
+            && in_format!(self.format, F => append_if_room::<F>(&InColumn(value, column.style), self.out))
         {
             self.unwritten = rest;
             return Ok(());
@@ -105,7 +111,7 @@ impl<'a> KeyWriter<'a> {
     #[inline]
     pub fn push_null(&mut self) -> Result<()> {
         if let [column @ Op { nullable: true, plain: Some(_), .. }, rest @ ..] = self.unwritten
-            && in_format!(self.coder.format, F => append_if_room::<F>(&InColumn(&None::<u8>, column.style), self.out))
+            && in_format!(self.format, F => append_if_room::<F>(&InColumn(&None::<u8>, column.style), self.out))
         {
             self.unwritten = rest;
             return Ok(());
@@ -141,6 +147,15 @@ impl<'a> KeyWriter<'a> {
             None => self.start = self.out.len(),
         }
         Ok(())
+    }
+
+    /// Writes the key's own literal, and finds its columns unless it is an enum.
+    fn begin(&mut self) {
+        let (program, ty) = (&*self.coder.program, self.coder.program.key());
+        self.out.extend_from_slice(ty.shell().literal);
+        if !ty.shell().is_enum {
+            (self.holder, self.unwritten) = (Some(ty), program.parts(ty));
+        }
     }
 
     fn column(&mut self) -> Result<&'a Op> {

@@ -352,7 +352,7 @@ impl<'a> Conditions<'a> {
             (Term::Row(_), _) | (_, Term::Row(_)) => Err(unsupported("IS DISTINCT FROM between rows")),
             _ if is_null(right) => self.is_null(left),
             _ if is_null(left) => self.is_null(right),
-            _ => self.is(left, Equal, right).map(Truth::is_true),
+            _ => self.is(left, Equal, right).map(Truth::or_false),
         }
     }
 

@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
                 return conditions.null_test(&operand, is_negated).map(condition);
             }
             word if word.is("true") || word.is("false") => {
-                conditions.truth(operand)?.negated_if(word.is("false")).is_true()
+                conditions.truth(operand)?.negated_if(word.is("false")).or_false()
             }
             word if word.is("distinct") && self.eat(&["from"]) => !conditions.is_same(&operand, &self.operand()?)?,
             other => return Err(unsupported(format_args!("IS before {other}"))),

@@ -62,8 +62,8 @@ impl Truth {
         if is_negated { !self } else { self }
     }
 
-    /// `IS TRUE`.
-    pub(super) fn is_true(self) -> Self {
+    /// The condition with unknown taken as false, which is `IS TRUE`.
+    pub(super) fn or_false(self) -> Self {
         let [if_false, _] = self.decided;
         Self::certain(if_false)
     }

@@ -6,11 +6,14 @@ use core::fmt::{self, Write};
 
 /// Fills `bytes` from exactly twice as many hex digits.
 pub(super) fn read_hex(digits: &str, bytes: &mut [u8]) -> Option<()> {
-    let (pairs, []) = digits.as_bytes().as_chunks() else { return None };
-    for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
-        *byte = (char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8;
-    }
-    (pairs.len() == bytes.len()).then_some(())
+    (digits.len() == 2 * bytes.len()).then_some(())?;
+    bytes.iter_mut().zip(hex_bytes(digits)).try_for_each(|(slot, byte)| byte.map(|byte| *slot = byte).ok())
+}
+
+/// The byte of each pair of hex digits, or the offset of a digit that is missing or wrong.
+pub(crate) fn hex_bytes(digits: &str) -> impl Iterator<Item = Result<u8, usize>> {
+    let digit = |at: usize| digits.as_bytes().get(at).and_then(|&digit| char::from(digit).to_digit(16)).ok_or(at);
+    (0..digits.len()).step_by(2).map(move |at| Ok((digit(at)? << 4 | digit(at + 1)?) as u8))
 }
 
 fn print_hex(bytes: &[u8], out: &mut dyn Write) -> fmt::Result {

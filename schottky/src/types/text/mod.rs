@@ -8,7 +8,7 @@ pub(super) mod calendar;
 mod datetime;
 pub(super) mod decimal;
 mod float;
-mod identifier;
+pub(super) mod identifier;
 mod interval;
 #[cfg(feature = "jsonb")]
 mod json;
