@@ -68,6 +68,7 @@ impl<'a> Leaf<'a> {
         Ok(text.map_or(Self::Image(image), |text| Self::Text(text.into())))
     }
 
+    #[inline]
     pub(super) fn read<F: Format>(ty: &Type, reader: &mut Reader<F>, style: Style) -> Result<Self, Fault> {
         let scalar = || ty.element().map_or(ty, |bound| &bound.ty).to_scalar();
         let read_scalar = |reader: &mut Reader<F>, style| ScalarValue::read(scalar(), reader, style);

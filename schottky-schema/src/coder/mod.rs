@@ -148,7 +148,11 @@ impl Coder {
     /// # Errors
     /// As [`Value::from_json`] and [`encode`](Self::encode). Then nothing is appended.
     pub fn encode_json(&self, row: &str, out: &mut Vec<u8>) -> Result<()> {
-        self.writer(out).write_row(Source::Json(Valid::row(row)?.index()?.root()))
+        let row = Valid::row(row)?;
+        if self.writer(out).write_flat_row(row.tokens()).is_some() {
+            return Ok(());
+        }
+        self.writer(out).write_row(Source::Json(row.index()?.root()))
     }
 
     /// The ascending payload of a value of `field`, which is the key's own field `index`, counting through an enum's variants.

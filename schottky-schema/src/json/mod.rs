@@ -76,23 +76,20 @@ impl<'a> Valid<'a> {
     pub(crate) fn index(self) -> Result<Document<'a>> {
         let (text, mut extents, mut open) = (self.0, Vec::new(), Vec::new());
         u32::try_from(text.len()).map_err(|_| Error::too_large("the JSON is longer than 4 GiB"))?;
-        let mut tokens = Node { text, extents: &[] }.children().tokens;
-        // Most rows are flat.
-        if tokens.0.bytes().fold(false, |found, byte| found | matches!(byte, b'[' | b'{')) {
-            while let Some(token) = tokens.next() {
-                match token {
-                    "[" | "{" if open.len() + 1 == MAX_DEPTH as usize => return Err(too_deep()),
-                    "[" | "{" => {
-                        open.push((extents.len(), tokens.0.len() + 1));
-                        extents.push(Extent { len: 0, inside: 0 });
-                    }
-                    "]" | "}" => {
-                        let (index, left) = open.pop().expect("the brackets are paired");
-                        extents[index] =
-                            Extent { len: (left - tokens.0.len()) as u32, inside: (extents.len() - index - 1) as u32 };
-                    }
-                    _ => {}
+        let mut tokens = Node::leaf(text).children().tokens;
+        while let Some(token) = tokens.next() {
+            match token {
+                "[" | "{" if open.len() + 1 == MAX_DEPTH as usize => return Err(too_deep()),
+                "[" | "{" => {
+                    open.push((extents.len(), tokens.0.len() + 1));
+                    extents.push(Extent { len: 0, inside: 0 });
                 }
+                "]" | "}" => {
+                    let (index, left) = open.pop().expect("the brackets are paired");
+                    extents[index] =
+                        Extent { len: (left - tokens.0.len()) as u32, inside: (extents.len() - index - 1) as u32 };
+                }
+                _ => {}
             }
         }
         Ok(Document { text, extents })
@@ -155,6 +152,11 @@ impl Document<'_> {
 }
 
 impl<'a> Node<'a> {
+    /// A token that is no bracket.
+    pub(crate) fn leaf(text: &'a str) -> Self {
+        Self { text, extents: &[] }
+    }
+
     /// There are none unless this is an array or an object.
     pub(crate) fn children(self) -> Children<'a> {
         let inside = if self.text.starts_with(['[', '{']) { &self.text[1..self.text.len() - 1] } else { "" };
@@ -168,7 +170,7 @@ impl<'a> Iterator for Children<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Node<'a>> {
         if !matches!(self.tokens.peek()?, b'[' | b'{') {
-            return Some(Node { text: self.tokens.next()?, extents: &[] });
+            return self.tokens.next().map(Node::leaf);
         }
         let Extent { len, inside } = self.extents[0];
         let extents;

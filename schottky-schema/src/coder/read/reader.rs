@@ -66,7 +66,7 @@ impl<'c, 'k> KeyReader<'c, 'k> {
     pub fn read<T: OwnedField>(&mut self) -> Result<T> {
         match self.plain_column::<T>() {
             Some(column) => self.read_here(column, &mut Owned),
-            None => self.read_checked(),
+            None => self.detached(Self::read_checked),
         }
     }
 
@@ -79,7 +79,7 @@ impl<'c, 'k> KeyReader<'c, 'k> {
     {
         match self.plain_column::<T>() {
             Some(column) => self.read_here(column, &mut Scratch::new(scratch)),
-            None => self.read_checked_in(scratch),
+            None => self.detached(|copy| copy.read_checked_in(scratch)),
         }
     }
 
@@ -90,8 +90,9 @@ impl<'c, 'k> KeyReader<'c, 'k> {
     }
 
     /// Steps over the next column, and checks only what shows where it ends.
+    #[inline]
     pub fn skip(&mut self) -> Result<()> {
-        self.walk(&mut Check::Ends).map(|end| self.advance(end))
+        self.detached(|copy| copy.walk(&mut Check::Ends).map(|end| copy.advance(end)))
     }
 
     /// Reads the variant's name, where the key is an enum. The variant's fields are then the columns.
@@ -118,18 +119,27 @@ impl<'c, 'k> KeyReader<'c, 'k> {
     }
 
     /// Checks that no column is unread, and that no bytes follow the last.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(self) -> Result<()> {
         match self.unread.first() {
             Some(column) => Err(self.coder.blame(Error::value("it has not been read"), column)),
             None if self.holder.is_some() && self.rest.is_empty() => Ok(()),
-            None => Err(self.no_column()),
+            None => Err(self.clone().no_column()),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_column<T: Field>(&self) -> Option<&'c Op> {
         self.unread.first().filter(|column| RustType::is_plain::<T>(column))
+    }
+
+    /// Runs `work`, which is out of line, on a copy. The reader itself can then stay in registers on the quick path.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn detached<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut copy = self.clone();
+        let outcome = work(&mut copy);
+        (self.rest, self.unread) = (copy.rest, copy.unread);
+        outcome
     }
 
     #[inline]

@@ -148,7 +148,10 @@ impl<'p, E: Emit<'p>> Client<'p> for Rows<E> {
 
     fn leaf<F: Format>(&mut self, ty: &'p Type, style: Style, walk: &mut Walk<'p, '_, F>) -> Result<(), Stop> {
         let (leaf, start) = (Leaf::read(ty, &mut walk.reader, style)?, self.printed.text.len() as u32);
-        leaf.print(&mut self.printed).map_err(|_| row_too_long())?;
+        match (&leaf, &self.elements) {
+            (Leaf::Text(text), None) => self.printed.spend(text.len())?,
+            _ => leaf.print(&mut self.printed).map_err(|_| row_too_long())?,
+        }
         let text = self.printed.text.as_str();
         if let Some(elements) = &mut self.elements {
             elements.push(Some(start..text.len() as u32));

@@ -173,6 +173,7 @@ impl<'p, 'k, F: Format> Walk<'p, 'k, F> {
     }
 
     /// Reads a NULL or a leaf, or opens any other value.
+    #[inline]
     fn part(&mut self, op: &'p Op, frame: Frame, client: &mut impl Client<'p>) -> Result<(), Stop> {
         let style = op.style.within(frame);
         frame.read_literal(&op.literal, &mut self.reader)?;
@@ -207,6 +208,7 @@ impl<'p, 'k, F: Format> Walk<'p, 'k, F> {
     }
 
     /// Checks the part that has just ended, if one has.
+    #[inline]
     fn end_part(&mut self) -> Result<(), Stop> {
         let end = self.offset();
         let [outer @ .., level @ Level { part_start: Some(_), .. }] = &mut self.levels[..] else { return Ok(()) };

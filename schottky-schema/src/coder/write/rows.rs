@@ -31,7 +31,7 @@ struct Open<'a> {
     unquoted_len: usize,
 }
 
-impl KeyWriter<'_> {
+impl KeyWriter<'_, '_> {
     /// Pushes a whole row, and finishes the key.
     pub(in crate::coder) fn write_row(mut self, row: Source) -> Result<()> {
         let program = &*self.coder.program;

@@ -18,6 +18,7 @@ use schottky::{
     __private::{Content, Format, Frame, Reader, Sink, Style, append, append_if_room, in_format, lend_text},
     Field, KeyFormat,
 };
+use std::mem::ManuallyDrop;
 
 /// Appends a key to a vector, a column at a time, from [`Coder::writer`], which has an example.
 ///
@@ -28,10 +29,10 @@ use schottky::{
 /// is left. Then nothing is written. A key has at most 4 MiB.
 #[derive(Debug)]
 #[must_use = "the key is taken back unless `finish` is called"]
-pub struct KeyWriter<'a> {
+pub struct KeyWriter<'a, 'o> {
     pub(super) coder: &'a Coder,
     format: KeyFormat,
-    out: &'a mut Vec<u8>,
+    out: &'o mut Vec<u8>,
     start: usize,
     /// The key's record or variant, once that is known.
     holder: Option<&'a Op>,
@@ -70,8 +71,8 @@ impl Coder {
     /// assert_eq!(key, b"\x87Ada\0\x04");
     /// # Ok::<(), schottky_schema::Error>(())
     /// ```
-    #[inline]
-    pub fn writer<'a>(&'a self, out: &'a mut Vec<u8>) -> KeyWriter<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn writer<'o>(&self, out: &'o mut Vec<u8>) -> KeyWriter<'_, 'o> {
         let start = out.len();
         let mut writer = KeyWriter {
             coder: self,
@@ -86,13 +87,13 @@ impl Coder {
             ty @ Op { kind: Kind::Record(literal), .. } if literal.is_empty() => {
                 (writer.holder, writer.unwritten) = (Some(ty), self.program.parts(ty))
             }
-            _ => writer.begin(),
+            _ => writer.detached(|copy| copy.begin()),
         }
         writer
     }
 }
 
-impl<'a> KeyWriter<'a> {
+impl<'a> KeyWriter<'a, '_> {
     /// Writes the next column. A value needs no `Some` for a nullable column, and may have one for any.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push<T: Field + ?Sized>(&mut self, value: &T) -> Result<()> {
@@ -104,11 +105,11 @@ impl<'a> KeyWriter<'a> {
             self.unwritten = rest;
             return Ok(());
         }
-        self.push_checked(value)
+        self.detached(|copy| copy.push_checked(value))
     }
 
     /// Writes NULL in the next column, whatever its type.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_null(&mut self) -> Result<()> {
         if let [column @ Op { nullable: true, plain: Some(_), .. }, rest @ ..] = self.unwritten
             && in_format!(self.format, F => append_if_room::<F>(&InColumn(&None::<u8>, column.style), self.out))
@@ -116,7 +117,7 @@ impl<'a> KeyWriter<'a> {
             self.unwritten = rest;
             return Ok(());
         }
-        self.push_value(&Value::Null)
+        self.detached(|copy| copy.push_value(&Value::Null))
     }
 
     /// Writes the next column, of any type, from a value as [`Coder::encode`] takes it.
@@ -138,7 +139,7 @@ impl<'a> KeyWriter<'a> {
     }
 
     /// Keeps the key, if each column has had one value.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(mut self) -> Result<()> {
         match self.unwritten.first() {
             Some(column) => return Err(self.coder.blame(Error::value("it is missing"), column)),
@@ -147,6 +148,15 @@ impl<'a> KeyWriter<'a> {
             None => self.start = self.out.len(),
         }
         Ok(())
+    }
+
+    /// Runs `work`, which is out of line, on a copy. The writer itself can then stay in registers on the quick path.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn detached<T>(&mut self, work: impl FnOnce(&mut KeyWriter<'a, '_>) -> T) -> T {
+        let mut copy = ManuallyDrop::new(KeyWriter { out: &mut *self.out, ..*self });
+        let outcome = work(&mut copy);
+        (self.holder, self.unwritten, self.has_surplus) = (copy.holder, copy.unwritten, copy.has_surplus);
+        outcome
     }
 
     /// Writes the key's own literal, and finds its columns unless it is an enum.
@@ -207,8 +217,8 @@ impl<'a> KeyWriter<'a> {
     }
 }
 
-impl Drop for KeyWriter<'_> {
-    #[inline]
+impl Drop for KeyWriter<'_, '_> {
+    #[inline(always)]
     fn drop(&mut self) {
         self.out.truncate(self.start);
     }
