@@ -226,7 +226,7 @@ fn race<K: Derived>(format: &str) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Error> {
-    println!("| Format | Operation | `Coder`, ns | memcomparable | Lead | The derive | `Coder` over the derive |");
+    println!("| Format | Operation | `Coder` | memcomparable | Lead | The derive | `Coder` over the derive |");
     println!("|---|---|--:|--:|--:|--:|--:|");
     race::<Classic<String>>("format 1")?;
     race::<Compact<String>>("compact")

@@ -131,6 +131,28 @@ fn a_condition_that_a_column_cannot_have_is_refused() {
 }
 
 #[test]
+fn a_query_sees_the_literals_and_the_ends_of_deep_and_recursive_types() {
+    let deep = |literal: &str| format!("{}record({literal} set(u8) desc){}", "list(".repeat(40), " desc)".repeat(40));
+    let recursive = |literal: &str| format!("recursive T as record({literal} set(u8) desc)");
+    for (columns, row) in [
+        (
+            &(|literal: &str| format!("compact, a {} not null, b u8 not null", deep(literal)))
+                as &dyn Fn(&str) -> String,
+            format!("[{}[[1, 2]]{}, 7]", "[".repeat(40), "]".repeat(40)),
+        ),
+        (
+            &|literal| format!("compact, a recursive(T) desc not null, b u8 not null, {}", recursive(literal)),
+            "[[[1, 2]], 7]".into(),
+        ),
+    ] {
+        let [plain, ours, sibling] = ["", "prefix 'x',", "prefix 'y',"].map(|literal| coder(&columns(literal)));
+        assert_eq!([plain.all().is_exact(), ours.all().is_exact()], [true, false]);
+        let query = ours.query("b = 7").unwrap();
+        assert_eq!([&ours, &sibling].map(|coder| query.matches(encode(coder, &row).unwrap())), [Ok(true), Ok(false)]);
+    }
+}
+
+#[test]
 fn a_query_steps_over_a_million_levels_on_a_small_stack() {
     let nested = |open: &str, depth| {
         coder(&format!(
