@@ -80,8 +80,8 @@ error_kinds! {
     TooManyMarks => "the text has more than 128 combining marks in a row",
     /// The text of a `Key` is not pairs of hexadecimal digits.
     InvalidHex => "a key's text must be pairs of hexadecimal digits",
-    /// A `Builder` was given a field after a `raw` one, or a nullable `raw` one.
-    MisplacedRaw => "a raw field must be the last of its key, and cannot be nullable",
+    /// A `Builder` was given a field after a `raw` one or after `push_equivalent`, or a nullable `raw` one.
+    MisplacedRaw => "nothing can follow a raw field or `push_equivalent`, and a raw field cannot be nullable",
     /// A `Seeker` was given keys in descending order, or an `AsyncStore` gave keys out of order or outside their range.
     OutOfOrder => "a key was read out of order, or from outside the range that was asked for",
     /// An `AsyncStore` said that a range has more rows, and gave none.

@@ -33,8 +33,8 @@ pub struct Builder<'a> {
     len: usize,
     fields: usize,
     next_is_nullable: bool,
-    /// Whether a `raw` field has ended the key.
-    is_ended: bool,
+    /// Whether a `raw` field, or a part of a field, has ended the key.
+    pub(super) is_ended: bool,
     failure: Option<Failure>,
 }
 

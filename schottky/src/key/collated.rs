@@ -56,10 +56,11 @@ impl Builder<'_> {
     }
 
     /// Ends a scan prefix with the bytes that start every collated field, of either kind, that the collation calls
-    /// equal to `text`. They are not a whole field, so push nothing after them.
+    /// equal to `text`. They are not a whole field, so a push after them is an error.
     pub fn push_equivalent(&mut self, text: &str, collator: Collator, order: Order) -> &mut Self {
         let style = self.next_style(order, false, false).for_bound();
-        self.append(&CollatedText { text, collator, deterministic: false, style }, 1)
+        self.append(&CollatedText { text, collator, deterministic: false, style }, 1).is_ended = true;
+        self
     }
 }
 

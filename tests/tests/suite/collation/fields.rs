@@ -171,3 +171,11 @@ fn icu_refuses_new_text_with_a_long_run_of_marks_and_stored_text_still_decodes()
         assert_eq!(Decoder::new(&stored).read_collated(icu, schottky::Order::AscNullsLast), Ok(run(200)));
     }
 }
+
+#[test]
+fn nothing_can_follow_the_start_of_a_field() {
+    let mut buffer = [0; 64];
+    let mut builder = schottky::Builder::new(&mut buffer);
+    builder.push_equivalent("a", collator("uca1400_nfc_ai_ci"), ORDERS[0]).push(&1_u8, ORDERS[0]);
+    assert_eq!(builder.finish().unwrap_err().kind(), ErrorKind::MisplacedRaw);
+}
