@@ -28,7 +28,7 @@ fn main() -> Result<()> {
         }
         _ => {
             return Err(
-                "usage: public-api-list (list JSON [JSON OF A DEPENDENCY].. | unannounced LIST LIST CHANGELOG)".into()
+                "usage: public-api-list (list JSON [JSON OF A DEPENDENCY].. | unannounced LIST LIST CHANGELOG)".into(),
             );
         }
     };
