@@ -189,8 +189,8 @@ fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
-/// Around a value that the server gets as a quoted constant, and we as a parameter.
-const PARAMETER: char = '\u{e000}';
+/// Around a value that the server gets as a quoted constant, and we as a parameter. No text of PostgreSQL's has it.
+const PARAMETER: char = '\0';
 
 const RECORD: &str = "pair";
 const NUMBERS: [&str; 6] = ["int2", "int4", "int8", "numeric", "float4", "float8"];

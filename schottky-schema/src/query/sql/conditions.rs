@@ -290,9 +290,13 @@ impl<'a> Conditions<'a> {
         };
         let has_null = items.iter().any(Constant::is_null);
         items.retain(|item| !item.is_null() || item.ty != Typing::Open);
-        let is_float = |item: &Constant| matches!(item.scalar(), Some(Scalar::F32 | Scalar::F64));
+        // PostgreSQL gives the items one type, which for these could change the others' values.
+        let is_lossy = |item: &Constant| {
+            matches!(item.scalar(), Some(Scalar::F32 | Scalar::F64))
+                || matches!(&item.ty, Typing::Cast(to) if to.ty.is_padded())
+        };
         if items.iter().any(|item| item.ty != items[0].ty)
-            && (items.iter().any(is_float) || column.field.ty.is_padded())
+            && (items.iter().any(is_lossy) || column.field.ty.is_padded())
         {
             return Err(column.blame(unsupported("a list that mixes these types")));
         }
