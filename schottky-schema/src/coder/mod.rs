@@ -18,7 +18,7 @@ use crate::{
     error::{Error, Result},
     json::{Printer, Tree, Valid},
     model::{Field, Type},
-    query::Shape,
+    query::SchemaKeyType,
 };
 use program::Op;
 use read::{Check, Rows};
@@ -60,7 +60,7 @@ pub struct Coder {
     pub(crate) format: KeyFormat,
     pub(crate) program: Arc<Program>,
     /// It waits for the first query, since it takes a fingerprint.
-    pub(crate) shape: OnceLock<Arc<Shape>>,
+    pub(crate) key_type: OnceLock<Arc<SchemaKeyType>>,
 }
 
 /// One of a key's own fields, from [`Coder::decode_fields`].
@@ -107,7 +107,7 @@ impl Coder {
             schema: Arc::new(schema.clone()),
             format,
             program: Arc::new(Program::new(schema, format)),
-            shape: OnceLock::new(),
+            key_type: OnceLock::new(),
         })
     }
 

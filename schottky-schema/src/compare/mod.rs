@@ -10,7 +10,7 @@ use crate::{
     error::join_path,
     model::{Field, FormerNames, ListKind, Type, Variant},
 };
-use pairing::{Slot, pair};
+use pairing::{Candidate, pair};
 use rules::Rules;
 use schottky::__private::MAX_RECURSION;
 use std::collections::{HashSet, VecDeque};
@@ -27,7 +27,7 @@ pub(crate) fn changes(old: &Schema, new: &Schema) -> Vec<Change> {
         new_depth: 0,
         work: 0,
     };
-    let mut root = Place { path: String::new(), all: &mut comparison };
+    let mut root = PathComparison { path: String::new(), all: &mut comparison };
     root.note(ChangeKind::KeyFormat, [old, new].map(|schema| format!("key format {}", schema.key_format)));
     root.types(&old.root, &new.root, false);
 
@@ -35,7 +35,7 @@ pub(crate) fn changes(old: &Schema, new: &Schema) -> Vec<Change> {
     let allowance = size.saturating_mul(64);
     while let Some(Meeting { path, types: [old, new], inside_recursion, new_depth }) = comparison.waiting.pop_front() {
         (comparison.inside_recursion, comparison.new_depth) = (inside_recursion, new_depth);
-        let mut place = Place { path, all: &mut comparison };
+        let mut place = PathComparison { path, all: &mut comparison };
         if place.all.work > allowance {
             place.note(ChangeKind::Type, ["a recursive type", "one too unlike it to compare"]);
             break;
@@ -76,8 +76,8 @@ struct Meeting<'s> {
     new_depth: u32,
 }
 
-/// A place in both schemas.
-struct Place<'a, 's> {
+/// The comparison of what both schemas have at one path.
+struct PathComparison<'a, 's> {
     path: String,
     all: &'a mut Comparison<'s>,
 }
@@ -95,9 +95,9 @@ fn list_words(kind: ListKind) -> String {
     }
 }
 
-impl<'s> Place<'_, 's> {
-    fn enter(&mut self, step: &str) -> Place<'_, 's> {
-        Place { path: join_path(&self.path, step), all: self.all }
+impl<'s> PathComparison<'_, 's> {
+    fn enter(&mut self, step: &str) -> PathComparison<'_, 's> {
+        PathComparison { path: join_path(&self.path, step), all: self.all }
     }
 
     /// Notes a change, if the two descriptions differ.
@@ -174,10 +174,14 @@ impl<'s> Place<'_, 's> {
     }
 
     fn fields(&mut self, old: &'s [Field], new: &'s [Field]) {
-        let slot =
-            |(field, place): (&'s Field, _)| Slot { name: &field.name, former_names: &field.former_names.0, place };
-        let [old_slots, new_slots] = [old, new].map(|side| side.iter().zip(0..).map(slot).collect::<Vec<_>>());
-        for indices in pair(&old_slots, &new_slots) {
+        let candidate = |(field, place): (&'s Field, _)| Candidate {
+            name: &field.name,
+            former_names: &field.former_names.0,
+            place,
+        };
+        let [old_candidates, new_candidates] =
+            [old, new].map(|side| side.iter().zip(0..).map(candidate).collect::<Vec<_>>());
+        for indices in pair(&old_candidates, &new_candidates) {
             let places =
                 indices.map(|index| index.map_or("absent".into(), |index| format!("at position {}", index + 1)));
             match indices {
@@ -223,13 +227,13 @@ impl<'s> Place<'_, 's> {
     }
 
     fn variants(&mut self, old: &'s [Variant], new: &'s [Variant]) {
-        let slot = |Variant { name, former_names, rank, .. }: &'s Variant| Slot {
+        let candidate = |Variant { name, former_names, rank, .. }: &'s Variant| Candidate {
             name,
             former_names: &former_names.0,
             place: *rank as usize,
         };
-        let [old_slots, new_slots] = [old, new].map(|side| side.iter().map(slot).collect::<Vec<_>>());
-        for [was, now] in pair(&old_slots, &new_slots) {
+        let [old_candidates, new_candidates] = [old, new].map(|side| side.iter().map(candidate).collect::<Vec<_>>());
+        for [was, now] in pair(&old_candidates, &new_candidates) {
             let sides = [was.map(|index| &old[index]), now.map(|index| &new[index])];
             let ranks = sides.map(|side| side.map_or("absent".into(), |variant| format!("rank {}", variant.rank)));
             match sides {

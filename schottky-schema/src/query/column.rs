@@ -7,7 +7,7 @@ use crate::{
     printable::excerpt,
 };
 use schottky::{
-    __private::{Comparand, Condition, Edge, Equal, Equivalent, Place, Scalar, Sink, Style, Target, Within},
+    __private::{ColumnSpec, Comparand, Condition, Edge, Equal, Equivalent, Scalar, Sink, Style, Target, Within},
     Query,
     query::ColumnOf,
 };
@@ -157,7 +157,7 @@ impl ColumnOf<Schema> for Column<'_> {
         let &Field { order, nullable, fixed, raw, .. } = self.field;
         let (format, literal) = (self.coder.format, self.coder.schema().key().literal());
         let (rank, column) = (self.variant.map(|variant| variant.rank), self.position);
-        Target::new(self.coder.shape(), Place { format, literal, rank, column, order, nullable, fixed, raw })
+        Target::new(self.coder.key_type(), ColumnSpec { format, literal, rank, column, order, nullable, fixed, raw })
     }
 }
 

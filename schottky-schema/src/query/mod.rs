@@ -1,14 +1,14 @@
 //! Queries on the keys of a schema. The engine is the runtime's; this gives it columns and the bytes of constants.
 
 mod column;
+mod key_type;
 mod leading;
-mod shape;
 #[cfg(feature = "sql")]
 mod sql;
 
 pub use column::Column;
+pub(crate) use key_type::SchemaKeyType;
 pub use leading::Leading;
-pub(crate) use shape::Shape;
 
 use crate::{
     Coder, Schema,
@@ -17,7 +17,7 @@ use crate::{
     printable::excerpt,
 };
 use schottky::{
-    __private::{ShapeRef, Target, all},
+    __private::{KeyTypeRef, Target, all},
     Query,
 };
 use std::sync::Arc;
@@ -40,7 +40,7 @@ impl Coder {
 
     /// The query for every key of the schema.
     pub fn all(&self) -> Query<Schema> {
-        all(self.shape())
+        all(self.key_type())
     }
 
     /// The query for the keys of one variant, where the key is an enum.
@@ -56,7 +56,7 @@ impl Coder {
     /// # Errors
     /// If there is no such variant.
     pub fn variant(&self, name: &str) -> Result<Query<Schema>> {
-        Ok(Target::variants(self.shape(), self.format, self.program.variant_named(self.program.key(), name)?.rank()))
+        Ok(Target::variants(self.key_type(), self.format, self.program.variant_named(self.program.key(), name)?.rank()))
     }
 
     /// Each with its variant, and its position, where an enum's rank is at 0.
@@ -74,7 +74,7 @@ impl Coder {
         Error::new(ErrorKind::UnknownColumn, cause)
     }
 
-    fn shape(&self) -> ShapeRef {
-        ShapeRef::Shared(self.shape.get_or_init(|| Arc::new(Shape::new(self))).clone())
+    fn key_type(&self) -> KeyTypeRef {
+        KeyTypeRef::Shared(self.key_type.get_or_init(|| Arc::new(SchemaKeyType::new(self))).clone())
     }
 }

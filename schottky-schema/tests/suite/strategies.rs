@@ -6,10 +6,10 @@ use schottky_schema::Value;
 use std::cmp::Reverse;
 
 /// A type, and some of its values as `decode` writes them, from least to greatest.
-type Leaf = (&'static str, &'static [&'static str]);
+type Sampled = (&'static str, &'static [&'static str]);
 
 /// Neighbours are alike, so that an edit often widens or narrows.
-const LEAVES: &[Leaf] = &[
+const LEAVES: &[Sampled] = &[
     ("u8(nonzero)", &["1", "255"]),
     ("u8", &["0", "1", "255"]),
     ("i8", &["-128", "0", "1"]),
@@ -33,7 +33,7 @@ const LEAVES: &[Leaf] = &[
 pub struct Choices<'a>(pub std::slice::Iter<'a, u8>);
 
 pub enum Type {
-    Leaf(Leaf),
+    Leaf(Sampled),
     List {
         element: Box<Type>,
         nullable: bool,
@@ -42,7 +42,7 @@ pub enum Type {
     },
     /// With no values, a set.
     Map {
-        key: Leaf,
+        key: Sampled,
         descending: bool,
         value: Option<Box<Type>>,
     },

@@ -1,6 +1,6 @@
 //! What `after` and `before` take, and how a query keeps it.
 
-use super::{Direction, order::SortKey, shape::ShapeRef};
+use super::{Direction, key_type::KeyTypeRef, order::SortKey};
 use crate::Key;
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 
@@ -73,7 +73,7 @@ pub(super) struct Bookmark {
 }
 
 /// Adds a bookmark, and drops those that others make needless. So paging leaves at most two for each column.
-pub(super) fn add(bookmarks: &mut Vec<Bookmark>, new: Bookmark, shape: &ShapeRef) {
+pub(super) fn add(bookmarks: &mut Vec<Bookmark>, new: Bookmark, key_type: &KeyTypeRef) {
     let direction = new.direction;
     bookmarks.push(new);
     let rivals = || bookmarks.iter().enumerate().filter(|(_, bookmark)| bookmark.direction == direction);
@@ -81,7 +81,7 @@ pub(super) fn add(bookmarks: &mut Vec<Bookmark>, new: Bookmark, shape: &ShapeRef
         return;
     }
     // The furthest in key order need not be so in the order of a later column, so the furthest in each order stays.
-    let starts = Vec::from_iter(bookmarks.iter().map(|bookmark| shape.column_starts(&bookmark.key)));
+    let starts = Vec::from_iter(bookmarks.iter().map(|bookmark| key_type.column_starts(&bookmark.key)));
     let mut is_needed = Vec::from_iter(bookmarks.iter().map(|bookmark| bookmark.direction != direction));
     for column in 0..=starts.iter().map(Vec::len).max().unwrap_or(0) {
         let places = rivals().map(|(index, Bookmark { key, .. })| {

@@ -1,11 +1,11 @@
-//! What a condition says of any bytes, given the shape of its keys.
+//! What a condition says of any bytes, given the type of its keys.
 //!
 //! A column is *pinned* at a position where it has one of the values that the condition names.
 
 use super::{
     Shared,
-    leaf::{Leaf, Reach},
-    shape::{Cut, KeyShape, ShapeRef, Split, Stop},
+    key_type::{Cut, KeyType, KeyTypeRef, Split, Stop},
+    partition::{Partition, Reach},
     stretch::{Stretch, Truth},
     tree::{Fold, Tree},
 };
@@ -14,7 +14,7 @@ use alloc::{vec, vec::Vec};
 /// A simplified tree, with room to split the bytes that it is asked about.
 #[derive(Clone)]
 pub(super) struct Filter {
-    pub shape: ShapeRef,
+    pub key_type: KeyTypeRef,
     /// `None` if every sound key matches.
     pub tree: Option<Shared<Tree>>,
     /// The columns of the last bytes that were split.
@@ -33,13 +33,13 @@ fn all_before(column: usize) -> Columns {
 }
 
 /// The columns that a leaf pins where it is at a point. That of a variant's field pins the rank anywhere in the variant.
-fn pinned_by(leaf: &Leaf, is_at_point: bool, is_in_variant: bool) -> Columns {
+fn pinned_by(leaf: &Partition, is_at_point: bool, is_in_variant: bool) -> Columns {
     leaf.column.filter(|_| is_at_point).map_or(0, only) | Columns::from(is_in_variant && !leaf.variant.is_empty())
 }
 
 /// The columns that are pinned at a position whose whole columns are `cuts`.
 fn pinned_at(tree: &Tree, position: &[u8], cuts: &[Cut]) -> Columns {
-    let pinned = |leaf: &Leaf| {
+    let pinned = |leaf: &Partition| {
         let segment = leaf.segment(position, cuts);
         let branch = segment.and_then(|segment| leaf.branch(segment));
         let is_in_variant = !leaf.variant.is_empty() && position.starts_with(&leaf.variant);
@@ -52,9 +52,9 @@ fn pinned_at(tree: &Tree, position: &[u8], cuts: &[Cut]) -> Columns {
 impl Filter {
     /// It keeps the cuts of at least `width` columns.
     #[inline]
-    pub fn new(shape: ShapeRef, tree: Option<Shared<Tree>>, width: usize) -> Self {
+    pub fn new(key_type: KeyTypeRef, tree: Option<Shared<Tree>>, width: usize) -> Self {
         let width = tree.as_ref().map_or(width, |tree| tree.summary.width.max(width));
-        Self { shape, tree, cuts: if width == 0 { Vec::new() } else { vec![Cut::default(); width] } }
+        Self { key_type, tree, cuts: if width == 0 { Vec::new() } else { vec![Cut::default(); width] } }
     }
 
     /// What it says around a position that was just split, looking at no more than its first `most` columns.
@@ -74,14 +74,14 @@ impl Filter {
 
     /// Lends `read` what it says around any position.
     pub fn with_stretch<T>(&mut self, position: &[u8], read: impl FnOnce(Stretch<'_>) -> T) -> T {
-        let split = self.shape.split(position, &mut self.cuts);
+        let split = self.key_type.split(position, &mut self.cuts);
         read(self.stretch_by(position, &split, usize::MAX))
     }
 
     /// Like [`Self::with_stretch`], but a column counts only if those before it are pinned. So there are only as many
     /// stretches as combinations of the values that are named. `read` is also given the length of the pinned columns.
     pub fn with_pinned_stretch<T>(&mut self, position: &[u8], read: impl FnOnce(Stretch<'_>, usize) -> T) -> T {
-        let split = self.shape.split(position, &mut self.cuts);
+        let split = self.key_type.split(position, &mut self.cuts);
         let whole = &self.cuts[..split.closed.min(self.cuts.len())];
         let pinned = self.tree.as_ref().map_or(0, |tree| pinned_at(tree, position, whole).trailing_ones() as usize);
         let pinned = pinned.min(whole.len());
@@ -115,7 +115,7 @@ struct Exactness;
 impl Fold<'_> for Exactness {
     type Value = Pins;
 
-    fn leaf(&mut self, leaf: &Shared<Leaf>, wanted: bool) -> Pins {
+    fn leaf(&mut self, leaf: &Shared<Partition>, wanted: bool) -> Pins {
         if leaf.reach(wanted) == Reach::Nowhere {
             return Pins::NOWHERE;
         }
@@ -136,7 +136,7 @@ impl Fold<'_> for Exactness {
 }
 
 /// Whether no pinned stretch is a `Maybe` or can hold a sibling's key, as far as the tree's form shows.
-pub(super) fn is_exact(shape: &ShapeRef, tree: &Tree) -> bool {
-    let apart_from_siblings = Pins { pins: 0, needs: all_before(shape.columns_before_siblings()) };
+pub(super) fn is_exact(key_type: &KeyTypeRef, tree: &Tree) -> bool {
+    let apart_from_siblings = Pins { pins: 0, needs: all_before(key_type.columns_before_siblings()) };
     tree.fold(Exactness).join(apart_from_siblings, true).needs == 0
 }

@@ -17,12 +17,12 @@ mod typed;
 #[cfg(feature = "alloc")]
 mod values;
 
-// A `plan` is a condition and its cursors. The condition is a few `terms`, or a `tree` with a `leaf` for each condition on
+// A `plan` is a condition and its cursors. The condition is a few `terms`, or a `tree` with a `partition` for each condition on
 // a column, which a `target` makes. The `order` says what is done with the matches.
 #[cfg(feature = "alloc")]
-mod leaf;
-#[cfg(feature = "alloc")]
 mod order;
+#[cfg(feature = "alloc")]
+mod partition;
 #[cfg(feature = "alloc")]
 mod plan;
 #[cfg(feature = "alloc")]
@@ -34,13 +34,13 @@ mod terms;
 #[cfg(feature = "alloc")]
 mod tree;
 
-// The key's `shape` splits any bytes into columns, and a `filter` then tells over what `stretch` of keys its answer holds.
+// The `key_type` splits any bytes into columns, and a `filter` then tells over what `stretch` of keys its answer holds.
 #[cfg(feature = "alloc")]
 mod filter;
 #[cfg(feature = "alloc")]
-mod ranges;
+mod key_type;
 #[cfg(feature = "alloc")]
-mod shape;
+mod ranges;
 #[cfg(feature = "alloc")]
 mod siblings;
 #[cfg(feature = "alloc")]
@@ -81,15 +81,15 @@ pub use {
 };
 
 /// For the adapters of stores; for `schottky-table`, which reads a `Selected`; and for `schottky-schema`, which implements
-/// `KeyShape` and makes queries from a `Target`.
+/// `KeyType` and makes queries from a `Target`.
 #[cfg(feature = "alloc")]
 pub(crate) mod private {
     pub use super::{
+        key_type::{Cut, KeyType, KeyTypeRef, Split, split},
         selected::Selected,
-        shape::{Cut, KeyShape, ShapeRef, Split, split},
         siblings::{care_for, columns_before_siblings},
         store::Look,
-        target::{Place, Target, all},
+        target::{ColumnSpec, Target, all},
     };
 }
 

@@ -3,8 +3,8 @@
 use super::{
     Direction,
     cursor::Bookmark,
-    leaf::Draft,
-    shape::{Cut, ShapeRef},
+    key_type::{Cut, KeyTypeRef},
+    partition::PartitionBuilder,
     stretch::Parts,
     tree::Tree,
 };
@@ -55,11 +55,11 @@ impl<'k> SortKey<'k> {
 }
 
 /// The bytes of a column, or of the whole key, that a scan in `direction` comes to after `edge`.
-fn beyond(column: Option<usize>, edge: Edge<Parts<'_>>, direction: Direction) -> Draft {
+fn beyond(column: Option<usize>, edge: Edge<Parts<'_>>, direction: Direction) -> PartitionBuilder {
     let is_forward = direction == Direction::Forward;
-    let mut draft = Draft::new(column, Vec::new(), Some(!is_forward));
-    edge.write(&mut Vec::new()).inspect(|edge| draft.push(edge, Some(is_forward), false));
-    draft
+    let mut builder = PartitionBuilder::new(column, Vec::new(), Some(!is_forward));
+    edge.write(&mut Vec::new()).inspect(|edge| builder.push(edge, Some(is_forward), false));
+    builder
 }
 
 impl Arrangement {
@@ -71,41 +71,48 @@ impl Arrangement {
         }
     }
 
-    pub fn sort_key<'k>(&self, shape: &ShapeRef, key: &'k [u8]) -> SortKey<'k> {
-        SortKey::new(key, if let Self::FromColumn(column) = *self { shape.column_start(key, column) } else { Some(0) })
+    pub fn sort_key<'k>(&self, key_type: &KeyTypeRef, key: &'k [u8]) -> SortKey<'k> {
+        SortKey::new(
+            key,
+            if let Self::FromColumn(column) = *self { key_type.column_start(key, column) } else { Some(0) },
+        )
     }
 
     /// What the keys in the group of any bytes start with, if they have a group.
-    fn group<'k>(&self, shape: &ShapeRef, key: &'k [u8]) -> Option<&'k [u8]> {
+    fn group<'k>(&self, key_type: &KeyTypeRef, key: &'k [u8]) -> Option<&'k [u8]> {
         let Self::Groups(grouping) = self else { return None };
-        shape.with_cuts(key, self.width(), |split, cuts| grouping.prefix(key, split.closed, cuts))
+        key_type.with_cuts(key, self.width(), |split, cuts| grouping.prefix(key, split.closed, cuts))
     }
 
     /// Where a bookmark stands among the keys, if the rows come in key order.
-    pub fn edge<'k>(&self, shape: &ShapeRef, Bookmark { key, direction }: &'k Bookmark) -> Option<Edge<Parts<'k>>> {
+    pub fn edge<'k>(
+        &self,
+        key_type: &KeyTypeRef,
+        Bookmark { key, direction }: &'k Bookmark,
+    ) -> Option<Edge<Parts<'k>>> {
         if matches!(self, Self::FromColumn(_)) {
             return None;
         }
-        let group = self.group(shape, key);
+        let group = self.group(key_type, key);
         Some(group.map_or(Edge::beyond_key(key, *direction), |group| Edge::beyond_prefix(group, *direction)))
     }
 
     /// Whether a bookmark leaves `key`.
-    pub fn leaves(&self, shape: &ShapeRef, bookmark: &Bookmark, key: &[u8]) -> bool {
-        let is_in_its_group = self.group(shape, &bookmark.key).is_some_and(|group| key.starts_with(group));
-        let order = self.sort_key(shape, key).cmp(&self.sort_key(shape, &bookmark.key));
+    pub fn leaves(&self, key_type: &KeyTypeRef, bookmark: &Bookmark, key: &[u8]) -> bool {
+        let is_in_its_group = self.group(key_type, &bookmark.key).is_some_and(|group| key.starts_with(group));
+        let order = self.sort_key(key_type, key).cmp(&self.sort_key(key_type, &bookmark.key));
         !is_in_its_group && if bookmark.direction == Direction::Forward { order.is_gt() } else { order.is_lt() }
     }
 
     /// The keys that a bookmark leaves.
-    pub fn tree(&self, shape: &ShapeRef, bookmark: &Bookmark) -> Tree {
+    pub fn tree(&self, key_type: &KeyTypeRef, bookmark: &Bookmark) -> Tree {
         let direction = bookmark.direction;
-        if let Some(edge) = self.edge(shape, bookmark) {
+        if let Some(edge) = self.edge(key_type, bookmark) {
             let mut leaf = beyond(None, edge, direction).finish();
             leaf.cursor = matches!(self, Self::Keys).then(|| bookmark.clone());
             return Tree::new(leaf);
         }
-        let SortKey { suffix, prefix } = self.sort_key(shape, &bookmark.key);
+        let SortKey { suffix, prefix } = self.sort_key(key_type, &bookmark.key);
         let tree = |column, edge| Tree::new(beyond(column, edge, direction).finish());
         let column = Some(self.width() - 1);
         let (later, tied_or_later) = (
@@ -113,7 +120,7 @@ impl Arrangement {
             tree(column, Edge::beyond_key(suffix, direction.opposite())),
         );
         // No key's earlier columns start another's. Bytes that fall short of the column are no key's, and so pass none.
-        let has_column = shape.column_start(&bookmark.key, self.width() - 1).is_some();
+        let has_column = key_type.column_start(&bookmark.key, self.width() - 1).is_some();
         let earlier =
             if has_column { Edge::beyond_prefix(prefix, direction) } else { Edge::beyond_key(prefix, direction) };
         later.join(tied_or_later.join(tree(None, earlier), true), false)

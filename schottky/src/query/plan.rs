@@ -4,9 +4,9 @@ use super::{
     Direction, Shared,
     cursor::{self, Bookmark},
     filter::{self, Filter},
-    leaf::Leaf,
+    key_type::{Derived, KeyType, KeyTypeRef, Stop},
     order::Arrangement,
-    shape::{Derived, KeyShape, ShapeRef, Stop},
+    partition::Partition,
     terms::Terms,
     tree::{Fold, Tree},
     unshared,
@@ -18,9 +18,9 @@ use core::fmt;
 #[derive(Clone)]
 enum Condition {
     Terms(&'static Derived, Terms),
-    Tree(ShapeRef, Shared<Tree>),
+    Tree(KeyTypeRef, Shared<Tree>),
     /// It was made at run time, and makes no sense. Whatever can give an error gives this one.
-    Refused(ShapeRef, ErrorKind),
+    Refused(KeyTypeRef, ErrorKind),
 }
 
 #[derive(Clone)]
@@ -31,8 +31,8 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(shape: ShapeRef, tree: Tree) -> Self {
-        Self { condition: Condition::Tree(shape, Shared::new(tree)), bookmarks: Vec::new() }
+    pub fn new(key_type: KeyTypeRef, tree: Tree) -> Self {
+        Self { condition: Condition::Tree(key_type, Shared::new(tree)), bookmarks: Vec::new() }
     }
 
     #[inline]
@@ -41,7 +41,7 @@ impl Plan {
     }
 
     pub fn refused(&self, kind: ErrorKind) -> Self {
-        Self { condition: Condition::Refused(self.shape(), kind), bookmarks: Vec::new() }
+        Self { condition: Condition::Refused(self.key_type(), kind), bookmarks: Vec::new() }
     }
 
     #[inline]
@@ -50,10 +50,10 @@ impl Plan {
     }
 
     #[inline]
-    pub fn shape(&self) -> ShapeRef {
+    pub fn key_type(&self) -> KeyTypeRef {
         match &self.condition {
-            Condition::Terms(key, _) => ShapeRef::Derived(key),
-            Condition::Tree(shape, _) | Condition::Refused(shape, _) => shape.clone(),
+            Condition::Terms(key, _) => KeyTypeRef::Derived(key),
+            Condition::Tree(key_type, _) | Condition::Refused(key_type, _) => key_type.clone(),
         }
     }
 
@@ -64,28 +64,31 @@ impl Plan {
 
     /// The condition and the cursors as one tree, which has the cursors' meaning in key order.
     fn into_tree(self) -> Result<Tree, ErrorKind> {
-        let shape = self.shape();
+        let key_type = self.key_type();
         let tree = match self.condition {
             Condition::Terms(key, terms) => terms.to_tree(key),
             Condition::Tree(_, tree) => unshared(tree),
             Condition::Refused(_, kind) => return Err(kind),
         };
-        Ok(self.bookmarks.iter().fold(tree, |tree, bookmark| tree.join(Arrangement::Keys.tree(&shape, bookmark), true)))
+        Ok(self
+            .bookmarks
+            .iter()
+            .fold(tree, |tree, bookmark| tree.join(Arrangement::Keys.tree(&key_type, bookmark), true)))
     }
 
-    fn of_result(shape: ShapeRef, tree: Result<Tree, ErrorKind>) -> Self {
+    fn of_result(key_type: KeyTypeRef, tree: Result<Tree, ErrorKind>) -> Self {
         match tree {
-            Ok(tree) => Self::new(shape, tree),
-            Err(kind) => Self { condition: Condition::Refused(shape, kind), bookmarks: Vec::new() },
+            Ok(tree) => Self::new(key_type, tree),
+            Err(kind) => Self { condition: Condition::Refused(key_type, kind), bookmarks: Vec::new() },
         }
     }
 
     fn join_trees(self, other: Self, is_and: bool) -> Self {
-        let shape = self.shape();
-        if !shape.agrees_with(&other.shape()) {
+        let key_type = self.key_type();
+        if !key_type.agrees_with(&other.key_type()) {
             return self.refused(ErrorKind::MixedSchemas);
         }
-        Self::of_result(shape, self.into_tree().and_then(|left| Ok(left.join(other.into_tree()?, is_and))))
+        Self::of_result(key_type, self.into_tree().and_then(|left| Ok(left.join(other.into_tree()?, is_and))))
     }
 
     #[inline]
@@ -111,12 +114,12 @@ impl Plan {
     }
 
     pub fn negated(self) -> Self {
-        Self::of_result(self.shape(), self.into_tree().map(Tree::negated))
+        Self::of_result(self.key_type(), self.into_tree().map(Tree::negated))
     }
 
     fn add(&mut self, bookmark: Bookmark) {
-        let shape = self.shape();
-        cursor::add(&mut self.bookmarks, bookmark, &shape);
+        let key_type = self.key_type();
+        cursor::add(&mut self.bookmarks, bookmark, &key_type);
     }
 
     /// The part of the plan that a scan in this direction comes to after `key`.
@@ -128,12 +131,12 @@ impl Plan {
 
     /// Gives the cursors that an `or` or a `!` has put in the tree the meaning that they have in this arrangement.
     pub fn arranged(mut self, arrangement: &Arrangement) -> Self {
-        struct Rebuild<'a>(&'a ShapeRef, &'a Arrangement);
+        struct Rebuild<'a>(&'a KeyTypeRef, &'a Arrangement);
 
         impl Fold<'_> for Rebuild<'_> {
             type Value = Tree;
 
-            fn leaf(&mut self, leaf: &Shared<Leaf>, wanted: bool) -> Tree {
+            fn leaf(&mut self, leaf: &Shared<Partition>, wanted: bool) -> Tree {
                 match &leaf.cursor {
                     Some(bookmark) if wanted => self.1.tree(self.0, bookmark),
                     Some(bookmark) => self.1.tree(self.0, bookmark).negated(),
@@ -146,10 +149,10 @@ impl Plan {
             }
         }
 
-        if let Condition::Tree(shape, tree) = &mut self.condition
+        if let Condition::Tree(key_type, tree) = &mut self.condition
             && tree.summary.has_cursor
         {
-            *tree = Shared::new(tree.fold(Rebuild(shape, arrangement)));
+            *tree = Shared::new(tree.fold(Rebuild(key_type, arrangement)));
         }
         self
     }
@@ -166,41 +169,41 @@ impl Plan {
             Condition::Tree(_, tree) => (Some(Tree::simplified(tree)), everything()),
             Condition::Refused(..) => (None, everything()),
         };
-        let shape = self.shape();
+        let key_type = self.key_type();
         for bookmark in &self.bookmarks {
-            if let Some(edge) = arrangement.edge(&shape, bookmark) {
+            if let Some(edge) = arrangement.edge(&key_type, bookmark) {
                 bookmark.direction.pass(&mut range, edge.write(&mut Vec::new()));
             } else {
-                let own = arrangement.tree(&shape, bookmark);
+                let own = arrangement.tree(&key_type, bookmark);
                 tree = Some(Shared::new(tree.into_iter().fold(own, |own, tree| unshared(tree).join(own, true))));
             }
         }
-        (Filter::new(shape, tree, arrangement.width()), range)
+        (Filter::new(key_type, tree, arrangement.width()), range)
     }
 
     /// Whether `key` meets the condition, and lies within the cursors as this arrangement places them.
     pub fn matches(&self, key: &[u8], arrangement: &Arrangement) -> Result<bool, Error> {
-        let shape = self.shape();
+        let key_type = self.key_type();
         let width = match &self.condition {
             Condition::Terms(_, terms) => terms.width(),
             Condition::Tree(_, tree) => tree.summary.width,
             Condition::Refused(_, kind) => return Err(Error::new(*kind)),
         };
-        let holds = shape.with_cuts(key, width, |split, cuts| match (split.damage(key), &self.condition) {
-            (Some(fault), _) => Err(shape.locate(key, fault)),
+        let holds = key_type.with_cuts(key, width, |split, cuts| match (split.damage(key), &self.condition) {
+            (Some(fault), _) => Err(key_type.locate(key, fault)),
             _ if !matches!(split.stop, Stop::End) => Ok(false),
             (_, Condition::Terms(_, terms)) => Ok(terms.holds(key, cuts)),
             (_, Condition::Tree(_, tree)) => Ok(tree.for_one_key().holds(key, cuts)),
             (_, Condition::Refused(..)) => Ok(false),
         })?;
-        Ok(holds && self.bookmarks.iter().all(|bookmark| arrangement.leaves(&shape, bookmark, key)))
+        Ok(holds && self.bookmarks.iter().all(|bookmark| arrangement.leaves(&key_type, bookmark, key)))
     }
 
     /// Whether its ranges in key order hold nothing but matches.
     pub fn is_exact(&self) -> bool {
         match &self.condition {
-            Condition::Terms(key, terms) => filter::is_exact(&self.shape(), &terms.to_tree(key)),
-            Condition::Tree(shape, tree) => filter::is_exact(shape, &Tree::simplified(tree)),
+            Condition::Terms(key, terms) => filter::is_exact(&self.key_type(), &terms.to_tree(key)),
+            Condition::Tree(key_type, tree) => filter::is_exact(key_type, &Tree::simplified(tree)),
             Condition::Refused(..) => false,
         }
     }

@@ -25,7 +25,8 @@ impl<K> Selected<K> {
     }
 
     fn arranged(plan: Plan, column: &Target<K>, arrangement: Arrangement, is_distinct: bool) -> Self {
-        let plan = if plan.shape().agrees_with(&column.shape) { plan } else { plan.refused(ErrorKind::MixedSchemas) };
+        let plan =
+            if plan.key_type().agrees_with(&column.key_type) { plan } else { plan.refused(ErrorKind::MixedSchemas) };
         Self { plan: plan.arranged(&arrangement), arrangement, is_distinct, key: PhantomData }
     }
 
@@ -88,8 +89,8 @@ impl<K> Selected<K> {
     /// Which of two sound keys comes first.
     #[must_use]
     pub fn compare(&self, a: &[u8], b: &[u8]) -> Ordering {
-        let shape = self.plan.shape();
-        self.arrangement.sort_key(&shape, a).cmp(&self.arrangement.sort_key(&shape, b))
+        let key_type = self.plan.key_type();
+        self.arrangement.sort_key(&key_type, a).cmp(&self.arrangement.sort_key(&key_type, b))
     }
 
     /// Whether it comes from `distinct_on` or `distinct_on_last`.

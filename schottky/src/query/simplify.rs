@@ -11,7 +11,7 @@
 
 use super::{
     Shared,
-    leaf::{Draft, Leaf},
+    partition::{Partition, PartitionBuilder},
     tree::{Fold, Tree},
 };
 use alloc::{collections::BTreeSet, vec, vec::Vec};
@@ -28,7 +28,7 @@ const LEAST_BUDGET: usize = 4096;
 
 /// A leaf with no branches, and the answer that is wanted of it.
 #[derive(Clone)]
-struct Test(Shared<Leaf>, bool);
+struct Test(Shared<Partition>, bool);
 
 impl Test {
     fn column(&self) -> (Option<usize>, &[u8]) {
@@ -97,7 +97,7 @@ pub(super) fn simplify(tree: &Tree) -> Tree {
 impl<'t> Fold<'t> for &mut Simplifier {
     type Value = Operands;
 
-    fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> Operands {
+    fn leaf(&mut self, leaf: &'t Shared<Partition>, wanted: bool) -> Operands {
         Operands { tests: vec![Test(leaf.clone(), wanted)], ..Operands::new(true) }
     }
 
@@ -188,7 +188,7 @@ impl Simplifier {
         is_and: bool,
         tests: &[&Test],
         mut outcome: impl FnMut(&mut Self, &BTreeSet<usize>) -> Option<Outcome>,
-    ) -> Option<Leaf> {
+    ) -> Option<Partition> {
         self.spend(tests.iter().map(|test| test.0.segments.len()).sum())?;
         let mut changes = Vec::new();
         for (index, Test(leaf, wanted)) in tests.iter().enumerate() {
@@ -200,19 +200,19 @@ impl Simplifier {
         changes.sort_by_key(|&(start, ..)| start);
 
         let (column, variant) = tests[0].column();
-        let (mut draft, mut live) = (Draft::new(column, variant.into(), Some(false)), BTreeSet::new());
+        let (mut builder, mut live) = (PartitionBuilder::new(column, variant.into(), Some(false)), BTreeSet::new());
         for changes in changes.chunk_by(|a, b| a.0 == b.0) {
             for &(_, index, matters, _) in changes {
                 _ = if matters { live.insert(index) } else { live.remove(&index) };
             }
             let (start, is_point) = (changes[0].0, changes.iter().any(|&(.., is_point)| is_point));
             match outcome(self, &live)? {
-                Outcome::Always(holds) if !is_point && draft.ends_with_span(Some(holds)) => {}
-                Outcome::Always(holds) => draft.push(start, Some(holds), is_point),
-                Outcome::Branch(branch) => draft.push_branch(start, branch, is_point),
+                Outcome::Always(holds) if !is_point && builder.ends_with_span(Some(holds)) => {}
+                Outcome::Always(holds) => builder.push(start, Some(holds), is_point),
+                Outcome::Branch(branch) => builder.push_branch(start, branch, is_point),
             }
         }
-        Some(draft.finish())
+        Some(builder.finish())
     }
 
     fn spend(&mut self, cost: usize) -> Option<()> {

@@ -2,9 +2,9 @@
 
 use super::{
     Query,
-    leaf::{Answer, Draft},
+    key_type::KeyTypeRef,
+    partition::{Answer, PartitionBuilder},
     plan::Plan,
-    shape::ShapeRef,
     tree::Tree,
 };
 use crate::{
@@ -21,7 +21,7 @@ use core::{marker::PhantomData, ops::Range};
 /// Where a column stands in its key, and how it is written.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "as in a description")]
-pub struct Place<'a> {
+pub struct ColumnSpec<'a> {
     pub format: KeyFormat,
     /// The key type's own.
     pub literal: &'a [u8],
@@ -35,7 +35,7 @@ pub struct Place<'a> {
     pub raw: bool,
 }
 
-impl Place<'static> {
+impl ColumnSpec<'static> {
     pub(super) fn of_slot(key: &Layout, format: KeyFormat, &Slot { field, column, rank, .. }: &Slot) -> Self {
         let (literal, nullable) = (key.literal(), field.element.nullable);
         Self { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw }
@@ -44,7 +44,7 @@ impl Place<'static> {
 
 /// A column, for conditions to be made on.
 pub struct Target<K> {
-    pub(super) shape: ShapeRef,
+    pub(super) key_type: KeyTypeRef,
     format: KeyFormat,
     /// For a variant's field, what the keys of that variant start with.
     pub(super) variant: Vec<u8>,
@@ -64,9 +64,9 @@ impl Content for Rank {
 }
 
 /// The bytes that the first or the last edge of a condition lies beside.
-pub(super) struct EdgeOf<C>(pub C, pub bool, pub Style);
+pub(super) struct ConditionEdge<C>(pub C, pub bool, pub Style);
 
-impl<C: Condition> Content for EdgeOf<C> {
+impl<C: Condition> Content for ConditionEdge<C> {
     fn write_to<S: Sink>(&self, sink: &mut S) {
         self.0.write_edge(self.1, sink, self.2);
     }
@@ -110,30 +110,30 @@ impl Intervals {
     }
 }
 
-/// Every key of this shape.
-pub fn all<K>(shape: ShapeRef) -> Query<K> {
-    Query::new(Plan::new(shape, Tree::new(Draft::new(None, Vec::new(), Some(true)).finish())))
+/// Every key of this key type.
+pub fn all<K>(key_type: KeyTypeRef) -> Query<K> {
+    Query::new(Plan::new(key_type, Tree::new(PartitionBuilder::new(None, Vec::new(), Some(true)).finish())))
 }
 
 impl<K: OrderedKey> Target<K> {
     pub(super) fn of_slot(slot: &Slot) -> Self {
-        Self::new(ShapeRef::of::<K>(), Place::of_slot(&K::DESCRIPTION, format_of::<K>(), slot))
+        Self::new(KeyTypeRef::of::<K>(), ColumnSpec::of_slot(&K::DESCRIPTION, format_of::<K>(), slot))
     }
 
     /// The keys of one variant.
     pub(super) fn of_variant(rank: u32) -> Query<K> {
-        Self::variants(ShapeRef::of::<K>(), format_of::<K>(), [rank])
+        Self::variants(KeyTypeRef::of::<K>(), format_of::<K>(), [rank])
     }
 }
 
 impl<K> Target<K> {
-    /// The column at `place` in keys of this shape.
-    pub fn new(shape: ShapeRef, place: Place<'_>) -> Self {
-        let Place { format, literal, rank, column, order, nullable, fixed, raw } = place;
+    /// The column at `spec` in keys of this key type.
+    pub fn new(key_type: KeyTypeRef, spec: ColumnSpec<'_>) -> Self {
+        let ColumnSpec { format, literal, rank, column, order, nullable, fixed, raw } = spec;
         let variant = |rank| in_format!(format, F => sink::to_vec::<F>(&(sink::Literal(literal), Rank(rank))));
         let style = Frame::KEY.field(order, fixed, raw).nullable_if(nullable);
         Self {
-            shape,
+            key_type,
             format,
             variant: rank.map(variant).unwrap_or_default(),
             column,
@@ -144,7 +144,7 @@ impl<K> Target<K> {
     }
 
     /// The keys of an enum that have one of these ranks.
-    pub fn variants(shape: ShapeRef, format: KeyFormat, ranks: impl IntoIterator<Item = u32>) -> Query<K> {
+    pub fn variants(key_type: KeyTypeRef, format: KeyFormat, ranks: impl IntoIterator<Item = u32>) -> Query<K> {
         let mut intervals = Intervals::default();
         for rank in ranks {
             intervals.add(
@@ -153,7 +153,7 @@ impl<K> Target<K> {
             );
         }
         let style = Frame::KEY.rank();
-        Self { shape, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }
+        Self { key_type, format, variant: Vec::new(), column: 0, style, nullable: false, key: PhantomData }
             .holding(intervals.sorted(), true)
     }
 
@@ -168,7 +168,7 @@ impl<K> Target<K> {
         for condition in conditions {
             let side = |is_last| condition.side(is_last, self.is_raw());
             if let (Some(first), Some(last)) = (side(false), side(true)) {
-                let edge = |is_last| EdgeOf(condition, is_last, self.style);
+                let edge = |is_last| ConditionEdge(condition, is_last, self.style);
                 intervals.add(
                     [first, last],
                     |is_last, out| in_format!(self.format, F => sink::append::<F>(&edge(is_last), out)),
@@ -180,7 +180,7 @@ impl<K> Target<K> {
 
     /// A comparison with NULL: neither it nor its opposite holds for any key.
     pub fn unknown(&self) -> Query<K> {
-        self.query(Tree::new(Draft::new(None, Vec::new(), None).finish()))
+        self.query(Tree::new(PartitionBuilder::new(None, Vec::new(), None).finish()))
     }
 
     pub(super) fn is_raw(&self) -> bool {
@@ -188,7 +188,7 @@ impl<K> Target<K> {
     }
 
     fn query(&self, tree: Tree) -> Query<K> {
-        Query::new(Plan::new(self.shape.clone(), tree))
+        Query::new(Plan::new(self.key_type.clone(), tree))
     }
 
     /// The tag of a value and that of NULL, where the column has them.
@@ -211,20 +211,20 @@ impl<K> Target<K> {
         } else {
             is_empty_list.then_some(false)
         };
-        let push_null = |draft: &mut Draft, null: u8| {
-            draft.push(&[null], of_null, true);
-            draft.push(&[null + 1], None, false);
+        let push_null = |builder: &mut PartitionBuilder, null: u8| {
+            builder.push(&[null], of_null, true);
+            builder.push(&[null + 1], None, false);
         };
 
-        let mut draft = Draft::new(Some(self.column), self.variant.clone(), None);
-        null.filter(|_| null < present).inspect(|&null| push_null(&mut draft, null));
-        draft.push(present.as_slice(), Some(false), false);
+        let mut builder = PartitionBuilder::new(Some(self.column), self.variant.clone(), None);
+        null.filter(|_| null < present).inspect(|&null| push_null(&mut builder, null));
+        builder.push(present.as_slice(), Some(false), false);
         for (start, end) in intervals.filter(|(start, _)| !is_null(start)) {
-            draft.push(start, Some(true), are_points);
-            end.inspect(|end| draft.push(end, Some(false), false));
+            builder.push(start, Some(true), are_points);
+            end.inspect(|end| builder.push(end, Some(false), false));
         }
-        present.inspect(|present| draft.push(&[present + 1], None, false));
-        null.filter(|_| null > present).inspect(|&null| push_null(&mut draft, null));
-        Tree::new(draft.finish())
+        present.inspect(|present| builder.push(&[present + 1], None, false));
+        null.filter(|_| null > present).inspect(|&null| push_null(&mut builder, null));
+        Tree::new(builder.finish())
     }
 }

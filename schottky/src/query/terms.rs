@@ -2,9 +2,9 @@
 //! fields of a derived struct. Where those are its leading fields, they are one range and need no tree.
 
 use super::{
-    leaf::Draft,
-    shape::{Cut, Derived, ShapeRef},
-    target::{EdgeOf, Place, Target},
+    key_type::{Cut, Derived, KeyTypeRef},
+    partition::PartitionBuilder,
+    target::{ColumnSpec, ConditionEdge, Target},
     tree::Tree,
 };
 use crate::{
@@ -22,7 +22,7 @@ pub(super) const MOST_COLUMNS: usize = u64::BITS as usize;
 /// Each term starts with its column, and two bytes for each length of its start and of its end.
 const HEADER: usize = 5;
 
-/// In place of the length of an end: the term has none, or holds all that start with its start.
+/// In spec of the length of an end: the term has none, or holds all that start with its start.
 const NO_END: u16 = u16::MAX;
 const PAST_START: u16 = u16::MAX - 1;
 
@@ -53,7 +53,7 @@ impl Terms {
         bytes.extend_from_slice(&[0; HEADER]);
         let append = |is_last, side: Edge, bytes: &mut Vec<u8>| {
             let from = bytes.len();
-            sink::append::<F>(&EdgeOf(condition, is_last, style), bytes);
+            sink::append::<F>(&ConditionEdge(condition, is_last, style), bytes);
             let len = if side.is_past { step_past(&mut bytes[from..]) } else { Some(bytes.len() - from) };
             bytes.truncate(from + len.unwrap_or(0));
             len
@@ -157,16 +157,16 @@ impl Terms {
     pub fn to_tree(&self, key: &'static Derived) -> Tree {
         let mut buffer = Vec::new();
         let trees = self.iter().map(|Term { column, start, end }| {
-            let place = Place::of_slot(key.description, key.format, &key.description.slot(column));
+            let spec = ColumnSpec::of_slot(key.description, key.format, &key.description.slot(column));
             let end = match end {
                 Edge { bytes: [], is_past: true } => None,
                 Edge { bytes, is_past: true } => Edge::past(bytes, &[]).write(&mut buffer),
                 Edge { bytes, is_past: false } => Some(bytes),
             };
-            Target::<()>::new(ShapeRef::Derived(key), place)
+            Target::<()>::new(KeyTypeRef::Derived(key), spec)
                 .tree([(start, end)].into_iter(), self.points >> column & 1 == 1)
         });
-        let all = || Tree::new(Draft::new(None, Vec::new(), Some(true)).finish());
+        let all = || Tree::new(PartitionBuilder::new(None, Vec::new(), Some(true)).finish());
         trees.reduce(|left, right| left.join(right, true)).unwrap_or_else(all)
     }
 }

@@ -3,13 +3,13 @@
 //! A `not` goes down to the leaves at once, where each wants `true` or `false`. An unknown answer is neither, which is
 //! SQL's logic with two values in place of three.
 
-use super::{Shared, leaf::Leaf, shape::Cut, stretch::Stretch};
+use super::{Shared, key_type::Cut, partition::Partition, stretch::Stretch};
 use alloc::{vec, vec::Vec};
 use core::fmt;
 
 #[derive(Clone)]
 struct Node {
-    leaf: Shared<Leaf>,
+    leaf: Shared<Partition>,
     wanted: bool,
     /// This node and those after it, `len` in all, are an operand that is joined so to all before them.
     is_and: bool,
@@ -42,7 +42,7 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    fn of(leaf: &Leaf) -> Self {
+    fn of(leaf: &Partition) -> Self {
         let own = Self {
             size: leaf.segments.len(),
             first_column: leaf.column.unwrap_or(0),
@@ -72,7 +72,7 @@ impl Summary {
 pub(super) trait Fold<'t> {
     type Value;
 
-    fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> Self::Value;
+    fn leaf(&mut self, leaf: &'t Shared<Partition>, wanted: bool) -> Self::Value;
 
     /// `right` works out the other operand.
     fn join(&mut self, is_and: bool, left: Self::Value, right: impl FnOnce(&mut Self) -> Self::Value) -> Self::Value;
@@ -106,12 +106,12 @@ impl Tree {
     }
 
     /// The keys for which the leaf's answer is `wanted`.
-    pub fn wanting(leaf: Shared<Leaf>, wanted: bool) -> Self {
+    pub fn wanting(leaf: Shared<Partition>, wanted: bool) -> Self {
         let summary = Summary::of(&leaf);
         Self::of_nodes(vec![Node { leaf, wanted, is_and: true, len: 1 }], summary)
     }
 
-    pub fn new(leaf: Leaf) -> Self {
+    pub fn new(leaf: Partition) -> Self {
         Self::wanting(Shared::new(leaf), true)
     }
 
@@ -158,7 +158,7 @@ impl Tree {
         fold(&self.nodes, &mut folder)
     }
 
-    pub fn leaves(&self) -> impl Iterator<Item = &Leaf> {
+    pub fn leaves(&self) -> impl Iterator<Item = &Partition> {
         self.nodes.iter().map(|node| &*node.leaf)
     }
 
@@ -171,7 +171,7 @@ impl Tree {
             type Value = bool;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> bool {
+            fn leaf(&mut self, leaf: &'t Shared<Partition>, wanted: bool) -> bool {
                 leaf.holds(wanted, self.0, self.1)
             }
 
@@ -191,7 +191,7 @@ impl Tree {
         impl<'a> Fold<'a> for Around<'a, '_> {
             type Value = Stretch<'a>;
 
-            fn leaf(&mut self, leaf: &'a Shared<Leaf>, wanted: bool) -> Stretch<'a> {
+            fn leaf(&mut self, leaf: &'a Shared<Partition>, wanted: bool) -> Stretch<'a> {
                 leaf.stretch(wanted, self.0, self.1)
             }
 
@@ -217,7 +217,7 @@ impl fmt::Debug for Tree {
         impl<'t> Fold<'t> for Shown<'_, '_> {
             type Value = fmt::Result;
 
-            fn leaf(&mut self, leaf: &'t Shared<Leaf>, wanted: bool) -> fmt::Result {
+            fn leaf(&mut self, leaf: &'t Shared<Partition>, wanted: bool) -> fmt::Result {
                 leaf.show(wanted, self.0)
             }
 

@@ -2,10 +2,10 @@
 
 use super::{
     ColumnOf, Cursor, Direction, Distinct, DistinctLast, LeadingColumns, Ordered, Ranges, Scan, Seeker, Store,
+    key_type::{Derived, KeyTypeRef},
     order::Arrangement,
     plan::Plan,
     selected::Selected,
-    shape::{Derived, ShapeRef},
     target::{Target, all},
     terms::{MOST_COLUMNS, Terms},
 };
@@ -75,7 +75,7 @@ impl<K: OrderedKey> Query<K> {
     /// Every key of this type.
     pub fn all() -> Self {
         match K::DESCRIPTION {
-            Layout::Enum { .. } => all(ShapeRef::of::<K>()),
+            Layout::Enum { .. } => all(KeyTypeRef::of::<K>()),
             _ => Self::new(Plan::of_terms(Derived::of::<K>(), Terms::default())),
         }
     }

@@ -190,14 +190,14 @@ impl<P: Chain> Content for Bare<P> {
 
 /// The bytes that one edge of a step's range lies beside.
 #[derive(Clone, Copy)]
-pub(super) struct Beside<P> {
+pub(super) struct EdgeBytes<P> {
     bare: Bare<P>,
     is_last: bool,
     /// The next string after a key has one more zero.
     adds_zero: bool,
 }
 
-impl<P: Chain> Content for Beside<P> {
+impl<P: Chain> Content for EdgeBytes<P> {
     #[inline(always)]
     fn write_to<S: Sink>(&self, sink: &mut S) {
         Frame::KEY.write_literal(self.bare.literal, sink);
@@ -216,11 +216,11 @@ impl<P: Chain> Content for Beside<P> {
 /// `None` where no key can match. A step of all the fields has the edges of that one key, unless `with_siblings` takes
 /// in the longer keys that start with it.
 #[inline(always)]
-pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P, with_siblings: bool) -> Option<[Edge<Beside<P>>; 2]> {
+pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P, with_siblings: bool) -> Option<[Edge<EdgeBytes<P>>; 2]> {
     let edge = |is_last| {
         let side = chain.side(is_last, K::__Format::SIZES.has_raw)?;
         let adds_zero = const { is_one_key::<P>(&K::DESCRIPTION) } && !with_siblings && side.is_past;
-        let bytes = Beside { bare: Bare::of::<K>(chain), is_last, adds_zero };
+        let bytes = EdgeBytes { bare: Bare::of::<K>(chain), is_last, adds_zero };
         Some(Edge { bytes, is_past: side.is_past && !adds_zero })
     };
     Some([edge(false)?, edge(true)?])

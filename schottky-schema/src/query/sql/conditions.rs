@@ -1,7 +1,7 @@
 //! What each kind of test means, given its operands.
 
 use super::{
-    constants::{Constant, Place, Typing, changes_nothing, is_exact_number, no_cast, plain, scalar_of, text_of},
+    constants::{Constant, Position, Typing, changes_nothing, is_exact_number, no_cast, plain, scalar_of, text_of},
     invalid,
     truth::Truth,
     unsupported,
@@ -48,11 +48,11 @@ impl<'a> Term<'a> {
         if let Self::Row(members) = self { members } else { std::slice::from_ref(self) }
     }
 
-    pub(super) fn into_constant(self, place: &str) -> Result<Constant<'a>> {
+    pub(super) fn into_constant(self, position: &str) -> Result<Constant<'a>> {
         if let Self::Constant(constant) = self {
             Ok(constant)
         } else {
-            Err(unsupported(format_args!("anything but a constant {place}")))
+            Err(unsupported(format_args!("anything but a constant {position}")))
         }
     }
 
@@ -105,17 +105,17 @@ fn without_limit(field: &Field) -> Arc<Field> {
 }
 
 /// Where a constant that is not NULL lies among the values of a column, which may have been cast.
-fn place<'a>(column: &Column, cast: &Option<Arc<Field>>, constant: &Constant<'a>) -> Result<Place<'a>> {
-    let place = match cast {
+fn position<'a>(column: &Column, cast: &Option<Arc<Field>>, constant: &Constant<'a>) -> Result<Position<'a>> {
+    let position = match cast {
         Some(to)
             if constant.ty == Typing::Open && constant.scalar().is_none() || scalar_of(&to.ty) == Some(Scalar::F64) =>
         {
-            constant.cast(&without_limit(to)).and_then(|constant| constant.place(&column.field.ty))
+            constant.cast(&without_limit(to)).and_then(|constant| constant.position(&column.field.ty))
         }
-        Some(to) => constant.place(&to.ty).and_then(|_| constant.place(&column.field.ty)),
-        None => constant.place(&column.field.ty),
+        Some(to) => constant.position(&to.ty).and_then(|_| constant.position(&column.field.ty)),
+        None => constant.position(&column.field.ty),
     };
-    place.map_err(|error| column.blame(error))
+    position.map_err(|error| column.blame(error))
 }
 
 /// The text that a pattern starts with, and whether `%` then follows.
@@ -222,14 +222,14 @@ impl<'a> Conditions<'a> {
             return Ok(Truth::constant(self.0, None));
         }
         let within = |bounds| column.bounded(bounds, identity);
-        let place = place(column, cast, constant)?;
-        let query = match (&place, order) {
-            (Place::At(value), Equal) => column.is(&**value)?,
-            (Place::At(value), Less) => within([Unbounded, Excluded(value)])?,
-            (Place::At(value), Greater) => within([Excluded(value), Unbounded])?,
-            (Place::After(value), Less) => within([Unbounded, Included(value)])?,
-            (Place::After(value), Greater) => within([Excluded(value), Unbounded])?,
-            (Place::AboveAll, Less) | (Place::BelowAll, Greater) => within([Unbounded; 2])?,
+        let position = position(column, cast, constant)?;
+        let query = match (&position, order) {
+            (Position::At(value), Equal) => column.is(&**value)?,
+            (Position::At(value), Less) => within([Unbounded, Excluded(value)])?,
+            (Position::At(value), Greater) => within([Excluded(value), Unbounded])?,
+            (Position::After(value), Less) => within([Unbounded, Included(value)])?,
+            (Position::After(value), Greater) => within([Excluded(value), Unbounded])?,
+            (Position::AboveAll, Less) | (Position::BelowAll, Greater) => within([Unbounded; 2])?,
             _ => !within([Unbounded; 2])?,
         };
         Truth::unless_null(query, column)
@@ -307,10 +307,10 @@ impl<'a> Conditions<'a> {
                 Ok(any.or(self.column_is(column, cast, order, item)?.negated_if(is_negated)))
             });
         }
-        let places = items.iter().map(|item| place(column, cast, item)).collect::<Result<Vec<_>>>()?;
-        let values: Vec<Cow<Value>> = places
+        let positions = items.iter().map(|item| position(column, cast, item)).collect::<Result<Vec<_>>>()?;
+        let values: Vec<Cow<Value>> = positions
             .into_iter()
-            .filter_map(|place| if let Place::At(value) = place { Some(value) } else { None })
+            .filter_map(|position| if let Position::At(value) = position { Some(value) } else { None })
             .collect();
         let query =
             if values.is_empty() { !column.bounded([Unbounded; 2], identity)? } else { column.any_of(values)? };

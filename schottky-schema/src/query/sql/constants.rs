@@ -31,7 +31,7 @@ pub(super) enum Typing {
 }
 
 /// Where a constant lies among the values of a type.
-pub(super) enum Place<'a> {
+pub(super) enum Position<'a> {
     At(Cow<'a, Value<'a>>),
     /// Between this value and the next.
     After(Value<'a>),
@@ -93,10 +93,10 @@ pub(super) fn changes_nothing(from: &Field, to: &Field) -> bool {
 }
 
 /// Where an exact number lies among the integers of a type.
-fn among_integers<'a>(text: &str, scalar: Scalar) -> Result<Place<'a>> {
+fn among_integers<'a>(text: &str, scalar: Scalar) -> Result<Position<'a>> {
     let number = Decimal::parse_item(text)?;
     let is_negative = number < Decimal::from(0);
-    let outside = if is_negative { Place::BelowAll } else { Place::AboveAll };
+    let outside = if is_negative { Position::BelowAll } else { Position::AboveAll };
     let (magnitude, is_whole) = match digit_places(&number) {
         None if number.is_finite() => (Some(0), true),
         Some((..0, _)) => (Some(0), false),
@@ -119,14 +119,14 @@ fn among_integers<'a>(text: &str, scalar: Scalar) -> Result<Place<'a>> {
         Some(magnitude) if !is_negative && magnitude <= greatest => magnitude.into(),
         _ => return Ok(outside),
     };
-    Ok(if is_whole { Place::At(Cow::Owned(floor)) } else { Place::After(floor) })
+    Ok(if is_whole { Position::At(Cow::Owned(floor)) } else { Position::After(floor) })
 }
 
 /// PostgreSQL compares a `real` with any other number as a `double precision`.
-fn among_f32s<'a>(number: f64) -> Place<'a> {
+fn among_f32s<'a>(number: f64) -> Position<'a> {
     match number as f32 {
-        nearest if f64::from(nearest) == number || number.is_nan() => Place::At(Cow::Owned(nearest.into())),
-        nearest => Place::After(if f64::from(nearest) < number { nearest } else { nearest.next_down() }.into()),
+        nearest if f64::from(nearest) == number || number.is_nan() => Position::At(Cow::Owned(nearest.into())),
+        nearest => Position::After(if f64::from(nearest) < number { nearest } else { nearest.next_down() }.into()),
     }
 }
 
@@ -156,10 +156,10 @@ impl<'a> Constant<'a> {
     }
 
     /// Where it lies among the values of `ty`, as PostgreSQL would compare it with them. It must not be NULL.
-    pub(super) fn place(&self, ty: &Type) -> Result<Place<'a>> {
+    pub(super) fn position(&self, ty: &Type) -> Result<Position<'a>> {
         use Scalar::{Date, Decimal, F32, F64, Instant, Jsonb, Timestamp, ZonedTime};
-        let (text, as_it_is) = (text_of(&self.value).unwrap_or_default(), || Ok(Place::At(self.value.clone())));
-        let at = |value| Ok(Place::At(Cow::Owned(value)));
+        let (text, as_it_is) = (text_of(&self.value).unwrap_or_default(), || Ok(Position::At(self.value.clone())));
+        let at = |value| Ok(Position::At(Cow::Owned(value)));
         let as_f64 =
             || if self.scalar() == Some(F32) { f32::parse_item(text).map(f64::from) } else { f64::parse_item(text) };
         match (&self.ty, self.scalar(), scalar_of(ty)) {
@@ -187,7 +187,7 @@ impl<'a> Constant<'a> {
             (_, Some(Timestamp), Some(Date)) => {
                 let (day, time) = text.split_once(' ').unwrap_or((text, "00:00:00"));
                 let day = Value::from(format!("{day}{}", if time.ends_with(" BC") { " BC" } else { "" }));
-                if time.trim_end_matches(" BC") == "00:00:00" { at(day) } else { Ok(Place::After(day)) }
+                if time.trim_end_matches(" BC") == "00:00:00" { at(day) } else { Ok(Position::After(day)) }
             }
             // As text, a `char(n)` has no trailing spaces, and as a `char(n)`, text loses its own.
             (Typing::Cast(from), ..)
@@ -214,8 +214,8 @@ impl<'a> Constant<'a> {
             _ if self.is_null() => return Ok(Self::new(Value::Null, Typing::Cast(to.clone()))),
             Some(Scalar::F32) if from.is_some_and(is_exact_number) => self.value.clone(),
             _ if is_text_to_padded || is_padded_to_text => self.value.clone(),
-            _ => match self.place(&to.ty).map_err(|_| refuse())? {
-                Place::At(value) => value,
+            _ => match self.position(&to.ty).map_err(|_| refuse())? {
+                Position::At(value) => value,
                 _ => return Err(refuse()),
             },
         };

@@ -193,7 +193,7 @@ impl<R> Merge<R> {
             let filter = &search.window.filter;
             let start = match action {
                 Action::Give => Some(filter.cuts[self.column].start),
-                _ => filter.shape.column_start(key, self.column),
+                _ => filter.key_type.column_start(key, self.column),
             };
             // A key that is damaged before the column belongs to no run, and so is one by itself.
             (is_alone, self.seen) = (start.is_none(), 1);

@@ -7,7 +7,7 @@ use crate::{
     query::{
         Direction,
         filter::Filter,
-        shape::{KeyShape, Stop},
+        key_type::{KeyType, Stop},
         stretch::{Parts, Truth},
     },
 };
@@ -201,8 +201,8 @@ impl Search {
     /// Whether a key of the part is a match to give, a miss to skip, or damaged. It moves nothing.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn look(&mut self, key: &[u8]) -> Action {
-        let Window { filter: Filter { shape, tree, cuts }, is_sure, .. } = &mut self.window;
-        let Some(columns) = shape.split_sound(key, cuts) else { return self.look_at_unsound(key) };
+        let Window { filter: Filter { key_type, tree, cuts }, is_sure, .. } = &mut self.window;
+        let Some(columns) = key_type.split_sound(key, cuts) else { return self.look_at_unsound(key) };
         if !*is_sure
             && let Some(tree) = tree
             && !tree.holds(key, cuts)
@@ -216,7 +216,7 @@ impl Search {
     #[inline(never)]
     fn look_at_unsound(&mut self, key: &[u8]) -> Action {
         let filter = &mut self.window.filter;
-        let split = filter.shape.split(key, &mut []);
+        let split = filter.key_type.split(key, &mut []);
         let (is_damaged, is_too_long) = (split.damage(key).is_some(), matches!(split.stop, Stop::Trailing(_)));
         // Damage counts only where no seek could have passed it, so that a scan gives the same however it steps.
         let is_ruled_out = !is_damaged
@@ -228,8 +228,8 @@ impl Search {
     /// The error for a key that is [`Action::Damaged`].
     #[cold]
     pub fn damage(&self, key: &[u8]) -> Error {
-        let shape = &self.window.filter.shape;
-        shape.locate(key, shape.split(key, &mut []).damage(key).expect("the key is damaged"))
+        let key_type = &self.window.filter.key_type;
+        key_type.locate(key, key_type.split(key, &mut []).damage(key).expect("the key is damaged"))
     }
 
     /// The ranges that it would open after the one that it just has, if no key made it leap.

@@ -5,26 +5,26 @@ use crate::{
     coder::{Outlined, Program},
 };
 use schottky::__private::{
-    Care, Cut, Fault, KeyShape, Split, care_for, columns_before_siblings, in_format, locate, split,
+    Care, Cut, Fault, KeyType, Split, care_for, columns_before_siblings, in_format, locate, split,
 };
 use std::sync::Arc;
 
 #[derive(Debug)]
-pub(crate) struct Shape {
+pub(crate) struct SchemaKeyType {
     schema: Arc<Schema>,
     program: Arc<Program>,
     care: Care,
     fingerprint: Fingerprint,
 }
 
-impl Shape {
+impl SchemaKeyType {
     pub(super) fn new(Coder { schema, program, .. }: &Coder) -> Self {
         let care = care_for(Outlined::new(program, schema.key()));
         Self { care, fingerprint: schema.fingerprint(), schema: schema.clone(), program: program.clone() }
     }
 }
 
-impl KeyShape for Shape {
+impl KeyType for SchemaKeyType {
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_> {
         in_format!(self.program.format, F => split::<F>(Outlined::new(&self.program, self.schema.key()), self.care, key, cuts))
     }

@@ -112,7 +112,7 @@ fn split_sound<K: OrderedKey>(key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
 }
 
 /// All that a query knows of its key type.
-pub trait KeyShape: Send + Sync {
+pub trait KeyType: Send + Sync {
     /// As the function [`split`].
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_>;
 
@@ -122,18 +122,18 @@ pub trait KeyShape: Send + Sync {
     /// As the function [`columns_before_siblings`].
     fn columns_before_siblings(&self) -> usize;
 
-    /// What tells it from the other shapes that queries of the same Rust type may have.
+    /// What tells it from the other key types that queries of the same Rust type may have.
     fn fingerprint(&self) -> &[u8];
 }
 
-/// A shape that a query can keep.
+/// A key type that a query can keep.
 #[derive(Clone)]
-pub enum ShapeRef {
+pub enum KeyTypeRef {
     /// That of a derived type.
     Derived(&'static Derived),
     /// That of a schema.
     #[cfg(target_has_atomic = "ptr")]
-    Shared(alloc::sync::Arc<dyn KeyShape>),
+    Shared(alloc::sync::Arc<dyn KeyType>),
 }
 
 /// Functions, since a trait object would tie the query to the lifetimes in its key type.
@@ -160,12 +160,12 @@ impl Derived {
     }
 }
 
-impl ShapeRef {
+impl KeyTypeRef {
     pub(super) fn of<K: OrderedKey>() -> Self {
         Self::Derived(Derived::of::<K>())
     }
 
-    /// Whether queries of the two shapes can be combined.
+    /// Whether queries of the two key types can be combined.
     #[inline]
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
         matches!((self, other), (Self::Derived(_), Self::Derived(_))) || self.fingerprint() == other.fingerprint()
@@ -197,18 +197,18 @@ impl ShapeRef {
         match self {
             Self::Derived(derived) => (derived.split_sound)(key, cuts),
             #[cfg(target_has_atomic = "ptr")]
-            Self::Shared(shape) => shape.split(key, cuts).sound(),
+            Self::Shared(key_type) => key_type.split(key, cuts).sound(),
         }
     }
 }
 
-impl KeyShape for ShapeRef {
+impl KeyType for KeyTypeRef {
     #[inline]
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_> {
         match self {
             Self::Derived(derived) => (derived.split)(key, cuts),
             #[cfg(target_has_atomic = "ptr")]
-            Self::Shared(shape) => shape.split(key, cuts),
+            Self::Shared(key_type) => key_type.split(key, cuts),
         }
     }
 
@@ -216,7 +216,7 @@ impl KeyShape for ShapeRef {
         match self {
             Self::Derived(derived) => (derived.locate)(key, fault),
             #[cfg(target_has_atomic = "ptr")]
-            Self::Shared(shape) => shape.locate(key, fault),
+            Self::Shared(key_type) => key_type.locate(key, fault),
         }
     }
 
@@ -224,7 +224,7 @@ impl KeyShape for ShapeRef {
         match self {
             Self::Derived(derived) => columns_before_siblings(derived.description),
             #[cfg(target_has_atomic = "ptr")]
-            Self::Shared(shape) => shape.columns_before_siblings(),
+            Self::Shared(key_type) => key_type.columns_before_siblings(),
         }
     }
 
@@ -232,7 +232,7 @@ impl KeyShape for ShapeRef {
         match self {
             Self::Derived(_) => &[],
             #[cfg(target_has_atomic = "ptr")]
-            Self::Shared(shape) => shape.fingerprint(),
+            Self::Shared(key_type) => key_type.fingerprint(),
         }
     }
 }

@@ -15,7 +15,7 @@
 
 use super::{
     cursor::Bookmark,
-    shape::Cut,
+    key_type::Cut,
     stretch::{Stretch, Truth},
     tree::Tree,
 };
@@ -39,7 +39,7 @@ pub(super) struct Segment {
 }
 
 #[derive(Clone)]
-pub(super) struct Leaf {
+pub(super) struct Partition {
     /// `None` for a condition on the whole key.
     pub column: Option<usize>,
     /// For a variant's field, what the keys of that variant start with.
@@ -75,15 +75,16 @@ fn head_of(position: &[u8], offset: usize) -> u64 {
 }
 
 /// Makes a leaf from its segments, in order.
-pub(super) struct Draft(Leaf);
+pub(super) struct PartitionBuilder(Partition);
 
-impl Draft {
+impl PartitionBuilder {
     /// `answer` is that of the first segment.
     pub fn new(column: Option<usize>, variant: Vec<u8>, answer: Answer) -> Self {
         let (starts, segments, reach) = (Vec::with_capacity(32), Vec::with_capacity(8), [Reach::Nowhere; 2]);
-        let mut draft = Self(Leaf { column, variant, cursor: None, starts, segments, branches: Vec::new(), reach });
-        draft.push(&[], answer, false);
-        draft
+        let mut builder =
+            Self(Partition { column, variant, cursor: None, starts, segments, branches: Vec::new(), reach });
+        builder.push(&[], answer, false);
+        builder
     }
 
     /// Whether the last segment has this answer for a span of values, and so can stand for the next one too.
@@ -94,14 +95,14 @@ impl Draft {
     /// Starts a segment in which the answer is that of `branch`.
     pub fn push_branch(&mut self, start: &[u8], branch: Tree, is_point: bool) {
         self.push(start, Some(true), is_point);
-        let Leaf { segments, branches, .. } = &mut self.0;
+        let Partition { segments, branches, .. } = &mut self.0;
         segments.last_mut().expect("one was just pushed").branch = Some(branches.len() as u32);
         branches.push(branch);
     }
 
     /// Starts a segment. It replaces one that started at the same place.
     pub fn push(&mut self, start: &[u8], answer: Answer, is_point: bool) {
-        let Leaf { starts, segments, .. } = &mut self.0;
+        let Partition { starts, segments, .. } = &mut self.0;
         if let Some(empty) = segments.pop_if(|last| starts[last.start.clone()] == *start) {
             starts.truncate(empty.start.start);
         }
@@ -115,7 +116,7 @@ impl Draft {
         starts.extend_from_slice(start);
     }
 
-    pub fn finish(mut self) -> Leaf {
+    pub fn finish(mut self) -> Partition {
         for segment in &self.0.segments {
             if let Some(answer) = segment.answer {
                 let reach = &mut self.0.reach[usize::from(answer)];
@@ -126,7 +127,7 @@ impl Draft {
     }
 }
 
-impl Leaf {
+impl Partition {
     pub fn reach(&self, answer: bool) -> Reach {
         self.reach[usize::from(answer)]
     }
