@@ -10,7 +10,7 @@ use syn::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum AttachedTo {
     Type,
     Variant,
     Field,
@@ -56,7 +56,7 @@ impl Parse for Literal {
 pub struct Attrs {
     pub descending: Option<Named<bool>>,
     pub nulls_first: Option<Named<bool>>,
-    pub prefix: Option<Named<Literal>>,
+    pub literal: Option<Named<Literal>>,
     pub compact: Option<Named<()>>,
     pub fixed: Option<Named<()>>,
     pub raw: Option<Named<()>>,
@@ -84,13 +84,13 @@ impl Attrs {
         quote!(&[#(#names),*])
     }
 
-    pub fn read(attributes: &[Attribute], place: Place, diagnostics: &mut Diagnostics) -> Self {
+    pub fn read(attributes: &[Attribute], attached_to: AttachedTo, diagnostics: &mut Diagnostics) -> Self {
         let mut attrs = Self::default();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("key")) {
             if attribute.meta.require_list().is_err() {
                 diagnostics.error(&attribute.meta, "`key` takes a list in parentheses, such as `#[key(desc)]`");
             } else if let Err(error) =
-                attribute.parse_args_with(|input: ParseStream| attrs.list(input, place, diagnostics))
+                attribute.parse_args_with(|input: ParseStream| attrs.list(input, attached_to, diagnostics))
             {
                 diagnostics.push_fatal(error);
             }
@@ -98,12 +98,12 @@ impl Attrs {
         attrs
     }
 
-    fn list(&mut self, input: ParseStream, place: Place, diagnostics: &mut Diagnostics) -> syn::Result<()> {
+    fn list(&mut self, input: ParseStream, attached_to: AttachedTo, diagnostics: &mut Diagnostics) -> syn::Result<()> {
         while !input.is_empty() {
             let name = input
                 .call(Ident::parse_any)
                 .map_err(|error| syn::Error::new(error.span(), "expected the name of an attribute, such as `desc`"))?;
-            match misplaced(&name.to_string(), place) {
+            match misplaced(&name.to_string(), attached_to) {
                 Some(message) => {
                     diagnostics.error(&name, message);
                     skip_to_comma(input)?;
@@ -123,12 +123,12 @@ fn skip_to_comma(input: ParseStream) -> syn::Result<TokenStream> {
 }
 
 /// Why `name` cannot stand in this place.
-fn misplaced(name: &str, place: Place) -> Option<String> {
-    let allowed = match place {
-        Place::Type => ON_TYPES,
-        Place::Field => ON_FIELDS,
-        Place::Variant if name == "was" => return None,
-        Place::Variant => {
+fn misplaced(name: &str, attached_to: AttachedTo) -> Option<String> {
+    let allowed = match attached_to {
+        AttachedTo::Type => ON_TYPES,
+        AttachedTo::Field => ON_FIELDS,
+        AttachedTo::Variant if name == "was" => return None,
+        AttachedTo::Variant => {
             return Some("a variant takes only `was`: put the rest on its fields, and set its rank with `= 5`".into());
         }
     };
@@ -165,7 +165,7 @@ impl Item<'_> {
             "fixed" => self.flag(&mut attrs.fixed, ()),
             "raw" => self.flag(&mut attrs.raw, ()),
             "recursive" => self.flag(&mut attrs.recursive, ()),
-            "prefix" => self.value(&mut attrs.prefix, "a byte string or the name of a constant", "b\"f\""),
+            "prefix" => self.value(&mut attrs.literal, "a byte string or the name of a constant", "b\"f\""),
             "collate" => self.value(&mut attrs.collate, "a name in quotes", "\"uca1400_ai_ci\""),
             "producer" => self.value(&mut attrs.producer, "a string", "\"postgres\""),
             "version" => self.value(&mut attrs.version, "a string", "\"18\""),

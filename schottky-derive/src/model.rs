@@ -1,7 +1,7 @@
 //! The type being derived, as the later stages need it. It keeps the user's syntax, for spans.
 
 use crate::{
-    attr::{Attrs, Place},
+    attr::{AttachedTo, Attrs},
     diagnostics::Diagnostics,
     tokens::{generated, mentions, with_static_lifetimes, without_self},
 };
@@ -17,10 +17,10 @@ pub struct Key<'a> {
     pub attrs: Attrs,
     /// The words in `#[repr(..)]`.
     pub repr: Vec<Ident>,
-    pub shape: Shape<'a>,
+    pub kind: Kind<'a>,
 }
 
-pub enum Shape<'a> {
+pub enum Kind<'a> {
     Struct(Fields<'a>),
     Enum(Vec<Variant<'a>>),
 }
@@ -55,7 +55,7 @@ pub struct Field<'a> {
 impl<'a> Key<'a> {
     pub fn new(input: &'a DeriveInput, diagnostics: &mut Diagnostics) -> Self {
         let ident = &input.ident;
-        let attrs = Attrs::read(&input.attrs, Place::Type, diagnostics);
+        let attrs = Attrs::read(&input.attrs, AttachedTo::Type, diagnostics);
         let parameters = input.generics.split_for_impl().1;
         let ty = quote!(#ident #parameters);
         let in_expressions = parameters.as_turbofish();
@@ -70,7 +70,7 @@ impl<'a> Key<'a> {
                     visibility: generated(visibility.unwrap_or(&field.vis)),
                     written_type: &field.ty,
                     ty: without_self(field.ty.to_token_stream(), &quote!(#ident #in_expressions)),
-                    attrs: Attrs::read(&field.attrs, Place::Field, diagnostics),
+                    attrs: Attrs::read(&field.attrs, AttachedTo::Field, diagnostics),
                 };
                 if field.is_spelt("PhantomData") && field.attrs.stored.is_none() {
                     fields.phantoms.push(field);
@@ -81,33 +81,33 @@ impl<'a> Key<'a> {
             }
             fields
         };
-        let shape = match &input.data {
-            Data::Struct(data) => Shape::Struct(fields_of(&data.fields, None, diagnostics)),
+        let kind = match &input.data {
+            Data::Struct(data) => Kind::Struct(fields_of(&data.fields, None, diagnostics)),
             Data::Enum(data) => {
                 let variant = |variant: &'a syn::Variant| {
                     let written = variant.discriminant.as_ref().map(|(_, value)| value.to_token_stream());
                     Variant {
                         ident: &variant.ident,
-                        attrs: Attrs::read(&variant.attrs, Place::Variant, diagnostics),
+                        attrs: Attrs::read(&variant.attrs, AttachedTo::Variant, diagnostics),
                         discriminant: written.map(|value| without_self(value, &ident.to_token_stream())),
                         fields: fields_of(&variant.fields, Some(&input.vis), diagnostics),
                     }
                 };
-                Shape::Enum(data.variants.iter().map(variant).collect())
+                Kind::Enum(data.variants.iter().map(variant).collect())
             }
             Data::Union(data) => {
                 diagnostics.fatal(data.union_token.to_token_stream(), "a union cannot be a key; use an enum");
-                Shape::Struct(Fields::default())
+                Kind::Struct(Fields::default())
             }
         };
-        Self { ident, generics: &input.generics, ty, attrs, repr: repr_of(input), shape }
+        Self { ident, generics: &input.generics, ty, attrs, repr: repr_of(input), kind }
     }
 
     /// The struct's fields, or each variant's.
     pub fn field_lists(&self) -> Vec<&Fields<'a>> {
-        match &self.shape {
-            Shape::Struct(fields) => vec![fields],
-            Shape::Enum(variants) => variants.iter().map(|variant| &variant.fields).collect(),
+        match &self.kind {
+            Kind::Struct(fields) => vec![fields],
+            Kind::Enum(variants) => variants.iter().map(|variant| &variant.fields).collect(),
         }
     }
 
@@ -127,8 +127,8 @@ impl<'a> Key<'a> {
 
     /// The one field of a transparent newtype.
     pub fn transparent_field(&self) -> Option<&Field<'a>> {
-        match (&self.attrs.transparent, &self.shape) {
-            (Some(_), Shape::Struct(fields)) if fields.stored.len() == 1 => fields.stored.first(),
+        match (&self.attrs.transparent, &self.kind) {
+            (Some(_), Kind::Struct(fields)) if fields.stored.len() == 1 => fields.stored.first(),
             _ => None,
         }
     }

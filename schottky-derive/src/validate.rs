@@ -4,7 +4,7 @@
 use crate::{
     attr::Named,
     diagnostics::Diagnostics,
-    model::{Field, Key, Shape, Variant},
+    model::{Field, Key, Kind, Variant},
     tokens::snake_case,
 };
 use proc_macro2::Ident;
@@ -24,12 +24,12 @@ pub fn check(key: &Key, diagnostics: &mut Diagnostics) {
         let flags = [&attrs.fixed, &attrs.raw, &attrs.nondeterministic].map(name_of);
         let orders = [&attrs.descending, &attrs.nulls_first].map(name_of);
         let texts = [&attrs.collate, &attrs.producer, &attrs.version].map(name_of);
-        let others = [name_of(&attrs.prefix), attrs.former_names.first().map(|was| &was.name)];
+        let others = [name_of(&attrs.literal), attrs.former_names.first().map(|was| &was.name)];
         for name in flags.into_iter().chain(orders).chain(texts).chain(others).flatten() {
             diagnostics.error(name, format!("a `PhantomData` is no part of the key; remove `{name}`"));
         }
     }
-    if let Shape::Enum(variants) = &key.shape {
+    if let Kind::Enum(variants) = &key.kind {
         variant_methods_differ(variants, diagnostics);
     }
 }
@@ -54,7 +54,7 @@ fn recursion_is_declared(key: &Key, diagnostics: &mut Diagnostics) {
 
 fn raw_ends_a_compact_struct(key: &Key, field: &Field, diagnostics: &mut Diagnostics) {
     let Some(raw) = name_of(&field.attrs.raw).filter(|_| key.attrs.transparent.is_none()) else { return };
-    let is_last = matches!(&key.shape, Shape::Struct(fields) if field.number + 1 == fields.stored.len());
+    let is_last = matches!(&key.kind, Kind::Struct(fields) if field.number + 1 == fields.stored.len());
     if key.attrs.compact.is_none() {
         diagnostics.error(raw, "`raw` is for a compact key; add `#[key(compact)]` to the type, or remove it");
     } else if !is_last {
@@ -70,7 +70,7 @@ fn transparent_has_one_plain_field(key: &Key, diagnostics: &mut Diagnostics) {
         return diagnostics.error(&transparent.name, "`transparent` is for a struct with exactly one field; remove it");
     };
     let orders = [&attrs.descending, &attrs.nulls_first].map(name_of);
-    let prefixes = [&key.attrs.prefix, &attrs.prefix].map(name_of);
+    let prefixes = [&key.attrs.literal, &attrs.literal].map(name_of);
     let options = [&key.attrs.fixed, &attrs.fixed, &attrs.raw].map(name_of);
     for name in orders.into_iter().chain(prefixes).chain(options).flatten() {
         let message = format!("a transparent type takes its `{name}` from where it is used; move it to that field");

@@ -15,8 +15,8 @@ pub use crate::{
         via::{Adapted, Converted, IsOption, NotOption, Via},
     },
     format::{
-        Classic, Compact, Content, Format, Frame, Reader, Sink, Style,
-        frame::{Shell, has_element, read_list, write_list},
+        Compact, Content, Format, Format1, Frame, Reader, Sink, Style,
+        frame::{Envelope, has_element, read_list, write_list},
         scratch::Scratch,
         sink::{Literal, Unfit},
     },

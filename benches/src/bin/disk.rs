@@ -3,10 +3,10 @@ use schottky::{KeyBatch, OrderedKey, types::Timestamp};
 use schottky_benches::flights::{Flight, flights, load_redb};
 
 #[derive(OrderedKey)]
-struct Classic<'a>(&'a str, #[key(desc, nulls_last)] Option<i32>, Timestamp, &'a str, u16);
+struct Format1<'a>(&'a str, #[key(desc, nulls_last)] Option<i32>, Timestamp, &'a str, u16);
 
 fn classic(flight: &Flight) -> Vec<u8> {
-    Classic(&flight.origin, flight.delay, flight.hour, &flight.carrier, flight.number).to_vec()
+    Format1(&flight.origin, flight.delay, flight.hour, &flight.carrier, flight.number).to_vec()
 }
 
 /// storekey cannot descend, which changes no length.

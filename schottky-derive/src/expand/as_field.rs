@@ -130,7 +130,7 @@ fn nested(context: &Context) -> Body {
     let place = quote!(::core::concat!(::core::module_path!(), ":", ::core::line!(), ":", ::core::column!()));
     let checked = if_checked(context, &quote!(Self));
     let declares_literal =
-        context.key.attrs.prefix.is_some() || context.key.fields().iter().any(|field| field.attrs.prefix.is_some());
+        context.key.attrs.literal.is_some() || context.key.fields().iter().any(|field| field.attrs.literal.is_some());
     Body {
         layout: match context.key.is_recursive() {
             true => quote!(__p::Layout::Recursive(&const { __p::recursion::<Self>(#place, #declares_literal) })),
@@ -157,7 +157,7 @@ fn transparent(context: &Context, inner: &Coded) -> Body {
     };
     let (phantoms, checked) = (phantoms(&context.key.field_lists()[0].phantoms), if_checked(context, ty));
     Body {
-        layout: quote!(#description.element.layout),
+        layout: quote!(#description.layout),
         presence,
         write: quote!(#as_field::write_field(&self.#member, __sink, __style)),
         other_items: quote! {

@@ -7,7 +7,7 @@ use super::{
     field::literal,
     phantoms,
 };
-use crate::model::{Fields, Shape, Variant};
+use crate::model::{Fields, Kind, Variant};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{ext::IdentExt, spanned::Spanned};
@@ -20,9 +20,9 @@ struct Body {
 
 pub fn expand(context: &Context) -> TokenStream {
     let Context { key, key_bounds, .. } = context;
-    let (Body { description, mut write, mut read }, ranks) = match &key.shape {
-        Shape::Struct(fields) => (of_struct(context, fields), None),
-        Shape::Enum(variants) => (of_enum(context, variants), Some(ranks(context, variants))),
+    let (Body { description, mut write, mut read }, ranks) = match &key.kind {
+        Kind::Struct(fields) => (of_struct(context, fields), None),
+        Kind::Enum(variants) => (of_enum(context, variants), Some(ranks(context, variants))),
     };
     let (mut inline, mut root) = (quote!(#[cfg_attr(not(debug_assertions), inline(always))]), None);
     if key.is_recursive() {
@@ -38,7 +38,7 @@ pub fn expand(context: &Context) -> TokenStream {
     let (ty, name, step) = (&key.ty, key.ident.unraw().to_string(), context.helper("Prefix"));
     let (first, view) = (super::prefix::first_marker(context), context.helper("View"));
     let view = if ranks.is_some() { quote!(()) } else { quote!(#view<'__v, __p::PhantomData<fn() -> Self>>) };
-    let format = if key.attrs.compact.is_some() { quote!(__p::Compact) } else { quote!(__p::Classic) };
+    let format = if key.attrs.compact.is_some() { quote!(__p::Compact) } else { quote!(__p::Format1) };
     let Columns { ty: columns_type, value: columns, items: columns_items } = columns::expand(context);
     let (plain_impl, reborrow) = (context.plain_impl(), bounds::reborrow(context));
     let readings = bounds::to_read(context).into_iter().map(|Reading { header, mode, bounds, owns }| {

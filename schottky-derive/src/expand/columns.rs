@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::{
-    model::{Fields, Shape},
+    model::{Fields, Kind},
     tokens::{method, snake_case},
 };
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -17,9 +17,9 @@ pub struct Columns {
 }
 
 pub fn expand(context: &Context) -> Columns {
-    let variants = match &context.key.shape {
-        Shape::Struct(fields) => return of_fields(context, "Columns", 0, fields),
-        Shape::Enum(variants) => variants.iter().zip(1..).filter(|(variant, _)| !variant.fields.stored.is_empty()),
+    let variants = match &context.key.kind {
+        Kind::Struct(fields) => return of_fields(context, "Columns", 0, fields),
+        Kind::Enum(variants) => variants.iter().zip(1..).filter(|(variant, _)| !variant.fields.stored.is_empty()),
     };
     let members = variants.enumerate().map(|(index, (variant, number))| {
         let name = method(&snake_case(variant.ident), variant.ident.span());

@@ -105,7 +105,7 @@ impl<'a> Coded<'a> {
     }
 
     fn literal(&self) -> Option<TokenStream> {
-        self.field.attrs.prefix.is_some().then(|| literal(&self.field.attrs))
+        self.field.attrs.literal.is_some().then(|| literal(&self.field.attrs))
     }
 
     /// The name under which a pattern binds it.
@@ -151,7 +151,7 @@ impl<'a> Coded<'a> {
 }
 
 pub fn literal(attrs: &Attrs) -> TokenStream {
-    match attrs.prefix.as_ref().map(|prefix| &prefix.value) {
+    match attrs.literal.as_ref().map(|literal| &literal.value) {
         None => quote!(&[]),
         Some(Literal::Written(bytes)) => bytes.to_token_stream(),
         // This makes a slice of an array, of a reference to one, or of a slice.

@@ -8,7 +8,7 @@ mod field;
 mod prefix;
 mod view;
 
-use crate::model::{Fields, Key, Shape};
+use crate::model::{Fields, Key, Kind};
 use field::Coded;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -41,7 +41,7 @@ pub fn expand(key: &Key, check_placements: bool) -> TokenStream {
     let collations = context.coded.iter().map(Coded::collation);
     let (as_key, as_field) = (as_key::expand(&context), as_field::expand(&context));
     let prefix = prefix::expand(&context);
-    let view = matches!(key.shape, Shape::Struct(_)).then(|| view::expand(&context));
+    let view = matches!(key.kind, Kind::Struct(_)).then(|| view::expand(&context));
     quote! {
         const _: () = {
             use #runtime::__private as __p;

@@ -4,7 +4,7 @@
 
 use super::{Coded, Context};
 use crate::{
-    model::{Fields, Shape},
+    model::{Fields, Kind},
     tokens::{method, snake_case},
 };
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -19,9 +19,9 @@ fn marker(variant: Option<&Ident>, fields: &Fields, index: usize) -> Ident {
 }
 
 pub fn first_marker(context: &Context) -> Ident {
-    match &context.key.shape {
-        Shape::Struct(fields) => marker(None, fields, 0),
-        Shape::Enum(_) => format_ident!("__next_is_a_variant"),
+    match &context.key.kind {
+        Kind::Struct(fields) => marker(None, fields, 0),
+        Kind::Enum(_) => format_ident!("__next_is_a_variant"),
     }
 }
 
@@ -34,9 +34,9 @@ pub fn expand(context: &Context) -> TokenStream {
         });
         steps.collect()
     };
-    let steps = match &context.key.shape {
-        Shape::Struct(fields) => of_fields(None, fields),
-        Shape::Enum(variants) => {
+    let steps = match &context.key.kind {
+        Kind::Struct(fields) => of_fields(None, fields),
+        Kind::Enum(variants) => {
             let methods = variants.iter().enumerate().map(|(index, variant)| {
                 let name = method(&snake_case(variant.ident), variant.ident.span());
                 let (index, next) = (Literal::usize_unsuffixed(index), marker(Some(variant.ident), &variant.fields, 0));

@@ -36,7 +36,7 @@ impl RustType {
     }
 
     pub(super) const fn is_text(self) -> bool {
-        matches!(self.0[0].element.layout.unreversed(), Layout::Scalar(Scalar::Text))
+        matches!(self.0[0].layout.unreversed(), Layout::Scalar(Scalar::Text))
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -45,7 +45,7 @@ impl RustType {
 
     /// The style in which it writes as `style` says, though it may be a `Reverse`.
     pub(super) fn turned(self, style: Style) -> Style {
-        if is_turned(&self.0[0].element.layout) { style.reversed() } else { style }
+        if is_turned(&self.0[0].layout) { style.reversed() } else { style }
     }
 
     pub(super) fn compile(self, format: KeyFormat) -> Program {
@@ -54,8 +54,7 @@ impl RustType {
 
     /// How it fits `column`, which it must.
     pub(super) fn fit(self, coder: &Coder, column: &Op, is_written: bool) -> Result<Fit> {
-        let fit =
-            Fitting { program: &coder.program, is_written, met: Vec::new() }.ty(column, &self.0[0].element.layout);
+        let fit = Fitting { program: &coder.program, is_written, met: Vec::new() }.ty(column, &self.0[0].layout);
         if fit != Fit::No {
             return Ok(fit);
         }
@@ -116,7 +115,7 @@ impl Fitting<'_> {
             }
             _ => Fit::No,
         };
-        fit.min(same_if(counts_alike && ty.shell().literal == layout.literal()))
+        fit.min(same_if(counts_alike && ty.envelope().literal == layout.literal()))
     }
 
     /// A tuple's fields go by their positions, and any others must have the column's names too.
@@ -124,7 +123,11 @@ impl Fitting<'_> {
         let fits = ops.iter().zip(fields).map(|(op, field)| {
             let is_named =
                 op.name == field.name || [&*op.name, field.name].iter().any(|name| name.parse::<usize>().is_ok());
-            let fit = self.part(op, &field.element, Frame::NESTED.field(field.order, field.fixed, field.raw));
+            let fit = self.part(
+                op,
+                &Element { nullable: field.options.nullable, layout: field.layout },
+                Frame::NESTED.field(field.options.order, field.options.fixed, field.options.raw),
+            );
             if is_named { fit.min(same_if(op.literal == field.literal)) } else { Fit::No }
         });
         fits.fold(if ops.len() == fields.len() { Fit::Same } else { Fit::No }, Fit::min)

@@ -206,9 +206,9 @@ impl Coder {
         // The limits are for the row as a whole.
         self.decode(key)?;
         let (mut reader, mut fields, mut start) =
-            (self.reader(key), Vec::new(), self.program.key().shell().literal.len());
+            (self.reader(key), Vec::new(), self.program.key().envelope().literal.len());
         let mut holder = self.program.key();
-        if holder.shell().is_enum {
+        if holder.envelope().is_enum {
             holder = self.program.variant_named(holder, reader.read_variant()?)?;
             fields.push(DecodedField {
                 name: "",

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::model::{Field, Type};
 use schottky::{
-    __private::{Delegate, Fault, Member, Outline, Scalar, Shape},
+    __private::{Delegate, Fault, FieldOptions, Member, Outline, Scalar, Structure},
     KeyFormat,
 };
 use std::collections::HashSet;
@@ -42,31 +42,32 @@ impl<'s> Outlined<'s> {
 
 impl<'s> Outline<'s> for Outlined<'s> {
     #[inline]
-    fn shape(self) -> Shape<'s, Self> {
+    fn structure(self) -> Structure<'s, Self> {
         let of =
             |element: &'s Field| Self { is_reversed: element.order.is_descending(), ..self.part(element, self.op, 0) };
         match self.ty {
-            _ if self.is_reversed => Shape::Reversed(Self { is_reversed: false, ..self }),
+            _ if self.is_reversed => Structure::Reversed(Self { is_reversed: false, ..self }),
             Type::List(..) | Type::Array(_) | Type::Record { .. } | Type::Enum { .. }
                 if self.depth == DEEPEST && self.program.format == KeyFormat::Compact =>
             {
-                Shape::Delegated(self.program, self.op)
+                Structure::Delegated(self.program, self.op)
             }
-            Type::Scalar(scalar, _) => Shape::Scalar(*scalar),
-            Type::ByteArray(len) => Shape::ByteArray(*len),
-            Type::Token { .. } => Shape::Scalar(Scalar::Bytes),
-            Type::Collated(collation) => {
-                Shape::Collated { image: collation.collator.__image_shape(), deterministic: collation.deterministic }
-            }
+            Type::Scalar(scalar, _) => Structure::Scalar(*scalar),
+            Type::ByteArray(len) => Structure::ByteArray(*len),
+            Type::Token { .. } => Structure::Scalar(Scalar::Bytes),
+            Type::Collated(collation) => Structure::Collated {
+                image: collation.collator.__image_shape(),
+                deterministic: collation.deterministic,
+            },
             Type::List(element, kind) => {
-                Shape::List { element: of(element), nullable: element.nullable, len: kind.len() }
+                Structure::List { element: of(element), nullable: element.nullable, len: kind.len() }
             }
-            Type::Array(element) => Shape::Array(of(element)),
-            Type::Range(element) => Shape::Range(of(element)),
-            Type::Multirange(element) => Shape::Multirange(of(element)),
-            Type::Record { literal, .. } => Shape::Record { literal },
-            Type::Enum { literal, .. } => Shape::Enum { literal },
-            Type::Recursive(_) => Shape::Delegated(self.program, self.op),
+            Type::Array(element) => Structure::Array(of(element)),
+            Type::Range(element) => Structure::Range(of(element)),
+            Type::Multirange(element) => Structure::Multirange(of(element)),
+            Type::Record { literal, .. } => Structure::Record { literal },
+            Type::Enum { literal, .. } => Structure::Enum { literal },
+            Type::Recursive(_) => Structure::Delegated(self.program, self.op),
         }
     }
 
@@ -76,7 +77,8 @@ impl<'s> Outline<'s> for Outlined<'s> {
             None => (self.ty.fields(), self.op),
         };
         let field @ &Field { ref literal, order, nullable, fixed, raw, .. } = fields.get(index)?;
-        Some(Member { name: None, literal, order, nullable, fixed, raw, outline: self.part(field, holder, index) })
+        let options = FieldOptions { order, nullable, fixed, raw };
+        Some(Member { name: None, literal, options, outline: self.part(field, holder, index) })
     }
 
     fn variant_count(self) -> usize {
@@ -98,7 +100,7 @@ impl Delegate for Program {
         while let Some(op) = unseen.pop().map(|index| &self.ops[index]) {
             *budget = budget.saturating_sub(1);
             if *budget == 0
-                || !op.shell().literal.is_empty()
+                || !op.envelope().literal.is_empty()
                 || self.parts(op).iter().any(|part| !part.literal.is_empty())
             {
                 return true;

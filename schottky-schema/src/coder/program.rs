@@ -8,7 +8,7 @@ use crate::{
     printable::excerpt,
 };
 use schottky::{
-    __private::{Frame, MAX_RECURSION, Scalar, Shell, Style},
+    __private::{Envelope, Frame, MAX_RECURSION, Scalar, Style},
     KeyFormat,
 };
 use std::ops::Range;
@@ -60,9 +60,9 @@ impl Op {
     }
 
     #[inline]
-    pub(super) fn shell(&self) -> Shell<'_> {
+    pub(super) fn envelope(&self) -> Envelope<'_> {
         let literal = if let Kind::Record(literal) | Kind::Enum(literal) = &self.kind { &literal[..] } else { &[] };
-        Shell { literal, is_enum: matches!(self.kind, Kind::Enum(_) | Kind::Variant(_)) }
+        Envelope { literal, is_enum: matches!(self.kind, Kind::Enum(_) | Kind::Variant(_)) }
     }
 
     /// The rank of a variant.

@@ -6,8 +6,8 @@ use crate::{
 };
 use schottky::{
     __private::{
-        CivilDate, CivilDateTime, CivilTime, Domain, Fault, Flaw, Format, Instant, Leaf, Owned, ParseText, PrintText,
-        ReadField, Reader, Scalar, SignedElapsed, Sink, Style, Subtype, Successor, digit_places,
+        CivilDate, CivilDateTime, CivilTime, Domain, Fault, Flaw, Format, Instant, Owned, ParseText, PrintText,
+        ReadField, Reader, Scalar, ScalarType, SignedElapsed, Sink, Style, Subtype, Successor, digit_places,
     },
     ErrorKind,
     types::*,

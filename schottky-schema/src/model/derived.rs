@@ -71,17 +71,17 @@ impl Describing {
     fn fields(&mut self, described: &[FieldDescription]) -> Vec<Field> {
         let mut fields = Vec::with_capacity(described.len());
         for field in described {
-            let descending = field.order.is_descending() != is_turned(&field.element.layout);
+            let descending = field.options.order.is_descending() != is_turned(&field.layout);
             fields.push(Field {
                 name: field.name.into(),
                 former_names: owned(field.former_names),
                 literal: field.literal.into(),
-                order: order(descending, field.order.nulls_come_first()),
-                nullable: field.element.nullable,
-                fixed: field.fixed,
-                raw: field.raw,
+                order: order(descending, field.options.order.nulls_come_first()),
+                nullable: field.options.nullable,
+                fixed: field.options.fixed,
+                raw: field.options.raw,
                 modifier: Modifier::default(),
-                ty: self.ty(&field.element.layout),
+                ty: self.ty(&field.layout),
             });
         }
         fields

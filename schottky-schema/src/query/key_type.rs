@@ -5,7 +5,7 @@ use crate::{
     coder::{Outlined, Program},
 };
 use schottky::__private::{
-    Care, Cut, Fault, KeyType, Split, care_for, columns_before_siblings, in_format, locate, split,
+    Cut, Fault, KeyType, SkipMode, Split, columns_before_siblings, in_format, locate, skip_mode_for, split,
 };
 use std::sync::Arc;
 
@@ -13,20 +13,20 @@ use std::sync::Arc;
 pub(crate) struct SchemaKeyType {
     schema: Arc<Schema>,
     program: Arc<Program>,
-    care: Care,
+    skip_mode: SkipMode,
     fingerprint: Fingerprint,
 }
 
 impl SchemaKeyType {
     pub(super) fn new(Coder { schema, program, .. }: &Coder) -> Self {
-        let care = care_for(Outlined::new(program, schema.key()));
-        Self { care, fingerprint: schema.fingerprint(), schema: schema.clone(), program: program.clone() }
+        let skip_mode = skip_mode_for(Outlined::new(program, schema.key()));
+        Self { skip_mode, fingerprint: schema.fingerprint(), schema: schema.clone(), program: program.clone() }
     }
 }
 
 impl KeyType for SchemaKeyType {
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_> {
-        in_format!(self.program.format, F => split::<F>(Outlined::new(&self.program, self.schema.key()), self.care, key, cuts))
+        in_format!(self.program.format, F => split::<F>(Outlined::new(&self.program, self.schema.key()), self.skip_mode, key, cuts))
     }
 
     fn locate(&self, key: &[u8], fault: Fault) -> schottky::Error {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Error,
-    format::{Classic, sink},
+    format::{Format1, sink},
 };
 use core::{
     fmt,
@@ -158,13 +158,13 @@ impl Collator {
     /// The exact length of [`key`](Self::key).
     #[must_use]
     pub fn key_len(&self, text: &str) -> usize {
-        sink::exact_len::<Classic>(&SortKey { collator: *self, text, tie_break: false })
+        sink::exact_len::<Format1>(&SortKey { collator: *self, text, tie_break: false })
     }
 
     /// The exact length of [`total_key`](Self::total_key).
     #[must_use]
     pub fn total_key_len(&self, text: &str) -> usize {
-        sink::exact_len::<Classic>(&SortKey { collator: *self, text, tie_break: true })
+        sink::exact_len::<Format1>(&SortKey { collator: *self, text, tie_break: true })
     }
 
     fn encode<'b>(&self, text: &str, tie_break: bool, buf: &'b mut [u8]) -> Result<&'b [u8], Error> {
@@ -173,14 +173,14 @@ impl Collator {
         if let Kind::Icu(_) = self.kind {
             let mut key = super::field::image_of(*self, text)?;
             if tie_break {
-                sink::append::<Classic>(
+                sink::append::<Format1>(
                     &SortKey { collator: const { Self::from_static("nopad_bin") }, text, tie_break: false },
                     &mut key,
                 );
             }
-            return sink::encode::<Classic, _>(&sink::Literal(&key), buf);
+            return sink::encode::<Format1, _>(&sink::Literal(&key), buf);
         }
-        sink::encode::<Classic, _>(&SortKey { collator: *self, text, tie_break }, buf)
+        sink::encode::<Format1, _>(&SortKey { collator: *self, text, tie_break }, buf)
     }
 }
 

@@ -4,7 +4,7 @@ use super::collator::Collator;
 use crate::{
     Error, ErrorKind,
     field::{lend::lend_text, prelude::*, string::Text},
-    format::{Content, frame::Shell},
+    format::{Content, frame::Envelope},
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -29,7 +29,7 @@ impl Content for SortKey<'_> {
 /// For a bound, this writes only what all equivalent fields start with.
 #[inline(always)]
 fn write_parts<S: Sink>(image: impl FnOnce(&mut S, u8), text: Option<&str>, sink: &mut S, style: Style) {
-    Shell::TUPLE.write(sink, if style.is_bound() { style.left_open() } else { style }, |sink, frame| {
+    Envelope::TUPLE.write(sink, if style.is_bound() { style.left_open() } else { style }, |sink, frame| {
         image(sink, frame.mask());
         if let Some(text) = text.filter(|_| !style.is_bound()) {
             sink.string(text.as_bytes(), Style::bare(frame.mask()));
@@ -88,8 +88,8 @@ pub fn read_any_text<'de, F: Format, M, T: Field + ReadField<'de, M>>(
     if deterministic {
         return read_with_image(collator, reader, mode, style, |value: &T, take| lend_text(value, take));
     }
-    Shell::TUPLE.read(reader, style, |reader, frame| {
-        let mut image = reader.to_classic();
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
+        let mut image = reader.to_format1();
         collator.skip_image(reader, frame.mask())?;
         T::read_field(&mut image, mode, Style::bare(frame.mask()))
     })
@@ -103,7 +103,7 @@ fn read_with_image<'de, F: Format, M, T: ReadField<'de, M>>(
     style: Style,
     lend: impl FnOnce(&T, &mut dyn FnMut(&str)),
 ) -> Result<T, Fault> {
-    Shell::TUPLE.read(reader, style, |reader, frame| {
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
         let (mut stored, mask) = (*reader, frame.mask());
         collator.skip_image(reader, mask)?;
         let value = T::read_field(reader, mode, Style::bare(mask))?;
@@ -122,7 +122,7 @@ fn read_with_image<'de, F: Format, M, T: ReadField<'de, M>>(
 /// If it is malformed, or the image has not the collation's structure.
 #[cfg(feature = "alloc")]
 pub fn read_image<F: Format>(collator: Collator, reader: &mut Reader<'_, F>, style: Style) -> Result<Vec<u8>, Fault> {
-    Shell::TUPLE.read(reader, style, |reader, frame| {
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
         let (mut stored, mut image) = (*reader, Vec::new());
         collator.skip_image(reader, frame.mask())?;
         while stored.remaining() > reader.remaining() {

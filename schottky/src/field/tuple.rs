@@ -1,7 +1,7 @@
 //! Tuples: their fields, each `ASC NULLS LAST`, as one nested value.
 
 use super::{OrdField, prelude::*, sorted::Sealed};
-use crate::{format::frame::Shell, layout::FieldDescription};
+use crate::{format::frame::Envelope, layout::FieldDescription};
 use core::marker::PhantomData;
 
 macro_rules! tuple {
@@ -14,7 +14,7 @@ macro_rules! tuple {
 
             #[inline]
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                Shell::TUPLE.write(sink, style, |sink, frame| {
+                Envelope::TUPLE.write(sink, style, |sink, frame| {
                     $(self.$index.write_field(sink, frame.part());)*
                 });
             }
@@ -24,7 +24,7 @@ macro_rules! tuple {
         impl<'de, M, $($type: ReadField<'de, M>),*> ReadField<'de, M> for ($($type,)*) {
             #[inline]
             fn read_field<R: Format>(reader: &mut Reader<'de, R>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-                Shell::TUPLE.read(reader, style, |reader, frame| Ok(($($type::read_field(reader, mode, frame.part())?,)*)))
+                Envelope::TUPLE.read(reader, style, |reader, frame| Ok(($($type::read_field(reader, mode, frame.part())?,)*)))
             }
         }
 

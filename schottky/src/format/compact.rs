@@ -27,7 +27,7 @@ const PRESENT: u8 = 3;
 const NULL_LAST: u8 = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct ReadState {
     /// The key's last eight bytes, from which an integer near its end is read with no branch on its width.
     pub(super) last_word: u64,
     /// How many recursive values the reader is inside.
@@ -48,14 +48,14 @@ impl Format for Compact {
         longest_rust_decimal: 1 + 15,
     };
 
-    type Place = Place;
+    type ReadState = ReadState;
 
     inlined!(
-        fn start(key: &[u8]) -> Place {
-            Place { last_word: varint::last_word(key), depth: 0 }
+        fn start(key: &[u8]) -> ReadState {
+            ReadState { last_word: varint::last_word(key), depth: 0 }
         }
 
-        fn levels(_: Place) -> Levels {
+        fn levels(_: ReadState) -> Levels {
             Levels::NONE
         }
 
@@ -145,12 +145,12 @@ impl Format for Compact {
             reader: &mut Reader<'de, Self>,
             content: impl FnOnce(&mut Reader<'de, Self>) -> Result<T, Fault>,
         ) -> Result<T, Fault> {
-            if reader.place.depth == MAX_RECURSION {
+            if reader.state.depth == MAX_RECURSION {
                 return Err(reader.fault(ErrorKind::TooDeep));
             }
-            reader.place.depth += 1;
+            reader.state.depth += 1;
             let value = content(reader);
-            reader.place.depth -= 1;
+            reader.state.depth -= 1;
             value
         }
 

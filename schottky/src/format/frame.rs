@@ -7,14 +7,14 @@ use core::convert::identity;
 
 /// What stands around the fields of a record, or around an enum's rank and fields.
 #[derive(Clone, Copy, Debug)]
-pub struct Shell<'a> {
+pub struct Envelope<'a> {
     /// The type's own literal.
     pub literal: &'a [u8],
     /// An enum is never escaped, since its rank tells where it ends.
     pub is_enum: bool,
 }
 
-impl Shell<'_> {
+impl Envelope<'_> {
     /// That of a tuple.
     pub const TUPLE: Self = Self { literal: &[], is_enum: false };
 
@@ -151,7 +151,7 @@ pub fn write_list<S: Sink, T>(
     style: Style,
     mut write: impl FnMut(T, &mut S, Style),
 ) {
-    Shell::TUPLE.write(sink, if is_sized { style } else { style.left_open() }, |sink, frame| {
+    Envelope::TUPLE.write(sink, if is_sized { style } else { style.left_open() }, |sink, frame| {
         let style = if is_sized { frame.part() } else { frame.element() };
         for element in elements {
             write(element, sink, style);
@@ -170,7 +170,7 @@ pub fn read_list<'de, F: Format>(
     style: Style,
     mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    Shell::TUPLE.read(reader, style, |reader, frame| {
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
         let mut count = 0;
         while has_element(len, count, reader, frame)? {
             read(reader, if len.is_some() { frame.part() } else { frame.element() })?;

@@ -4,11 +4,11 @@
 //! for both formats.
 
 pub(crate) mod address;
-mod classic;
 mod compact;
 pub(crate) mod decimal;
 mod draft;
 pub(crate) mod entry;
+mod format1;
 pub(crate) mod frame;
 mod levels;
 mod measure;
@@ -22,8 +22,8 @@ mod varint;
 mod words;
 mod write;
 
-pub use classic::Classic;
 pub use compact::Compact;
+pub use format1::Format1;
 pub use reader::Reader;
 pub use sink::{Content, Sink};
 pub use style::{Frame, Style};
@@ -66,7 +66,7 @@ macro_rules! __in_format {
             type $name = $crate::__private::Compact;
             $body
         } else {
-            type $name = $crate::__private::Classic;
+            type $name = $crate::__private::Format1;
             $body
         }
     };
@@ -75,7 +75,7 @@ pub(crate) use __in_format as in_format;
 
 mod sealed {
     pub trait Sealed {}
-    impl Sealed for super::Classic {}
+    impl Sealed for super::Format1 {}
     impl Sealed for super::Compact {}
 }
 
@@ -86,9 +86,9 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
     const SIZES: Sizes;
 
     // What a reader must remember of its place, besides the bytes that are left.
-    type Place: Copy + fmt::Debug;
-    fn start(key: &[u8]) -> Self::Place;
-    fn levels(place: Self::Place) -> Levels;
+    type ReadState: Copy + fmt::Debug;
+    fn start(key: &[u8]) -> Self::ReadState;
+    fn levels(state: Self::ReadState) -> Levels;
 
     // NULLs: the tags, before any mask.
     fn present_tag(nulls_first: bool) -> u8;

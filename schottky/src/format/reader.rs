@@ -13,14 +13,14 @@
 //!
 //! Every read fails if the bytes run out, or are not what was asked for.
 
-use super::{Classic, Format, Style, levels::Levels, style::masked};
+use super::{Format, Format1, Style, levels::Levels, style::masked};
 use crate::{ErrorKind, error::Fault, layout::Integer};
 
 /// A place in a key. It is `Copy`, so looking ahead is reading from a copy.
 #[derive(Clone, Copy, Debug)]
-pub struct Reader<'de, F: Format = Classic> {
+pub struct Reader<'de, F: Format = Format1> {
     pub(crate) rest: &'de [u8],
-    pub(super) place: F::Place,
+    pub(super) state: F::ReadState,
     /// How many bytes should follow the field being read. It is a guess that saves a search, and is always verified.
     pub(crate) tail: Option<usize>,
 }
@@ -39,7 +39,7 @@ impl<'de, F: Format> Reader<'de, F> {
         /// A reader at the start of `key`.
         #[must_use]
         pub fn start(key: &'de [u8]) -> Self {
-            Self { rest: key, place: F::start(key), tail: None }
+            Self { rest: key, state: F::start(key), tail: None }
         }
 
         /// How many bytes of the key are left, escapes included.
@@ -56,13 +56,13 @@ impl<'de, F: Format> Reader<'de, F> {
         }
 
         pub(super) fn levels(&self) -> Levels {
-            F::levels(self.place)
+            F::levels(self.state)
         }
 
         /// A reader of format 1 at this place, for the images that are escaped its way in every format.
         #[cfg(feature = "collation")]
-        pub(crate) fn to_classic(self) -> Reader<'de> {
-            Reader { rest: self.rest, place: self.levels(), tail: None }
+        pub(crate) fn to_format1(self) -> Reader<'de> {
+            Reader { rest: self.rest, state: self.levels(), tail: None }
         }
 
         /// Whether each byte of the key is a byte of the value.

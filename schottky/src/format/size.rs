@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "hidden")]
 
 use super::varint;
-use crate::layout::{Domain, Element, FieldDescription, Integer, Layout, Scalar};
+use crate::layout::{Domain, FieldDescription, FieldOptions, Integer, Layout, Scalar};
 
 /// The choices of a format that constants depend on.
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +54,8 @@ impl Sizes {
             Layout::Scalar(Scalar::IpAddress | Scalar::IpPrefix | Scalar::Network)
             | Layout::Narrowed(_, Domain::Ipv6) => Some(self.longest_address[1]),
             Layout::Narrowed(_, Domain::RustDecimal) => Some(self.longest_rust_decimal),
-            Layout::List { element, len: Some(len) } => {
-                self.nested(some!(some!(self.longest_field(element, false)).checked_mul(*len)))
-            }
+            Layout::List { element, len: Some(len) } => self
+                .nested(some!(some!(self.longest_field(&element.layout, element.nullable, false)).checked_mul(*len))),
             Layout::Range(element) => {
                 // A bound is a flag, the wrapped value and a flag; a range is a flag and two bounds.
                 let (tag, flag) = (self.tag(false), self.tag(false) + 1);
@@ -70,13 +69,13 @@ impl Sizes {
         }
     }
 
-    const fn longest_field(&self, element: &Element, fixed: bool) -> Option<usize> {
-        some!(self.longest(&element.layout, fixed)).checked_add(self.tag(element.nullable))
+    const fn longest_field(&self, layout: &Layout, nullable: bool, fixed: bool) -> Option<usize> {
+        some!(self.longest(layout, fixed)).checked_add(self.tag(nullable))
     }
 
     const fn longest_fields(&self, mut fields: &[FieldDescription], mut total: usize) -> Option<usize> {
         while let [field, rest @ ..] = fields {
-            let len = some!(self.longest_field(&field.element, field.fixed));
+            let len = some!(self.longest_field(&field.layout, field.options.nullable, field.options.fixed));
             (total, fields) = (some!(some!(total.checked_add(field.literal.len())).checked_add(len)), rest);
         }
         Some(total)
@@ -99,8 +98,8 @@ impl Sizes {
 
     /// A field's length with its literal and tag, if it never varies.
     const fn fixed_len(&self, field: &FieldDescription) -> Option<usize> {
-        let Element { nullable, layout } = &field.element;
-        if *nullable || !self.keeps_width(layout.integers(), field.fixed) {
+        let layout = &field.layout;
+        if field.options.nullable || !self.keeps_width(layout.integers(), field.options.fixed) {
             return None;
         }
         Some(field.literal.len() + self.tag(false) + some!(layout.width()))
@@ -111,11 +110,11 @@ impl Sizes {
     pub const fn shortest_key(&self, key: &Layout) -> usize {
         let (mut fields, mut len) = (key.fields(), key.literal().len());
         while let [field, rest @ ..] = fields {
-            let Element { nullable, layout } = &field.element;
-            let is_terminated = !*nullable && layout.is_string() && !(field.raw && self.has_raw);
+            let FieldOptions { nullable, raw, .. } = field.options;
+            let is_terminated = !nullable && field.layout.is_string() && !(raw && self.has_raw);
             len += match self.fixed_len(field) {
                 Some(len) => len,
-                None => field.literal.len() + self.tag(*nullable) + is_terminated as usize * self.terminator,
+                None => field.literal.len() + self.tag(nullable) + is_terminated as usize * self.terminator,
             };
             fields = rest;
         }
@@ -127,7 +126,7 @@ impl Sizes {
     pub const fn has_only_small_fields(&self, key: &Layout) -> bool {
         let mut fields = key.fields();
         while let [field, rest @ ..] = fields
-            && let (Some(_), Some(..=8)) = (self.fixed_len(field), field.element.layout.width())
+            && let (Some(_), Some(..=8)) = (self.fixed_len(field), field.layout.width())
         {
             fields = rest;
         }
@@ -139,7 +138,7 @@ impl Sizes {
     pub const fn has_only_numbers(&self, key: &Layout) -> bool {
         let mut fields = key.fields();
         while let [field, rest @ ..] = fields
-            && let (false, Some(..=8)) = (field.element.nullable, field.element.layout.width())
+            && let (false, Some(..=8)) = (field.options.nullable, field.layout.width())
         {
             fields = rest;
         }

@@ -2,7 +2,7 @@
 //! and the optimiser folds it into the layout.
 
 use super::Format;
-use crate::layout::Order;
+use crate::layout::{FieldOptions, Order};
 
 /// Where fields stand: in a whole key, or inside another value.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,12 @@ impl Frame {
         #[must_use]
         pub const fn field(self, order: Order, fixed: bool, raw: bool) -> Style {
             Style { fixed, raw: raw && self.is_key, ..Style::new(order, self.mask) }
+        }
+
+        /// The style of a field with these options.
+        #[must_use]
+        pub const fn style(self, options: FieldOptions) -> Style {
+            self.field(options.order, options.fixed, options.raw).nullable_if(options.nullable)
         }
 
         /// The style of a part of a tuple.

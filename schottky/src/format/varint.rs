@@ -122,7 +122,7 @@ in_words!(u128, write_wide, put_wide, read_wide, next_wide);
 /// The next eight bytes. Those past the key's end may be anything.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
-    let near_end = reader.place.last_word.wrapping_shl((reader.rest.len() as u32).wrapping_mul(8).wrapping_neg());
+    let near_end = reader.state.last_word.wrapping_shl((reader.rest.len() as u32).wrapping_mul(8).wrapping_neg());
     kernel::first_word_or(reader.rest, near_end)
 }
 

@@ -3,8 +3,8 @@
 use crate::{
     Error, ErrorKind, Field, KeyFormat, Order,
     format::{
-        Classic, Content, Format, Frame, Sink, Style,
-        frame::Shell,
+        Content, Format, Format1, Frame, Sink, Style,
+        frame::Envelope,
         in_format,
         sink::{self, Literal, Unfit},
     },
@@ -72,7 +72,7 @@ struct Nested<'a>(&'a [u8], Style);
 impl Content for Nested<'_> {
     #[inline]
     fn write_to<S: Sink>(&self, sink: &mut S) {
-        Shell::TUPLE.write(sink, self.1, |sink, frame| sink.put_slice(self.0, frame.mask()));
+        Envelope::TUPLE.write(sink, self.1, |sink, frame| sink.put_slice(self.0, frame.mask()));
     }
 }
 
@@ -294,5 +294,5 @@ impl<'a> Builder<'a> {
 #[inline]
 pub fn field_len<T: Field + ?Sized>(value: &T) -> usize {
     const { assert!(!T::LAYOUT.nesting().holds_recursion, "format 1 cannot hold a recursive type; use `encoded_len`") };
-    sink::exact_len::<Classic>(&Styled(value, Frame::KEY.part()))
+    sink::exact_len::<Format1>(&Styled(value, Frame::KEY.part()))
 }

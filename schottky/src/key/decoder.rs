@@ -1,6 +1,6 @@
 //! Reading a key by hand.
 
-use super::skip::{Care, skip_field};
+use super::skip::{SkipMode, skip_field};
 use crate::{
     BorrowedField, Error, ErrorKind, Field, KeyFormat, Order, OwnedField,
     error::Fault,
@@ -212,7 +212,7 @@ impl<'a> Decoder<'a> {
     #[inline]
     pub fn skip<T: Field + ?Sized>(&mut self, order: Order) -> Result<(), Error> {
         let (element, style) = (const { &T::ELEMENT }, self.style_of::<T>(order, false, false)?);
-        advance!(self, 1, |reader| skip_field(&element.layout, element.nullable, reader, style, Care::Ends))
+        advance!(self, 1, |reader| skip_field(&element.layout, element.nullable, reader, style, SkipMode::FindEnd))
     }
 
     /// Steps over constant bytes.

@@ -2,7 +2,7 @@
 
 use super::{
     OrderedKey,
-    skip::Care,
+    skip::SkipMode,
     walk::{locate, pass_fields, too_short},
 };
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
         prelude::*,
         read::{Owned, last_varying_in},
     },
-    format::{Content, Frame, frame::Shell, scratch::Scratch},
+    format::{Content, Frame, frame::Envelope, scratch::Scratch},
     layout::{
         Recursion,
         nesting::{MAX_DEPTH, MAX_NESTING},
@@ -51,8 +51,8 @@ pub trait Viewable: OrderedKey {
 }
 
 inlined!(
-    pub(crate) const fn shell<K: OrderedKey>() -> Shell<'static> {
-        const { Shell { literal: K::DESCRIPTION.literal(), is_enum: matches!(K::DESCRIPTION, Layout::Enum { .. }) } }
+    pub(crate) const fn envelope<K: OrderedKey>() -> Envelope<'static> {
+        const { Envelope { literal: K::DESCRIPTION.literal(), is_enum: matches!(K::DESCRIPTION, Layout::Enum { .. }) } }
     }
 
     /// The description of a whole key: a record or an enum, perhaps inside a `Recursive`.
@@ -128,7 +128,7 @@ impl<K: OrderedKey> Content for WholeKey<'_, K> {
     inlined!(
         fn write_to<S: Sink>(&self, sink: &mut S) {
             const { root::<K>() };
-            shell::<K>().write_key(
+            envelope::<K>().write_key(
                 sink,
                 #[inline(always)]
                 |sink, frame| self.0.write_fields(sink, frame),
@@ -151,7 +151,7 @@ inlined!(
             return Err(too_short::<K::__Format>(root::<K>(), bytes));
         }
         let mut reader = Reader::<K::__Format>::start(bytes);
-        let fault = match shell::<K>().read_key(
+        let fault = match envelope::<K>().read_key(
             &mut reader,
             #[inline(always)]
             |reader, frame| K::read_fields(reader, mode, frame),
@@ -165,7 +165,7 @@ inlined!(
 
     /// Writes a derived type as a field.
     pub fn write_derived<K: OrderedKey, S: Sink>(key: &K, sink: &mut S, style: Style) {
-        shell::<K>().write(
+        envelope::<K>().write(
             sink,
             style,
             #[inline(always)]
@@ -182,7 +182,7 @@ inlined!(
     where
         K: OrderedKey + ReadFields<'de, M>,
     {
-        shell::<K>().read(
+        envelope::<K>().read(
             reader,
             style,
             #[inline(always)]
@@ -217,9 +217,9 @@ fn read_one<'de, K: OrderedKey, T: ReadField<'de, M, C>, M, C, const N: usize>(
     mode: &mut M,
 ) -> Result<T, Fault> {
     let field = const { &K::DESCRIPTION.fields()[N] };
-    let mut reader = pass_fields::<K>(bytes, N, Care::Ends, |_, _, _| {})?;
+    let mut reader = pass_fields::<K>(bytes, N, SkipMode::FindEnd, |_, _, _| {})?;
     Frame::KEY.read_literal(field.literal, &mut reader)?;
-    T::read_field(&mut reader, mode, Frame::KEY.field(field.order, field.fixed, field.raw))
+    T::read_field(&mut reader, mode, Frame::KEY.style(field.options))
 }
 
 /// Reads field `N` of a key.

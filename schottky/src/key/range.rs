@@ -1,7 +1,7 @@
 //! Ranges of keys, as bytes.
 
 #[cfg(feature = "alloc")]
-use crate::format::{Classic, sink::Literal};
+use crate::format::{Format1, sink::Literal};
 use crate::{
     Error,
     field::edge::Edge,
@@ -45,13 +45,13 @@ pub fn prefix_upper_bound<'b>(prefix: &[u8], buf: &'b mut [u8]) -> Result<Option
 
 /// Where the start and the end lie in a range's buffer.
 #[derive(Clone, Copy)]
-enum Shape {
+enum BoundOffsets {
     Empty,
     From { start: usize },
     Between { start: usize, end_from: usize, end_to: usize },
 }
 
-impl Shape {
+impl BoundOffsets {
     /// `bytes` holds the prefixes of the two edges, the first of them `split` long.
     #[inline]
     fn settle(bytes: &mut [u8], split: usize, [start_past, end_past]: [bool; 2]) -> Self {
@@ -93,7 +93,7 @@ macro_rules! key_range {
         #[derive(Clone, Copy)]
         pub struct KeyRange<B $($default)*> {
             bytes: B,
-            shape: Shape,
+            offsets: BoundOffsets,
         }
     };
 }
@@ -109,12 +109,12 @@ impl<'b> KeyRange<&'b [u8]> {
         edges: Option<[Edge<C>; 2]>,
         buf: &'b mut [u8],
     ) -> Result<Self, Error> {
-        let Some([start, end]) = edges else { return Ok(Self { bytes: &[], shape: Shape::Empty }) };
+        let Some([start, end]) = edges else { return Ok(Self { bytes: &[], offsets: BoundOffsets::Empty }) };
         sink::fit::<F>(&(start.bytes, end.bytes), buf.len())?;
         let split = sink::write::<F>(&start.bytes, buf).len();
         let len = split + sink::write::<F>(&end.bytes, &mut buf[split..]).len();
-        let shape = Shape::settle(&mut buf[..len], split, [start.is_past, end.is_past]);
-        Ok(Self { bytes: &buf[..len], shape })
+        let offsets = BoundOffsets::settle(&mut buf[..len], split, [start.is_past, end.is_past]);
+        Ok(Self { bytes: &buf[..len], offsets })
     }
 }
 
@@ -123,21 +123,24 @@ impl KeyRange {
     /// With `is_whole`, the edges are those of fields that each have one value.
     #[inline(always)]
     pub(crate) fn between<F: Format, C: Content + Copy>(edges: Option<[Edge<C>; 2]>, is_whole: bool) -> Self {
-        let Some([start, end]) = edges else { return Self { bytes: Vec::new(), shape: Shape::Empty } };
+        let Some([start, end]) = edges else { return Self { bytes: Vec::new(), offsets: BoundOffsets::Empty } };
         let mut bytes = Vec::with_capacity(sink::ample_len::<F>(&(start.bytes, end.bytes)));
         sink::append_reserved::<F>(&start.bytes, &mut bytes);
         let split = bytes.len();
         sink::append_reserved::<F>(&end.bytes, &mut bytes);
         if is_whole && end.is_past {
             // Comparing bytes that were only just stored would be slow.
-            let between = |len| Shape::Between { start: split, end_from: split, end_to: split + len };
-            return Self { shape: step_past(&mut bytes[split..]).map_or(Shape::From { start: split }, between), bytes };
+            let between = |len| BoundOffsets::Between { start: split, end_from: split, end_to: split + len };
+            return Self {
+                offsets: step_past(&mut bytes[split..]).map_or(BoundOffsets::From { start: split }, between),
+                bytes,
+            };
         }
-        Self { shape: Shape::settle(&mut bytes, split, [start.is_past, end.is_past]), bytes }
+        Self { offsets: BoundOffsets::settle(&mut bytes, split, [start.is_past, end.is_past]), bytes }
     }
 
     fn between_bytes(start: (&[u8], bool), end: (&[u8], bool)) -> Self {
-        Self::between::<Classic, _>(
+        Self::between::<Format1, _>(
             Some([start, end].map(|(prefix, is_past)| Edge { bytes: Literal(prefix), is_past })),
             false,
         )
@@ -171,22 +174,22 @@ impl KeyRange {
 /// Narrowing in place, for a scan, which does so at each seek.
 #[cfg(feature = "alloc")]
 impl KeyRange {
-    pub(crate) const EMPTY: Self = Self { bytes: Vec::new(), shape: Shape::Empty };
+    pub(crate) const EMPTY: Self = Self { bytes: Vec::new(), offsets: BoundOffsets::Empty };
 
     /// The range between two edges, whose bytes lie one after the other in `bytes`. `start` has the length of its own.
     #[inline]
     pub(crate) fn of_edges(mut bytes: Vec<u8>, start: Edge<usize>, end: Edge<()>) -> Self {
-        Self { shape: Shape::settle(&mut bytes, start.bytes, [start.is_past, end.is_past]), bytes }
+        Self { offsets: BoundOffsets::settle(&mut bytes, start.bytes, [start.is_past, end.is_past]), bytes }
     }
 
     /// Like `clone_from`, and keeps the buffer.
     pub(crate) fn assign(&mut self, other: &Self) {
         self.bytes.clone_from(&other.bytes);
-        self.shape = other.shape;
+        self.offsets = other.offsets;
     }
 
     pub(crate) fn clear(&mut self) {
-        self.shape = Shape::Empty;
+        self.offsets = BoundOffsets::Empty;
     }
 
     /// Leaves out the keys below `bound`, or all of them for `None`.
@@ -196,18 +199,18 @@ impl KeyRange {
             return;
         }
         let start = bound.len();
-        if let Shape::Between { end_from, end_to, .. } = self.shape {
+        if let BoundOffsets::Between { end_from, end_to, .. } = self.offsets {
             let new_from = end_from.max(start);
             if new_from > end_from {
                 self.bytes.resize(new_from + (end_to - end_from), 0);
                 self.bytes.copy_within(end_from..end_to, new_from);
             }
             self.bytes[..start].copy_from_slice(bound);
-            self.shape = Shape::Between { start, end_from: new_from, end_to: new_from + (end_to - end_from) };
+            self.offsets = BoundOffsets::Between { start, end_from: new_from, end_to: new_from + (end_to - end_from) };
         } else {
             self.bytes.clear();
             self.bytes.extend_from_slice(bound);
-            self.shape = Shape::From { start };
+            self.offsets = BoundOffsets::From { start };
         }
     }
 
@@ -220,7 +223,7 @@ impl KeyRange {
         let start = self.start().len();
         self.bytes.truncate(start);
         self.bytes.extend_from_slice(bound);
-        self.shape = Shape::Between { start, end_from: start, end_to: start + bound.len() };
+        self.offsets = BoundOffsets::Between { start, end_from: start, end_to: start + bound.len() };
     }
 
     /// Leaves out the keys that are not in `other`.
@@ -234,26 +237,26 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
     /// The least key that can be in the range.
     #[inline]
     pub fn start(&self) -> &[u8] {
-        match self.shape {
-            Shape::Empty => NOWHERE,
-            Shape::From { start } | Shape::Between { start, .. } => &self.bytes.as_ref()[..start],
+        match self.offsets {
+            BoundOffsets::Empty => NOWHERE,
+            BoundOffsets::From { start } | BoundOffsets::Between { start, .. } => &self.bytes.as_ref()[..start],
         }
     }
 
     /// The least key above the range, or `None` if there is none. In an empty range it equals the start.
     #[inline]
     pub fn end(&self) -> Option<&[u8]> {
-        match self.shape {
-            Shape::Empty => Some(NOWHERE),
-            Shape::From { .. } => None,
-            Shape::Between { end_from, end_to, .. } => Some(&self.bytes.as_ref()[end_from..end_to]),
+        match self.offsets {
+            BoundOffsets::Empty => Some(NOWHERE),
+            BoundOffsets::From { .. } => None,
+            BoundOffsets::Between { end_from, end_to, .. } => Some(&self.bytes.as_ref()[end_from..end_to]),
         }
     }
 
     /// Whether no byte string at all lies in the range.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        matches!(self.shape, Shape::Empty)
+        matches!(self.offsets, BoundOffsets::Empty)
     }
 
     /// Whether `key` lies in the range.

@@ -8,22 +8,22 @@ use crate::{
         Format, Frame, Reader, Style,
         address::Address,
         decimal,
-        frame::{Shell, read_list},
+        frame::{Envelope, read_list},
     },
     layout::{
         ImageShape, Integer, Scalar,
-        outline::{Member, Outline, Shape},
+        outline::{Member, Outline, Structure},
     },
     types::{jsonb, range::read_bounds},
 };
 
 /// How closely to look. Either way, tags and what shows a field's end are checked, and values are not.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Care {
+pub enum SkipMode {
     /// No more than it takes to find the end.
-    Ends,
+    FindEnd,
     /// Into nested records and lists too, for their literals, even where the format marks their end.
-    Literals,
+    CheckLiterals,
 }
 
 inlined!(
@@ -33,19 +33,19 @@ inlined!(
         nullable: bool,
         reader: &mut Reader<'_, F>,
         style: Style,
-        care: Care,
+        skip_mode: SkipMode,
     ) -> Result<(), Fault> {
         let style = style.nullable_if(nullable);
         if nullable && reader.null(style) {
             return Ok(());
         }
-        match outline.shape() {
-            Shape::Scalar(scalar) => skip_scalar(scalar, reader, style),
-            Shape::ByteArray(len) => reader.skip_scalar(len, &[], style),
+        match outline.structure() {
+            Structure::Scalar(scalar) => skip_scalar(scalar, reader, style),
+            Structure::ByteArray(len) => reader.skip_scalar(len, &[], style),
             _ => {
                 // On a copy, so that the reader need not live in memory for the cases above.
                 let mut ahead = *reader;
-                skip_composite(outline, &mut ahead, style, care).map(|()| reader.rest = ahead.rest)
+                skip_composite(outline, &mut ahead, style, skip_mode).map(|()| reader.rest = ahead.rest)
             }
         }
     }
@@ -55,10 +55,10 @@ inlined!(
         member: &Member<'a, O>,
         reader: &mut Reader<'_, F>,
         frame: Frame,
-        care: Care,
+        skip_mode: SkipMode,
     ) -> Result<(), Fault> {
         frame.read_literal(member.literal, reader)?;
-        skip_field(member.outline, member.nullable, reader, frame.field(member.order, member.fixed, member.raw), care)
+        skip_field(member.outline, member.options.nullable, reader, frame.style(member.options), skip_mode)
     }
 );
 
@@ -81,7 +81,7 @@ fn skip_scalar<F: Format>(scalar: Scalar, reader: &mut Reader<'_, F>, style: Sty
             Scalar::Decimal => decimal::read(&mut reader, style, |_, _| {}).map(drop),
             Scalar::Jsonb => jsonb::skip(&mut reader, style),
             Scalar::BitString => {
-                skip_field(const { &<(&[u8], u64) as Field>::LAYOUT }, false, &mut reader, style, Care::Ends)
+                skip_field(const { &<(&[u8], u64) as Field>::LAYOUT }, false, &mut reader, style, SkipMode::FindEnd)
             }
             _ => Address::skip(&mut reader, style),
         }?;
@@ -99,27 +99,34 @@ fn skip_composite<'a, O: Outline<'a>, F: Format>(
     outline: O,
     reader: &mut Reader<'_, F>,
     style: Style,
-    care: Care,
+    skip_mode: SkipMode,
 ) -> Result<(), Fault> {
-    match outline.shape() {
-        Shape::Scalar(_) | Shape::ByteArray(_) => skip_field(outline, false, reader, style, care),
-        Shape::Reversed(inner) => skip_composite(inner, reader, style.reversed(), care),
-        Shape::Recursive(inner) => reader.recursive(|reader| skip_composite(inner, reader, style, care)),
-        Shape::Delegated(delegate, number) => {
+    match outline.structure() {
+        Structure::Scalar(_) | Structure::ByteArray(_) => skip_field(outline, false, reader, style, skip_mode),
+        Structure::Reversed(inner) => skip_composite(inner, reader, style.reversed(), skip_mode),
+        Structure::Recursive(inner) => reader.recursive(|reader| skip_composite(inner, reader, style, skip_mode)),
+        Structure::Delegated(delegate, number) => {
             reader.tag(style)?;
             delegate.skip(number, reader.rest, style.mask()).and_then(|left| reader.skip(reader.remaining() - left))
         }
-        Shape::Record { literal } => skip_members(outline, Shell { literal, is_enum: false }, reader, style, care),
-        Shape::Enum { literal } => skip_members(outline, Shell { literal, is_enum: true }, reader, style, care),
-        shape if F::SIZES.escapes_nested && !matches!((&shape, care), (Shape::List { .. }, Care::Literals)) => {
+        Structure::Record { literal } => {
+            skip_members(outline, Envelope { literal, is_enum: false }, reader, style, skip_mode)
+        }
+        Structure::Enum { literal } => {
+            skip_members(outline, Envelope { literal, is_enum: true }, reader, style, skip_mode)
+        }
+        other
+            if F::SIZES.escapes_nested
+                && !matches!((&other, skip_mode), (Structure::List { .. }, SkipMode::CheckLiterals)) =>
+        {
             reader.skip_string(style)
         }
-        Shape::List { element, nullable, len } => skip_list(element, nullable, len, reader, style, care),
-        Shape::Collated { image, deterministic } => skip_collated(image, deterministic, reader, style),
+        Structure::List { element, nullable, len } => skip_list(element, nullable, len, reader, style, skip_mode),
+        Structure::Collated { image, deterministic } => skip_collated(image, deterministic, reader, style),
 
-        Shape::Array(element) => skip_array(element, reader, style),
-        Shape::Range(element) => skip_range(element, reader, style),
-        Shape::Multirange(element) => {
+        Structure::Array(element) => skip_array(element, reader, style),
+        Structure::Range(element) => skip_range(element, reader, style),
+        Structure::Multirange(element) => {
             read_list(None, reader, style, |reader, style| skip_range(element, reader, style))
         }
     }
@@ -127,21 +134,25 @@ fn skip_composite<'a, O: Outline<'a>, F: Format>(
 
 fn skip_members<'a, 'de, O: Outline<'a>, F: Format>(
     outline: O,
-    shell: Shell<'_>,
+    envelope: Envelope<'_>,
     reader: &mut Reader<'de, F>,
     style: Style,
-    care: Care,
+    skip_mode: SkipMode,
 ) -> Result<(), Fault> {
     let body = |reader: &mut Reader<'de, F>, frame| {
-        let variant = if shell.is_enum { read_variant(outline, reader, frame)? } else { 0 };
+        let variant = if envelope.is_enum { read_variant(outline, reader, frame)? } else { 0 };
         let mut index = 0;
         while let Some(member) = outline.member(variant, index) {
-            skip_member(&member, reader, frame, care)?;
+            skip_member(&member, reader, frame, skip_mode)?;
             index += 1;
         }
         Ok(())
     };
-    if care == Care::Literals { shell.read(reader, style, body) } else { shell.skip(reader, style, body) }
+    if skip_mode == SkipMode::CheckLiterals {
+        envelope.read(reader, style, body)
+    } else {
+        envelope.skip(reader, style, body)
+    }
 }
 
 pub(super) fn skip_collated<F: Format>(
@@ -150,7 +161,7 @@ pub(super) fn skip_collated<F: Format>(
     reader: &mut Reader<'_, F>,
     style: Style,
 ) -> Result<(), Fault> {
-    Shell::TUPLE.skip(reader, style, |reader, frame| {
+    Envelope::TUPLE.skip(reader, style, |reader, frame| {
         skip_image(image, reader, frame.mask())?;
         if deterministic { reader.skip_escaped(frame.mask()) } else { Ok(()) }
     })
@@ -162,15 +173,15 @@ fn skip_list<'a, O: Outline<'a>, F: Format>(
     len: Option<usize>,
     reader: &mut Reader<'_, F>,
     style: Style,
-    care: Care,
+    skip_mode: SkipMode,
 ) -> Result<(), Fault> {
     let Some(len) = len else {
-        return read_list(None, reader, style, |reader, style| skip_field(element, nullable, reader, style, care));
+        return read_list(None, reader, style, |reader, style| skip_field(element, nullable, reader, style, skip_mode));
     };
-    Shell::TUPLE.read(reader, style, |reader, frame| {
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
         for _ in 0..len {
             let before = reader.remaining();
-            skip_field(element, nullable, reader, frame.part(), care)?;
+            skip_field(element, nullable, reader, frame.part(), skip_mode)?;
             // If one element has no bytes then none has, and there may be any number of them.
             if reader.remaining() == before {
                 break;
@@ -181,8 +192,8 @@ fn skip_list<'a, O: Outline<'a>, F: Format>(
 }
 
 fn skip_array<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
-    Shell::TUPLE.read(reader, style, |reader, frame| {
-        skip_list(element, true, None, reader, frame.part(), Care::Ends)?;
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
+        skip_list(element, true, None, reader, frame.part(), SkipMode::FindEnd)?;
         let mut number = || crate::field::fixed::read::<i32, F, { Integer::I32.width }>(reader, frame.part());
         let (_count, dimensions) = (number()?, number()?);
         (0..dimensions).try_for_each(|_| number().and(number()).map(drop))
@@ -190,7 +201,8 @@ fn skip_array<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, 
 }
 
 fn skip_range<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
-    Shell::TUPLE.read(reader, style, |reader, frame| {
-        read_bounds(reader, frame, |reader, style| skip_field(element, false, reader, style, Care::Ends)).map(drop)
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
+        read_bounds(reader, frame, |reader, style| skip_field(element, false, reader, style, SkipMode::FindEnd))
+            .map(drop)
     })
 }

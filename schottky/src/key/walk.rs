@@ -3,7 +3,7 @@
 use super::{
     OrderedKey,
     derived::root,
-    skip::{Care, read_variant, skip_field, skip_member},
+    skip::{SkipMode, read_variant, skip_field, skip_member},
 };
 use crate::{
     Error, ErrorKind,
@@ -11,7 +11,7 @@ use crate::{
     format::{Format, Frame, Reader},
     layout::{
         FieldDescription,
-        outline::{Member, Outline, Shape},
+        outline::{Member, Outline, Structure},
     },
 };
 
@@ -39,13 +39,13 @@ impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
         /// A walk at the start of `key`, and the type's literal, which comes first.
         pub fn before(mut outline: O, key: &'k [u8]) -> (Self, &'a [u8]) {
             let mut reader = Reader::start(key);
-            if let Shape::Recursive(inner) = outline.shape() {
+            if let Structure::Recursive(inner) = outline.structure() {
                 // The key itself is one of the values that the limit counts.
                 (outline, reader) = (inner, reader.recursive(|inside| Ok(*inside)).unwrap_or(reader));
             }
-            let (literal, variant) = match outline.shape() {
-                Shape::Enum { literal } => (literal, None),
-                Shape::Record { literal } => (literal, Some(0)),
+            let (literal, variant) = match outline.structure() {
+                Structure::Enum { literal } => (literal, None),
+                Structure::Record { literal } => (literal, Some(0)),
                 _ => (&[][..], Some(0)),
             };
             (Self { key, reader, outline, variant, member: 0 }, literal)
@@ -71,11 +71,11 @@ impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
         }
 
         /// Steps over a field and its literal.
-        pub fn step(&mut self, care: Care) -> Result<(), Fault> {
+        pub fn step(&mut self, skip_mode: SkipMode) -> Result<(), Fault> {
             match self.peek().ok_or_else(|| self.reader.fault(ErrorKind::NoSuchField))? {
                 Next::Rank => self.variant = Some(read_variant(self.outline, &mut self.reader, Frame::KEY)?),
                 Next::Member(member) => {
-                    skip_member(&member, &mut self.reader, Frame::KEY, care)?;
+                    skip_member(&member, &mut self.reader, Frame::KEY, skip_mode)?;
                     self.member += 1;
                 }
             }
@@ -92,7 +92,7 @@ impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
 pub(crate) fn pass_fields<K: OrderedKey>(
     key: &[u8],
     count: usize,
-    care: Care,
+    skip_mode: SkipMode,
     mut note: impl FnMut(usize, usize, usize),
 ) -> Result<Reader<'_, K::__Format>, Fault> {
     let mut reader = Walk::<_, K::__Format>::start(root::<K>(), key)?.reader;
@@ -100,8 +100,8 @@ pub(crate) fn pass_fields<K: OrderedKey>(
         ($index:expr, $field:expr) => {
             let (field, start): (&FieldDescription, _) = ($field, key.len() - reader.remaining());
             Frame::KEY.read_literal(field.literal, &mut reader)?;
-            let style = Frame::KEY.field(field.order, field.fixed, field.raw);
-            skip_field(&field.element.layout, field.element.nullable, &mut reader, style, care)?;
+            let style = Frame::KEY.style(field.options);
+            skip_field(&field.layout, field.options.nullable, &mut reader, style, skip_mode)?;
             note($index, start + field.literal.len(), key.len() - reader.remaining());
         };
     }
@@ -126,7 +126,7 @@ pub(crate) fn pass_fields<K: OrderedKey>(
 pub fn prefix_len<'a, F: Format>(outline: impl Outline<'a>, key: &[u8], fields: usize) -> Result<usize, Error> {
     let walk = || {
         let mut walk = Walk::<_, F>::start(outline, key)?;
-        (0..fields).try_for_each(|_| walk.step(Care::Ends))?;
+        (0..fields).try_for_each(|_| walk.step(SkipMode::FindEnd))?;
         Ok(walk.offset())
     };
     walk().map_err(|fault: Fault| match fault.kind {
@@ -155,7 +155,7 @@ pub fn locate<'a, F: Format>(outline: impl Outline<'a>, key: &[u8], fault: Fault
             Some(Next::Member(member)) => member.name,
             None => break,
         };
-        if walk.step(Care::Ends).is_err() || walk.offset() > fault.offset(key) {
+        if walk.step(SkipMode::FindEnd).is_err() || walk.offset() > fault.offset(key) {
             return error.in_field(index, name);
         }
     }

@@ -36,7 +36,7 @@ impl Layout {
 /// Whether one of the fields holds a literal, or with `counts_own`, has one in front.
 pub(crate) const fn any_literal(mut fields: &[FieldDescription], counts_own: bool) -> bool {
     while let [field, rest @ ..] = fields {
-        if counts_own && !field.literal.is_empty() || field.element.layout.holds_literal() {
+        if counts_own && !field.literal.is_empty() || field.layout.holds_literal() {
             return true;
         }
         fields = rest;

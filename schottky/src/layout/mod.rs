@@ -5,14 +5,16 @@
 
 pub(crate) mod literals;
 pub(crate) mod nesting;
+mod options;
 mod order;
 pub(crate) mod outline;
 mod scalar;
 mod slot;
 
+pub use options::FieldOptions;
 pub use order::Order;
 pub use scalar::{Domain, Integer, Scalar};
-pub use slot::{Opening, Slot};
+pub use slot::{LeadingLiteral, Slot};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Layout {
@@ -85,11 +87,8 @@ pub struct FieldDescription {
     /// The names that stored schemas may have for it.
     pub former_names: &'static [&'static str],
     pub literal: &'static [u8],
-    pub order: Order,
-    /// As declared, whether or not the format heeds it.
-    pub fixed: bool,
-    pub raw: bool,
-    pub element: Element,
+    pub options: FieldOptions,
+    pub layout: Layout,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -162,7 +161,8 @@ impl FieldDescription {
     /// A field with no options.
     #[must_use]
     pub const fn new(name: &'static str, literal: &'static [u8], order: Order, element: Element) -> Self {
-        Self { name, former_names: &[], literal, order, fixed: false, raw: false, element }
+        let options = FieldOptions::new(order, element.nullable);
+        Self { name, former_names: &[], literal, options, layout: element.layout }
     }
 
     /// A part of a tuple.
@@ -179,8 +179,9 @@ impl FieldDescription {
 
     /// With `fixed`, if that applies to it.
     #[must_use]
-    pub const fn fixed_if_it_can_be(self) -> Self {
-        Self { fixed: !self.element.layout.integers().is_empty(), ..self }
+    pub const fn fixed_if_it_can_be(mut self) -> Self {
+        self.options.fixed = !self.layout.integers().is_empty();
+        self
     }
 
     /// With `fixed`.
@@ -188,19 +189,23 @@ impl FieldDescription {
     #[track_caller]
     pub const fn fixed(self) -> Self {
         let field = self.fixed_if_it_can_be();
-        assert!(field.fixed, "`fixed` is for an integer of 16 bits or more, a `char`, or a date or time; remove it");
+        assert!(
+            field.options.fixed,
+            "`fixed` is for an integer of 16 bits or more, a `char`, or a date or time; remove it"
+        );
         field
     }
 
     /// With `raw`.
     #[must_use]
     #[track_caller]
-    pub const fn raw(self) -> Self {
+    pub const fn raw(mut self) -> Self {
         assert!(
-            !self.element.nullable && self.element.layout.is_string(),
+            !self.options.nullable && self.layout.is_string(),
             "`raw` is for ascending text or bytes that is not nullable and not collated; remove it"
         );
-        Self { raw: true, ..self }
+        self.options.raw = true;
+        self
     }
 
     /// Records who made a token's bytes.
@@ -208,10 +213,10 @@ impl FieldDescription {
     #[track_caller]
     pub const fn made_by(mut self, producer: Option<&'static str>, version: Option<&'static str>) -> Self {
         assert!(
-            matches!(self.element.layout, Layout::Token { .. }),
+            matches!(self.layout, Layout::Token { .. }),
             "`producer` and `version` are for a `Token` field; remove them, or change the field's type"
         );
-        self.element.layout = Layout::Token { producer, version };
+        self.layout = Layout::Token { producer, version };
         self
     }
 }

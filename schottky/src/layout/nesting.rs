@@ -27,7 +27,7 @@ impl Nesting {
 
     const fn with(mut self, mut fields: &[FieldDescription]) -> Self {
         while let [field, rest @ ..] = fields {
-            let other = field.element.layout.nesting();
+            let other = field.layout.nesting();
             self.escaped = if other.escaped > self.escaped { other.escaped } else { self.escaped };
             self.types = if other.types > self.types { other.types } else { self.types };
             self.holds_recursion |= other.holds_recursion;

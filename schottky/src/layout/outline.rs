@@ -1,12 +1,12 @@
 //! A description seen one level at a time, so that the same code steps over keys by a constant and by a schema that was
 //! read at run time.
 
-use super::{ImageShape, Layout, Order, Scalar};
+use super::{FieldOptions, ImageShape, Layout, Scalar};
 use crate::error::Fault;
 
 /// A type, in a description that lives for `'a`.
 pub trait Outline<'a>: Copy {
-    fn shape(self) -> Shape<'a, Self>;
+    fn structure(self) -> Structure<'a, Self>;
 
     /// A field of a record, or of the variant that an enum has at the position `variant`.
     fn member(self, variant: usize, index: usize) -> Option<Member<'a, Self>>;
@@ -18,7 +18,7 @@ pub trait Outline<'a>: Copy {
     fn variant_of(self, rank: u32) -> Option<usize>;
 }
 
-pub enum Shape<'a, O> {
+pub enum Structure<'a, O> {
     /// Tokens are bytes.
     Scalar(Scalar),
     ByteArray(usize),
@@ -62,34 +62,31 @@ pub struct Member<'a, O> {
     /// For errors, which hold only constant names.
     pub name: Option<&'static &'static str>,
     pub literal: &'a [u8],
-    pub order: Order,
-    pub nullable: bool,
-    pub fixed: bool,
-    pub raw: bool,
+    pub options: FieldOptions,
     pub outline: O,
 }
 
 impl Outline<'static> for &'static Layout {
     inlined!(
-        fn shape(self) -> Shape<'static, Self> {
+        fn structure(self) -> Structure<'static, Self> {
             match *self {
-                Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => Shape::Scalar(scalar),
-                Layout::ByteArray(len) => Shape::ByteArray(len),
-                Layout::Token { .. } => Shape::Scalar(Scalar::Bytes),
-                Layout::Collated { image, deterministic, .. } => Shape::Collated { image, deterministic },
+                Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) => Structure::Scalar(scalar),
+                Layout::ByteArray(len) => Structure::ByteArray(len),
+                Layout::Token { .. } => Structure::Scalar(Scalar::Bytes),
+                Layout::Collated { image, deterministic, .. } => Structure::Collated { image, deterministic },
                 Layout::List { element, len } => {
-                    Shape::List { element: &element.layout, nullable: element.nullable, len }
+                    Structure::List { element: &element.layout, nullable: element.nullable, len }
                 }
                 Layout::Set(element) | Layout::Map(element) => {
-                    Shape::List { element: &element.layout, nullable: element.nullable, len: None }
+                    Structure::List { element: &element.layout, nullable: element.nullable, len: None }
                 }
-                Layout::Array(element) => Shape::Array(element),
-                Layout::Range(element) => Shape::Range(element),
-                Layout::Multirange(element) => Shape::Multirange(element),
-                Layout::Record { literal, .. } => Shape::Record { literal },
-                Layout::Enum { literal, .. } => Shape::Enum { literal },
-                Layout::Reversed(inner) => Shape::Reversed(inner),
-                Layout::Recursive(recursion) => Shape::Recursive((recursion.layout)()),
+                Layout::Array(element) => Structure::Array(element),
+                Layout::Range(element) => Structure::Range(element),
+                Layout::Multirange(element) => Structure::Multirange(element),
+                Layout::Record { literal, .. } => Structure::Record { literal },
+                Layout::Enum { literal, .. } => Structure::Enum { literal },
+                Layout::Reversed(inner) => Structure::Reversed(inner),
+                Layout::Recursive(recursion) => Structure::Recursive((recursion.layout)()),
             }
         }
 
@@ -98,11 +95,8 @@ impl Outline<'static> for &'static Layout {
             Some(Member {
                 name: Some(&field.name),
                 literal: field.literal,
-                order: field.order,
-                nullable: field.element.nullable,
-                fixed: field.fixed,
-                raw: field.raw,
-                outline: &field.element.layout,
+                options: field.options,
+                outline: &field.layout,
             })
         }
     );

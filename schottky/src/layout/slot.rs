@@ -10,30 +10,30 @@ pub struct Slot {
     pub column: usize,
     /// The rank of the variant that it is a field of.
     pub rank: Option<u32>,
-    pub next: Opening,
+    pub next: LeadingLiteral,
 }
 
 /// What is constant at the start of a list of fields, and so can tell a key from its siblings.
 #[derive(Clone, Copy, Debug)]
-pub struct Opening {
+pub struct LeadingLiteral {
     /// The first field's literal.
     pub literal: &'static [u8],
     /// That field, if it is a nested key that may start with a literal too.
     pub nested: Option<&'static FieldDescription>,
 }
 
-impl Opening {
+impl LeadingLiteral {
     pub const NONE: Self = Self { literal: &[], nested: None };
 
     #[must_use]
     pub const fn of(fields: &'static [FieldDescription]) -> Self {
         let [first, ..] = fields else { return Self::NONE };
-        let layout = first.element.layout.unreversed();
+        let layout = first.layout.unreversed();
         let inner = Self::of(layout.fields());
         // A constant cannot look into a recursive type.
         let has_literal = matches!(layout, Layout::Recursive(_))
             || !(layout.literal().is_empty() && inner.literal.is_empty() && inner.nested.is_none());
-        Self { literal: first.literal, nested: if has_literal && !first.element.nullable { Some(first) } else { None } }
+        Self { literal: first.literal, nested: if has_literal && !first.options.nullable { Some(first) } else { None } }
     }
 }
 
@@ -48,7 +48,7 @@ impl Layout {
             number -= fields.len();
             (fields, variants, rank) = (variant.fields, rest, Some(variant.rank));
         }
-        let next = Opening::of(fields.split_at(number + 1).1);
+        let next = LeadingLiteral::of(fields.split_at(number + 1).1);
         Slot { field: &fields[number], column: number + rank.is_some() as usize, rank, next }
     }
 }

@@ -90,7 +90,7 @@ impl<K: OrderedKey, T, C, const POSITION: usize, const VARIANT: usize> Column<K,
     }
 
     fn descends(self) -> bool {
-        Self::SLOT.field.order.is_descending()
+        Self::SLOT.field.options.order.is_descending()
     }
 }
 

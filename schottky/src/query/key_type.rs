@@ -1,13 +1,13 @@
 //! Splitting any bytes into the columns of a key, as far as they go.
 
-use super::siblings::{care_of, columns_before_siblings};
+use super::siblings::{columns_before_siblings, skip_mode_of};
 use crate::{
     Error, ErrorKind, KeyFormat, OrderedKey,
     error::Fault,
     format::Format,
     key::{
         derived::{format_of, root},
-        skip::Care,
+        skip::SkipMode,
         walk::{Next, Walk, locate, pass_fields},
     },
     layout::{Layout, outline::Outline},
@@ -70,7 +70,7 @@ impl Split<'_> {
 
 /// Finds the columns of `key`, and notes as many of them as `cuts` holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn split<'s, F: Format>(outline: impl Outline<'s>, care: Care, key: &[u8], cuts: &mut [Cut]) -> Split<'s> {
+pub fn split<'s, F: Format>(outline: impl Outline<'s>, skip_mode: SkipMode, key: &[u8], cuts: &mut [Cut]) -> Split<'s> {
     let Ok(mut walk) = Walk::<_, F>::start(outline, key) else {
         return Split { literal_end: 0, closed: 0, stop: Stop::Lacks(0, Walk::<_, F>::before(outline, key).1) };
     };
@@ -80,7 +80,7 @@ pub fn split<'s, F: Format>(outline: impl Outline<'s>, care: Care, key: &[u8], c
         if !literal.is_empty() && !walk.reader.rest.starts_with(literal) {
             return Split { literal_end, closed, stop: Stop::Lacks(offset, literal) };
         }
-        let stepped = walk.step(care);
+        let stepped = walk.step(skip_mode);
         if let Some(cut) = cuts.get_mut(closed) {
             *cut = Cut { start: offset + literal.len(), end: walk.offset() };
         }
@@ -98,12 +98,12 @@ pub fn split<'s, F: Format>(outline: impl Outline<'s>, care: Care, key: &[u8], c
 
 /// [`split`] for a sound key of a derived type, and how many columns that has. It gives `None` for any other bytes.
 fn split_sound<K: OrderedKey>(key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
-    let care = care_of::<K>();
+    let skip_mode = skip_mode_of::<K>();
     if const { matches!(K::DESCRIPTION, Layout::Enum { .. }) } {
-        return split::<K::__Format>(root::<K>(), care, key, cuts).sound();
+        return split::<K::__Format>(root::<K>(), skip_mode, key, cuts).sound();
     }
     let count = const { K::DESCRIPTION.fields().len() };
-    let after = pass_fields::<K>(key, count, care, |column, start, end| {
+    let after = pass_fields::<K>(key, count, skip_mode, |column, start, end| {
         if let Some(cut) = cuts.get_mut(column) {
             *cut = Cut { start, end };
         }
@@ -152,7 +152,7 @@ impl Derived {
             &Self {
                 description: &K::DESCRIPTION,
                 format: format_of::<K>(),
-                split: |key, cuts| split::<K::__Format>(root::<K>(), care_of::<K>(), key, cuts),
+                split: |key, cuts| split::<K::__Format>(root::<K>(), skip_mode_of::<K>(), key, cuts),
                 split_sound: split_sound::<K>,
                 locate: |key, fault| locate::<K::__Format>(root::<K>(), key, fault),
             }

@@ -87,7 +87,7 @@ pub(crate) mod private {
     pub use super::{
         key_type::{Cut, KeyType, KeyTypeRef, Split, split},
         selected::Selected,
-        siblings::{care_for, columns_before_siblings},
+        siblings::{columns_before_siblings, skip_mode_for},
         store::Look,
         target::{ColumnSpec, Target, all},
     };

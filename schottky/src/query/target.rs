@@ -37,8 +37,17 @@ pub struct ColumnSpec<'a> {
 
 impl ColumnSpec<'static> {
     pub(super) fn of_slot(key: &Layout, format: KeyFormat, &Slot { field, column, rank, .. }: &Slot) -> Self {
-        let (literal, nullable) = (key.literal(), field.element.nullable);
-        Self { format, literal, rank, column, order: field.order, nullable, fixed: field.fixed, raw: field.raw }
+        let (literal, nullable) = (key.literal(), field.options.nullable);
+        Self {
+            format,
+            literal,
+            rank,
+            column,
+            order: field.options.order,
+            nullable,
+            fixed: field.options.fixed,
+            raw: field.options.raw,
+        }
     }
 }
 

@@ -4,9 +4,9 @@ use super::{condition::Condition, siblings::is_one_key};
 use crate::{
     OrderedKey,
     field::edge::Edge,
-    format::{Content, Format, Frame, Sink, Style, frame::Shell},
-    key::derived::{root, shell},
-    layout::{Layout, Opening, Slot},
+    format::{Content, Format, Frame, Sink, Style, frame::Envelope},
+    key::derived::{envelope, root},
+    layout::{Layout, LeadingLiteral, Slot},
 };
 
 /// Conditions on the leading fields, of which all but the last are whole. The type's own literal is not among them.
@@ -33,7 +33,7 @@ pub trait Chain: Copy {
     fn write<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame);
 
     /// What must follow, if the last field is whole.
-    fn next(&self) -> Opening;
+    fn next(&self) -> LeadingLiteral;
 
     /// Hands over each condition, in order.
     fn visit(&self, visitor: &mut impl Visitor);
@@ -42,26 +42,26 @@ pub trait Chain: Copy {
     #[inline(always)]
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame) {
         self.write(is_last, sink, frame);
-        write_opening(self.next(), sink, frame);
+        write_leading_literal(self.next(), sink, frame);
     }
 }
 
 #[inline(always)]
-fn write_opening<S: Sink>(opening: Opening, sink: &mut S, frame: Frame) {
+fn write_leading_literal<S: Sink>(leading: LeadingLiteral, sink: &mut S, frame: Frame) {
     fn nested<S: Sink>(layout: &'static Layout, sink: &mut S, style: Style) {
         match layout {
             Layout::Reversed(inner) => nested(inner, sink, style.reversed()),
             Layout::Recursive(recursion) => sink.recursive(|sink| nested((recursion.layout)(), sink, style)),
-            _ => Shell { literal: layout.literal(), is_enum: matches!(layout, Layout::Enum { .. }) }.write(
+            _ => Envelope { literal: layout.literal(), is_enum: matches!(layout, Layout::Enum { .. }) }.write(
                 sink,
                 style.left_open(),
-                |sink, frame| write_opening(Opening::of(layout.fields()), sink, frame),
+                |sink, frame| write_leading_literal(LeadingLiteral::of(layout.fields()), sink, frame),
             ),
         }
     }
-    frame.write_literal(opening.literal, sink);
-    if let Some(field) = opening.nested {
-        nested(&field.element.layout, sink, frame.field(field.order, false, false));
+    frame.write_literal(leading.literal, sink);
+    if let Some(field) = leading.nested {
+        nested(&field.layout, sink, frame.field(field.options.order, false, false));
     }
 }
 
@@ -77,7 +77,7 @@ pub trait Visitor {
 /// No field yet.
 #[derive(Clone, Copy)]
 pub struct Start {
-    pub(super) next: Opening,
+    pub(super) next: LeadingLiteral,
 }
 
 impl Chain for Start {
@@ -85,7 +85,7 @@ impl Chain for Start {
     fn write<S: Sink>(&self, _: bool, _: &mut S, _: Frame) {}
 
     #[inline(always)]
-    fn next(&self) -> Opening {
+    fn next(&self) -> LeadingLiteral {
         self.next
     }
 
@@ -96,7 +96,7 @@ impl Chain for Start {
 #[derive(Clone, Copy)]
 pub struct Rank<const N: usize> {
     pub(super) rank: u32,
-    pub(super) next: Opening,
+    pub(super) next: LeadingLiteral,
 }
 
 impl<const N: usize> Chain for Rank<N> {
@@ -108,7 +108,7 @@ impl<const N: usize> Chain for Rank<N> {
     }
 
     #[inline(always)]
-    fn next(&self) -> Opening {
+    fn next(&self) -> LeadingLiteral {
         self.next
     }
 
@@ -128,7 +128,7 @@ pub struct Link<P, C> {
 /// The style of a field, with the tag that it has if it is nullable.
 #[inline(always)]
 pub(crate) fn style_of(slot: &Slot, frame: Frame) -> Style {
-    frame.field(slot.field.order, slot.field.fixed, slot.field.raw).nullable_if(slot.field.element.nullable)
+    frame.style(slot.field.options)
 }
 
 impl<P: Chain, C: Condition> Chain for Link<P, C> {
@@ -139,7 +139,7 @@ impl<P: Chain, C: Condition> Chain for Link<P, C> {
 
     #[inline(always)]
     fn side(&self, is_last: bool, heeds_raw: bool) -> Option<Edge> {
-        self.condition.side(is_last, heeds_raw && self.slot.field.raw)
+        self.condition.side(is_last, heeds_raw && self.slot.field.options.raw)
     }
 
     #[inline(always)]
@@ -150,8 +150,8 @@ impl<P: Chain, C: Condition> Chain for Link<P, C> {
     }
 
     #[inline(always)]
-    fn next(&self) -> Opening {
-        if C::IS_WHOLE { self.slot.next } else { Opening::NONE }
+    fn next(&self) -> LeadingLiteral {
+        if C::IS_WHOLE { self.slot.next } else { LeadingLiteral::NONE }
     }
 
     fn visit(&self, visitor: &mut impl Visitor) {
@@ -171,7 +171,7 @@ impl<P: Copy> Bare<P> {
     #[inline(always)]
     pub fn of<K: OrderedKey>(chain: &P) -> Self {
         const { root::<K>() };
-        Self { literal: shell::<K>().literal, chain: *chain }
+        Self { literal: envelope::<K>().literal, chain: *chain }
     }
 }
 

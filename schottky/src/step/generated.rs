@@ -10,8 +10,8 @@ use crate::{
     Field, OrderedKey,
     field::edge::Edge,
     format::{Sink, Style},
-    key::derived::shell,
-    layout::Opening,
+    key::derived::envelope,
+    layout::LeadingLiteral,
 };
 use core::{marker::PhantomData, ops::RangeBounds};
 
@@ -27,14 +27,14 @@ pub type AfterEquivalent<'x, K, P, T, C> = Span<K, Link<P, Equivalent<LentText<'
 #[inline(always)]
 fn link<K: OrderedKey, P, C, const N: usize>(prefix: Prefix<K, P>, condition: impl FnOnce(bool) -> C) -> Link<P, C> {
     let slot = const { &K::DESCRIPTION.slot(N) };
-    Link { before: prefix.chain, slot, condition: condition(slot.field.order.is_descending()) }
+    Link { before: prefix.chain, slot, condition: condition(slot.field.options.order.is_descending()) }
 }
 
 /// The first step.
 #[must_use]
 #[inline(always)]
 pub fn whole_table<K: OrderedKey>() -> Prefix<K, Start> {
-    Prefix { chain: Start { next: const { Opening::of(K::DESCRIPTION.fields()) } }, key: PhantomData }
+    Prefix { chain: Start { next: const { LeadingLiteral::of(K::DESCRIPTION.fields()) } }, key: PhantomData }
 }
 
 /// The variant at position `N` of an enum.
@@ -43,7 +43,7 @@ pub fn whole_table<K: OrderedKey>() -> Prefix<K, Start> {
 pub fn variant<K: OrderedKey, const N: usize>() -> Prefix<K, Rank<N>> {
     let chain = const {
         let variant = &K::DESCRIPTION.variants()[N];
-        Rank { rank: variant.rank, next: Opening::of(variant.fields) }
+        Rank { rank: variant.rank, next: LeadingLiteral::of(variant.fields) }
     };
     Prefix { chain, key: PhantomData }
 }
@@ -102,5 +102,5 @@ pub fn step_side(step: impl Step, is_last: bool) -> Option<Edge> {
 /// [`Stem::write_stem`](crate::field::stem::Stem::write_stem) for a nested key.
 #[inline(always)]
 pub fn write_step<A: Step, S: Sink>(step: A, is_last: bool, sink: &mut S, style: Style) {
-    shell::<A::Key>().write(sink, style.left_open(), |sink, frame| step.__chain().write_edge(is_last, sink, frame));
+    envelope::<A::Key>().write(sink, style.left_open(), |sink, frame| step.__chain().write_edge(is_last, sink, frame));
 }

@@ -22,19 +22,19 @@ pub(super) const fn leaves_literal_open<P: Chain>(key: &Layout) -> bool {
     let Some(fields) = fields_of::<P>(key) else { return key.any_field(true) };
     match fields.split_at(P::FIELDS) {
         ([.., last], later) if !P::IS_WHOLE => {
-            any_literal(later, true) || !P::FIXES_LITERALS && last.element.layout.holds_literal()
+            any_literal(later, true) || !P::FIXES_LITERALS && last.layout.holds_literal()
         }
-        (_, later) => any_after_opening(later),
+        (_, later) => any_after_leading_literal(later),
     }
 }
 
-/// Whether the fields have a literal beyond their `Opening`, which a range of the fields before them ends with.
-const fn any_after_opening(fields: &[FieldDescription]) -> bool {
+/// Whether the fields have a literal beyond their `LeadingLiteral`, which a range of the fields before them ends with.
+const fn any_after_leading_literal(fields: &[FieldDescription]) -> bool {
     let [first, later @ ..] = fields else { return false };
     any_literal(later, true)
-        || match first.element.layout.unreversed() {
-            nested @ (Layout::Record { .. } | Layout::Enum { .. }) if !first.element.nullable => {
-                any_after_opening(nested.fields()) || !nested.variants().is_empty() && nested.any_field(true)
+        || match first.layout.unreversed() {
+            nested @ (Layout::Record { .. } | Layout::Enum { .. }) if !first.options.nullable => {
+                any_after_leading_literal(nested.fields()) || !nested.variants().is_empty() && nested.any_field(true)
             }
             other => other.holds_literal(),
         }

@@ -9,7 +9,7 @@ use crate::{
     field::{compare::compare, prelude::*, presence::NotNull, read::Owned},
     format::{
         Frame,
-        frame::{Shell, has_element, write_list},
+        frame::{Envelope, has_element, write_list},
     },
 };
 use alloc::vec::Vec;
@@ -19,13 +19,13 @@ pub(super) const MAX_DIMENSIONS: usize = 6;
 pub(super) const TOO_MANY_DIMENSIONS: Flaw = Flaw::domain("an array has at most 6 dimensions");
 
 #[derive(Clone, Copy, Default)]
-struct Shape {
+struct Extents {
     dimensions: usize,
     lengths: [i32; MAX_DIMENSIONS],
     lower_bounds: [i32; MAX_DIMENSIONS],
 }
 
-impl Shape {
+impl Extents {
     fn new(count: usize, lengths: &[i32], lower_bounds: &[i32]) -> Result<Self, Flaw> {
         let dimensions = lengths.len();
         let require = |holds: bool, rule| if holds { Ok(()) } else { Err(Flaw::domain(rule)) };
@@ -42,13 +42,13 @@ impl Shape {
             .fold(u64::from(dimensions > 0), |product, &length| product.saturating_mul(length.unsigned_abs().into()));
         require(product == count as u64, "the number of elements must be the product of the lengths")?;
         require(i32::try_from(count).is_ok(), "an array has at most 2147483647 elements")?;
-        let mut shape = Self::default();
+        let mut extents = Self::default();
         if count > 0 {
-            shape.dimensions = dimensions;
-            shape.lengths[..dimensions].copy_from_slice(lengths);
-            shape.lower_bounds[..dimensions].copy_from_slice(lower_bounds);
+            extents.dimensions = dimensions;
+            extents.lengths[..dimensions].copy_from_slice(lengths);
+            extents.lower_bounds[..dimensions].copy_from_slice(lower_bounds);
         }
-        Ok(shape)
+        Ok(extents)
     }
 }
 
@@ -67,7 +67,7 @@ impl Shape {
 #[derive(Clone)]
 pub struct Array<T> {
     elements: Vec<Option<T>>,
-    shape: Shape,
+    extents: Extents,
 }
 
 impl<T> Array<T> {
@@ -99,28 +99,28 @@ impl<T> Array<T> {
     /// The length of each dimension.
     #[must_use]
     pub fn lengths(&self) -> &[i32] {
-        &self.shape.lengths[..self.shape.dimensions]
+        &self.extents.lengths[..self.extents.dimensions]
     }
 
     /// The first index of each dimension.
     #[must_use]
     pub fn lower_bounds(&self) -> &[i32] {
-        &self.shape.lower_bounds[..self.shape.dimensions]
+        &self.extents.lower_bounds[..self.extents.dimensions]
     }
 }
 
 pub(super) fn make_array<T>(elements: Vec<Option<T>>, lengths: &[i32], lower_bounds: &[i32]) -> Result<Array<T>, Flaw> {
-    Ok(Array { shape: Shape::new(elements.len(), lengths, lower_bounds)?, elements })
+    Ok(Array { extents: Extents::new(elements.len(), lengths, lower_bounds)?, elements })
 }
 
 /// Writes an array field; `write` writes an element that is not NULL, in the style that it is given.
 pub fn write_array<S: Sink, T>(array: &Array<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
-    Shell::TUPLE.write(sink, style, |sink, frame| {
+    Envelope::TUPLE.write(sink, style, |sink, frame| {
         write_list(&array.elements, false, sink, frame.part(), |element, sink, style| match element {
             Some(value) => write(value, sink, style),
             None => sink.null(style),
         });
-        let counts = [array.elements.len() as i32, array.shape.dimensions as i32];
+        let counts = [array.elements.len() as i32, array.extents.dimensions as i32];
         for number in counts.iter().chain(array.lengths()).chain(array.lower_bounds()) {
             number.write_plain(sink, frame.part());
         }
@@ -130,8 +130,8 @@ pub fn write_array<S: Sink, T>(array: &Array<T>, sink: &mut S, style: Style, wri
 /// Reads an array field up to its elements, which are those of a list in the frame that this gives.
 #[inline]
 pub fn enter_array<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Result<Frame, Fault> {
-    let outer = Shell::TUPLE.enter(reader, style)?;
-    Shell::TUPLE.enter(reader, outer.part())
+    let outer = Envelope::TUPLE.enter(reader, style)?;
+    Envelope::TUPLE.enter(reader, outer.part())
 }
 
 /// Reads what follows the elements of an array field.
@@ -140,7 +140,7 @@ pub fn leave_array<F: Format, T>(
     reader: &mut Reader<'_, F>,
     frame: Frame,
 ) -> Result<Array<T>, Fault> {
-    Shell::TUPLE.leave(reader)?;
+    Envelope::TUPLE.leave(reader)?;
     let start = *reader;
     let mut number = || <i32 as ReadField<_>>::read_field(reader, &mut Owned, frame.part());
     let (count, dimensions) = (number()?, number()?);
@@ -152,9 +152,9 @@ pub fn leave_array<F: Format, T>(
     }
     let array = make_array(elements, &numbers[..dimensions], &numbers[dimensions..2 * dimensions])
         .ok()
-        .filter(|array| usize::try_from(count) == Ok(array.elements.len()) && array.shape.dimensions == dimensions)
+        .filter(|array| usize::try_from(count) == Ok(array.elements.len()) && array.extents.dimensions == dimensions)
         .ok_or_else(|| start.fault(ErrorKind::NotCanonical))?;
-    Shell::TUPLE.leave(reader).map(|()| array)
+    Envelope::TUPLE.leave(reader).map(|()| array)
 }
 
 impl<T: Field<Presence: NotNull>> Field for Array<T> {
@@ -182,8 +182,8 @@ ordered_by!([T: Field<Presence: NotNull>] Array<T>, |a, b| {
         (Some(a), Some(b)) => compare(a, b),
         (a, b) => a.is_none().cmp(&b.is_none()),
     });
-    let shape = |array: &Self| (array.elements.len(), array.shape.dimensions, array.shape.lengths, array.shape.lower_bounds);
-    orders.find(|order| order.is_ne()).unwrap_or_else(|| shape(a).cmp(&shape(b)))
+    let extents = |array: &Self| (array.elements.len(), array.extents.dimensions, array.extents.lengths, array.extents.lower_bounds);
+    orders.find(|order| order.is_ne()).unwrap_or_else(|| extents(a).cmp(&extents(b)))
 });
 
 impl<T: fmt::Debug> fmt::Debug for Array<T> {

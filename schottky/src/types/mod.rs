@@ -29,13 +29,13 @@ mod identifier;
 mod interval;
 pub(crate) mod jsonb;
 #[cfg(feature = "alloc")]
-mod leaf;
-#[cfg(feature = "alloc")]
 mod multirange;
 mod network;
 pub(crate) mod private;
 pub(crate) mod range;
 mod range_element;
+#[cfg(feature = "alloc")]
+mod scalar_type;
 mod socket;
 mod stored_as;
 mod text;

@@ -1,8 +1,8 @@
 //! What `schottky-schema` needs to code values whose type it learns at run time.
 //!
-//! **Leaves.** Each `Scalar` has one type that holds all of its values and implements [`Leaf`]: write it with
+//! **Scalars.** Each `Scalar` has one type that holds all of its values and implements [`ScalarType`]: write it with
 //! `write_field`, read it with `read_field`, and convert with [`ParseText`] and [`PrintText`]. For a
-//! `Layout::Narrowed`, also ask [`Leaf::is_in`] after parsing and after reading.
+//! `Layout::Narrowed`, also ask [`ScalarType::is_in`] after parsing and after reading.
 //!
 //! | Scalar | Type |
 //! |---|---|
@@ -14,7 +14,7 @@
 //!
 //! **Containers.** `Array<T>`, `Range<T>` and `Multirange<T>` hold any `T`, such as an enum of all values. The
 //! `write_`, `read_`, `parse_` and `print_` functions here take a closure for the element, and a [`Subtype`] says how
-//! bounds compare; build it on [`Leaf::compare`] and [`Leaf::successor`]. The closure of a `parse_` function gets an
+//! bounds compare; build it on [`ScalarType::compare`] and [`ScalarType::successor`]. The closure of a `parse_` function gets an
 //! element's text with its quoting undone, and should call [`ParseText::parse_item`]. A list has the text of an array
 //! of one dimension: [`parse_list`] and [`print_list`]. Records have [`parse_record`] and [`print_record`].
 //!
@@ -23,8 +23,8 @@
 #[cfg(feature = "alloc")]
 pub use super::{
     array::{enter_array, leave_array, write_array},
-    leaf::{Leaf, digit_places},
     multirange::{make_multirange, read_multirange, write_multirange},
+    scalar_type::{ScalarType, digit_places},
     text::{
         array::{parse_array, parse_list, print_array, print_list},
         range::{parse_multirange, print_multirange},

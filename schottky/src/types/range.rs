@@ -9,7 +9,7 @@ use super::{
 use crate::{
     ErrorKind,
     field::{fixed, prelude::*},
-    format::{Frame, frame::Shell},
+    format::{Frame, frame::Envelope},
 };
 use core::{
     cmp::Ordering,
@@ -102,10 +102,10 @@ impl End {
 
     fn write<S: Sink, T>(self, bound: &Bound<T>, sink: &mut S, style: Style, write: &impl Fn(&T, &mut S, Style)) {
         let (side, place) = self.parts(bound);
-        Shell::TUPLE.write(sink, style, |sink, frame| {
+        Envelope::TUPLE.write(sink, style, |sink, frame| {
             side.write_plain(sink, frame.part());
             if let Some((value, after)) = place {
-                Shell::TUPLE.write(sink, frame.part(), |sink, frame| write(value, sink, frame.part()));
+                Envelope::TUPLE.write(sink, frame.part(), |sink, frame| write(value, sink, frame.part()));
                 after.write_plain(sink, frame.part());
             }
         });
@@ -117,11 +117,11 @@ impl End {
         style: Style,
         read: &mut impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
     ) -> Result<Bound<T>, Fault> {
-        Shell::TUPLE.read(reader, style, |reader, frame| {
+        Envelope::TUPLE.read(reader, style, |reader, frame| {
             if read_flag(reader, frame)? == (self == Self::Upper) {
                 return Ok(Unbounded);
             }
-            let value = Shell::TUPLE.read(reader, frame.part(), |reader, frame| read(reader, frame.part()))?;
+            let value = Envelope::TUPLE.read(reader, frame.part(), |reader, frame| read(reader, frame.part()))?;
             Ok(self.bound(value, read_flag(reader, frame)?))
         })
     }
@@ -185,7 +185,7 @@ pub fn make_range<T>(lower: Bound<T>, upper: Bound<T>, subtype: &Subtype<'_, T>)
 
 /// Writes a range field; `write` writes a bound's value, in the style that it is given.
 pub fn write_range<S: Sink, T>(range: &Range<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
-    Shell::TUPLE.write(sink, style, |sink, frame| {
+    Envelope::TUPLE.write(sink, style, |sink, frame| {
         (!range.is_empty()).write_plain(sink, frame.part());
         if let Some((lower, upper)) = &range.0 {
             End::Lower.write(lower, sink, frame.part(), &write);
@@ -202,7 +202,7 @@ pub fn read_range<'de, F: Format, T>(
     read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
 ) -> Result<Range<T>, Fault> {
     let start = *reader;
-    Shell::TUPLE.read(reader, style, |reader, frame| {
+    Envelope::TUPLE.read(reader, style, |reader, frame| {
         let range = read_bounds(reader, frame, read)?;
         let stays = |end: End, bound| matches!(end.moved(bound, subtype), Successor::Continuous);
         let is_canonical = range.0.as_ref().is_none_or(|(lower, upper)| {

@@ -2,7 +2,7 @@
 
 use crate::{
     field::{prelude::*, sorted::ord_field},
-    format::{Frame, frame::Shell},
+    format::{Frame, frame::Envelope},
     layout::{FieldDescription, Variant},
 };
 use core::net::{Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
@@ -26,13 +26,13 @@ macro_rules! socket_record {
             operand!(by value);
 
             fn write_field<S: Sink>(&self, sink: &mut S, style: Style) {
-                Shell::TUPLE.write(sink, style, |sink, frame| $write(self, sink, frame));
+                Envelope::TUPLE.write(sink, style, |sink, frame| $write(self, sink, frame));
             }
         }
 
         impl<'de, M> ReadField<'de, M> for $type {
             fn read_field<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, style: Style) -> Result<Self, Fault> {
-                Shell::TUPLE.read(reader, style, |reader, frame| $read(reader, mode, frame))
+                Envelope::TUPLE.read(reader, style, |reader, frame| $read(reader, mode, frame))
             }
         }
     };
@@ -43,7 +43,7 @@ socket_record!(SocketAddrV6, write_v6, read_v6, ip: Ipv6Addr, port: u16, flowinf
 
 const V4: u32 = 0;
 const V6: u32 = 1;
-const FAMILY: Shell<'_> = Shell { literal: &[], is_enum: true };
+const FAMILY: Envelope<'_> = Envelope { literal: &[], is_enum: true };
 
 impl Field for SocketAddr {
     const LAYOUT: Layout = Layout::Enum {

@@ -102,7 +102,7 @@ impl<'c, 'k> KeyReader<'c, 'k> {
             return Err(Error::value("only a key that is an enum has a variant, and only at its start"));
         }
         let read = in_format!(program.format, F => {
-            ty.shell().read_key(&mut Reader::<F>::start(self.key), |reader, frame| Ok((frame.read_rank(reader)?.0, reader.remaining())))
+            ty.envelope().read_key(&mut Reader::<F>::start(self.key), |reader, frame| Ok((frame.read_rank(reader)?.0, reader.remaining())))
         });
         let (rank, remaining) = read.ok().filter(|_| self.key.len() <= MAX_KEY_LEN).ok_or_else(|| self.no_column())?;
         let variant = program.variant_ranked(ty, rank).ok_or_else(|| self.no_column())?;

@@ -12,7 +12,7 @@ use crate::{
 };
 use schottky::{
     __private::{
-        Care, Compact, Fault, Format, Frame, Reader, Style, enter_array, has_element, in_format, leave_array,
+        Compact, Fault, Format, Frame, Reader, SkipMode, Style, enter_array, has_element, in_format, leave_array,
         skip_field,
     },
     ErrorKind,
@@ -76,7 +76,9 @@ impl<'p> Client<'p> for Check {
     fn leaf<F: Format>(&mut self, ty: &'p Type, style: Style, walk: &mut Walk<'p, '_, F>) -> Result<(), Stop> {
         Ok(match self {
             Self::Values => Leaf::read(ty, &mut walk.reader, style).map(drop),
-            Self::Ends => skip_field(Outlined::new(walk.program, ty), false, &mut walk.reader, style, Care::Ends),
+            Self::Ends => {
+                skip_field(Outlined::new(walk.program, ty), false, &mut walk.reader, style, SkipMode::FindEnd)
+            }
         }?)
     }
 }
@@ -165,7 +167,7 @@ impl<'p, 'k, F: Format> Walk<'p, 'k, F> {
             let array = match op.kind {
                 Kind::Array => Some(leave_array(vec![None; count], &mut self.reader, frame)?),
                 _ if frame.is_key() => self.reader.finish().map(|()| None)?,
-                _ => op.shell().leave(&mut self.reader).map(|()| None)?,
+                _ => op.envelope().leave(&mut self.reader).map(|()| None)?,
             };
             client.take(Event::Close(op, array.as_ref()), self)?;
             self.levels.pop();
@@ -194,11 +196,11 @@ impl<'p, 'k, F: Format> Walk<'p, 'k, F> {
         let is_flipped = is_outer_flipped != style.is_some_and(|style| style.mask() != outer_mask);
         let frame = match style {
             Some(style) if ty.kind == Kind::Array => enter_array(&mut self.reader, style)?,
-            Some(style) => ty.shell().enter(&mut self.reader, style)?,
-            None => ty.shell().read_key(&mut self.reader, |_, frame| Ok(frame))?,
+            Some(style) => ty.envelope().enter(&mut self.reader, style)?,
+            None => ty.envelope().read_key(&mut self.reader, |_, frame| Ok(frame))?,
         };
         client.take(Event::Literal, self)?;
-        if ty.shell().is_enum {
+        if ty.envelope().is_enum {
             client.take(Event::Present(frame.rank()), self)?;
             let (rank, unknown) = frame.read_rank(&mut self.reader)?;
             ty = self.program.variant_ranked(ty, rank).ok_or(unknown)?;

@@ -15,7 +15,7 @@ use crate::{
 };
 use schottky::{
     __private::{
-        Content, Format, Frame, Shell, Sink, Style, append_if_room, in_format, try_append, write_array, write_list,
+        Content, Envelope, Format, Frame, Sink, Style, append_if_room, in_format, try_append, write_array, write_list,
     },
     ErrorKind,
     types::Array,
@@ -31,7 +31,7 @@ pub(super) enum Piece<'a> {
     Null,
     Leaf(&'a Leaf<'a>, &'a Type),
     Rank(Frame, u32),
-    Fields(Shell<'a>, &'a [u8]),
+    Fields(Envelope<'a>, &'a [u8]),
     List(ListKind, &'a [u8]),
     /// The elements of a set or the entries of a map, in order.
     Sorted(ListKind, &'a [Range<u32>], &'a [u8]),
@@ -51,10 +51,10 @@ impl Content for Styled<'_> {
             Piece::Null => sink.null(style),
             Piece::Leaf(leaf, ty) => leaf.write(ty, sink, style),
             Piece::Rank(frame, rank) => frame.write_rank(rank, sink),
-            Piece::Fields(shell, bytes) => shell.write(sink, style, |sink, frame| put(bytes, sink, frame.part())),
+            Piece::Fields(envelope, bytes) => envelope.write(sink, style, |sink, frame| put(bytes, sink, frame.part())),
             Piece::List(kind, bytes) => write_list([bytes], kind.len().is_some(), sink, style, put),
             Piece::Sorted(ListKind::Map, spans, bytes) => write_list(spans, false, sink, style, |span, sink, style| {
-                Shell::TUPLE.write(sink, style, |sink, frame| put(slice(bytes, span), sink, frame.part()));
+                Envelope::TUPLE.write(sink, style, |sink, frame| put(slice(bytes, span), sink, frame.part()));
             }),
             Piece::Sorted(_, spans, bytes) => {
                 write_list(spans.iter().map(|span| slice(bytes, span)), false, sink, style, put)
@@ -211,7 +211,7 @@ impl<'p, 'o> Encoder<'p, 'o> {
                 Piece::Sorted(kind, &spans, &bytes)
             }
             Kind::List(kind) => Piece::List(kind, &bytes),
-            _ => Piece::Fields(ty.shell(), &bytes),
+            _ => Piece::Fields(ty.envelope(), &bytes),
         };
         self.append(&Styled(piece, style))
     }

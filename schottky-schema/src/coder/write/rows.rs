@@ -199,7 +199,7 @@ fn fields<'a>(ops: &[Op], source: &Source<'a>) -> Result<Items<'a>> {
 #[inline]
 fn choose_variant<'p, 'a>(program: &'p Program, ty: &Op, source: Source<'a>) -> Result<(Option<&'p Op>, Source<'a>)> {
     static NO_FIELDS: crate::Value = crate::Value::List(Vec::new());
-    if !ty.shell().is_enum {
+    if !ty.envelope().is_enum {
         return Ok((None, source));
     }
     let (name, values) = match source.members().map(|mut members| (members.next(), members.next(), members.next())) {

@@ -162,8 +162,8 @@ impl<'a> KeyWriter<'a, '_> {
     /// Writes the key's own literal, and finds its columns unless it is an enum.
     fn begin(&mut self) {
         let (program, ty) = (&*self.coder.program, self.coder.program.key());
-        self.out.extend_from_slice(ty.shell().literal);
-        if !ty.shell().is_enum {
+        self.out.extend_from_slice(ty.envelope().literal);
+        if !ty.envelope().is_enum {
             (self.holder, self.unwritten) = (Some(ty), program.parts(ty));
         }
     }

@@ -5,7 +5,7 @@ use super::{
     value::{Jsonb, Piece, Scale, key_rank},
 };
 use crate::{
-    format::{Classic, sink},
+    format::{Format1, sink},
     types::DecimalRef,
 };
 use alloc::vec::Vec;
@@ -31,7 +31,7 @@ impl<'t> Draft<'t> {
     }
 
     pub fn push(&mut self, piece: Piece<'_>) {
-        sink::append::<Classic>(&piece, &mut self.jsonb.payload);
+        sink::append::<Format1>(&piece, &mut self.jsonb.payload);
     }
 
     pub fn push_number(&mut self, number: DecimalRef<'_>) {

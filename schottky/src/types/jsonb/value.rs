@@ -4,7 +4,7 @@ use super::{Kind, read_kind};
 use crate::{
     ErrorKind, KeyFormat,
     field::prelude::*,
-    format::{Classic, Content, scratch::Scratch, sink},
+    format::{Content, Format1, scratch::Scratch, sink},
     layout::Scalar,
     types::{DecimalRef, by_key::ordered_by},
 };
@@ -156,7 +156,7 @@ impl<'de, M> ReadField<'de, M> for Jsonb {
         reader.tail = None;
         let mut payload = Vec::new();
         let text = |reader: &mut Reader<'de, F>| -> Result<String, Fault> { reader.string(Style::bare(style.mask())) };
-        walk(reader, (style.mask(), 0), &text, &mut |piece| sink::append::<Classic>(&piece, &mut payload))?;
+        walk(reader, (style.mask(), 0), &text, &mut |piece| sink::append::<Format1>(&piece, &mut payload))?;
         Ok(Self { payload, scales: Vec::new() })
     }
 }

@@ -3,7 +3,7 @@
 use super::{decode, drawn, parse, postgres::ranked, print, round_trip};
 use proptest::prelude::{Strategy, any};
 use schottky::{
-    __private::{Domain, Instant, Leaf, ParseText, PrintText},
+    __private::{Domain, Instant, ParseText, PrintText, ScalarType},
     Order, OrderedKey, OwnedField,
     types::*,
 };

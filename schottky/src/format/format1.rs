@@ -11,12 +11,12 @@ use crate::{ErrorKind, error::Fault, kernel::EscapeZero, layout::Integer};
 
 /// Key format 1.
 #[derive(Clone, Copy, Debug)]
-pub enum Classic {}
+pub enum Format1 {}
 
 /// It sorts below an escaped zero, `00 ff`, so a string comes before every longer one that starts with it.
 const TERMINATOR: [u8; 2] = [0, 0];
 
-impl Format for Classic {
+impl Format for Format1 {
     const NAME: KeyFormat = KeyFormat::Classic;
     const SIZES: Sizes = Sizes {
         tags_every_field: true,
@@ -29,15 +29,15 @@ impl Format for Classic {
         longest_rust_decimal: decimal::OVERHEAD + 29,
     };
 
-    type Place = Levels;
+    type ReadState = Levels;
 
     inlined!(
         fn start(_: &[u8]) -> Levels {
             Levels::NONE
         }
 
-        fn levels(place: Levels) -> Levels {
-            place
+        fn levels(state: Levels) -> Levels {
+            state
         }
 
         fn present_tag(nulls_first: bool) -> u8 {
@@ -109,7 +109,7 @@ impl Format for Classic {
             mask: u8,
             content: impl FnOnce(&mut Reader<'de>, u8) -> Result<T, Fault>,
         ) -> Result<T, Fault> {
-            let mut inner = Reader { rest: reader.rest, place: reader.place.enter(reader.rest, mask)?, tail: None };
+            let mut inner = Reader { rest: reader.rest, state: reader.state.enter(reader.rest, mask)?, tail: None };
             let value = content(&mut inner, 0)?;
             inner.finish()?;
             reader.rest = inner.rest;
@@ -117,12 +117,12 @@ impl Format for Classic {
         }
 
         fn enter(reader: &mut Reader<'_>, mask: u8) -> Result<u8, Fault> {
-            reader.place = reader.place.enter(reader.rest, mask)?;
+            reader.state = reader.state.enter(reader.rest, mask)?;
             Ok(0)
         }
 
         fn leave(reader: &mut Reader<'_>) -> Result<(), Fault> {
-            reader.finish().map(|()| reader.place = reader.place.leave().0)
+            reader.finish().map(|()| reader.state = reader.state.leave().0)
         }
 
         /// The end of the escaped value is the end of the list.

@@ -13,7 +13,7 @@ use alloc::{string::String, vec::Vec};
 use core::{cmp::Ordering, fmt::Debug, net::IpAddr};
 
 /// The type that holds all the values of a scalar.
-pub trait Leaf: OwnedField + RangeElement + ParseText + Clone + Debug + 'static {
+pub trait ScalarType: OwnedField + RangeElement + ParseText + Clone + Debug + 'static {
     /// Whether the value lies in `domain`. None lies in a domain that is not one of this scalar's.
     fn is_in(&self, _domain: Domain) -> bool {
         false
@@ -32,10 +32,10 @@ pub trait Leaf: OwnedField + RangeElement + ParseText + Clone + Debug + 'static 
 
 macro_rules! leaf {
     ($($type:ty),*) => {$(
-        impl Leaf for $type {}
+        impl ScalarType for $type {}
     )*};
     ($($type:ty),*; |$value:ident, $domain:ident| $is_in:expr) => {$(
-        impl Leaf for $type {
+        impl ScalarType for $type {
             fn is_in(&self, $domain: Domain) -> bool {
                 let $value = self;
                 $is_in
