@@ -1,8 +1,6 @@
 //! What the examples share: reading and printing flights.
 
 pub mod csv;
-#[cfg(feature = "etcd")]
-pub mod etcd;
 mod search;
 
 pub use search::{Report, Search};

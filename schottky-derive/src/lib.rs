@@ -1,4 +1,4 @@
-//! `#[derive(OrderedKey)]`. Use it through the `schottky` crate, which documents it.
+//! `#[derive(OrderedKey)]` and `#[derive(Row)]`. Use them through `schottky` and `schottky-table`, which document them.
 #![forbid(unsafe_code)]
 
 // The stages: `attr` reads attributes, `model` describes the type, `validate` refuses, `expand` emits.
@@ -6,6 +6,8 @@ mod attr;
 mod diagnostics;
 mod expand;
 mod model;
+#[cfg(feature = "row")]
+mod row;
 mod tokens;
 mod validate;
 
@@ -62,4 +64,11 @@ pub fn derive_ordered_key(input: TokenStream) -> TokenStream {
         .chain(impls.into_iter().flatten())
         .collect::<proc_macro2::TokenStream>()
         .into()
+}
+
+#[cfg(feature = "row")]
+#[expect(missing_docs, reason = "schottky-table documents it, with an example that needs that crate")]
+#[proc_macro_derive(Row, attributes(table, index))]
+pub fn derive_row(input: TokenStream) -> TokenStream {
+    row::derive(&syn::parse_macro_input!(input as syn::DeriveInput)).into()
 }

@@ -84,3 +84,22 @@ pub fn generated(visibility: &syn::Visibility) -> TokenStream {
     };
     quote::ToTokens::to_token_stream(visibility).into_iter().map(respan).collect()
 }
+
+/// The tokens with one space between each two, which neither the user's spacing nor the compiler's version changes.
+#[cfg(feature = "row")]
+pub fn spelling(tokens: &TokenStream) -> String {
+    use proc_macro2::Delimiter;
+    let word = |token| match token {
+        TokenTree::Group(group) => {
+            let inside = spelling(&group.stream());
+            match group.delimiter() {
+                Delimiter::Parenthesis => format!("({inside})"),
+                Delimiter::Bracket => format!("[{inside}]"),
+                Delimiter::Brace => format!("{{{inside}}}"),
+                Delimiter::None => inside,
+            }
+        }
+        other => other.to_string(),
+    };
+    tokens.clone().into_iter().map(word).collect::<Vec<_>>().join(" ")
+}

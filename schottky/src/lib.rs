@@ -42,7 +42,8 @@
 //! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
 //! | `postgres-types`, `serde` | those crates' traits for the value types |
 //! | `rayon` | encoding and sorting a `KeyBatch` on all cores |
-//! | `fjall`, `heed-scan`, `redb` | scans of that store |
+//! | `fjall`, `heed-scan`, `redb`, `rocksdb` | scans of that store |
+//! | `etcd`, `slatedb` | streams of that store |
 //! | `heed` | what `schottky-schema` needs for heed's typed databases |
 #![no_std]
 
@@ -77,6 +78,9 @@ mod key;
 pub mod step;
 
 pub mod query;
+
+#[cfg(feature = "alloc")]
+mod parts;
 
 #[cfg(feature = "std")]
 pub mod stores;

@@ -1,4 +1,4 @@
-//! What generated code and `schottky-schema` need. Both are pinned to this exact version; nothing here is stable.
+//! What generated code, `schottky-schema` and `schottky-table` need. All are pinned to this exact version; nothing here is stable.
 
 pub use crate::{
     __in_format as in_format, Error, OrderedKey,
@@ -37,10 +37,13 @@ pub use core::{
 
 #[cfg(fuzzing)]
 pub use crate::kernel::check::all as check_kernels;
+#[cfg(feature = "slatedb")]
+pub use crate::stores::slatedb::read_slatedb;
 #[cfg(any(feature = "heed", feature = "redb"))]
 pub use crate::stores::typed::*;
 #[cfg(feature = "alloc")]
 pub use crate::{
     format::entry::{append, append_if_room, try_append},
+    parts::*,
     query::private::*,
 };

@@ -66,6 +66,9 @@ def main() -> None:
     for file in (TESTS.parent / "schottky-schema/tests/suite/files").iterdir():
         add("schema_file", json.dumps(json.loads(file.read_text()), separators=(",", ":")).encode())
 
+    for seed in range(8):
+        add("tables", hashlib.shake_128(bytes([seed])).digest(1024))
+
     golden = json.loads((TESTS / "golden/schema.json").read_text())
     for field in golden["fields"]:
         add("schema_file", json.dumps({**golden, "fields": [field]}).encode())

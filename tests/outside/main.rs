@@ -1,9 +1,11 @@
 //! A new user's first program, which `.ci/package` builds outside the checkout: a compact key, a paged query on redb,
-//! and a schema guard. The library goes by another name, which the derive must allow.
+//! a schema guard, and a table that is migrated. The library goes by another name, which the derives must allow.
 
 use keys::{Key, OrderedKey, Query};
-use redb::{Database, ReadableDatabase};
+use redb::{Database, ReadableDatabase, TableDefinition};
 use schottky_schema::{Schema, redb::open_table};
+use schottky_table::{ErrorKind, Row, Tables};
+use serde::{Deserialize, Serialize};
 
 #[derive(OrderedKey, Debug)]
 #[key(crate = keys, compact)]
@@ -21,6 +23,46 @@ struct Edited {
     #[key(collate = "uca1400_nfc_ai_ci")]
     name: String,
     day: u32,
+}
+
+#[derive(Row, Serialize, Deserialize)]
+#[table(name = "users", key = OldKey(id))]
+#[index(ByEmail(email), unique)]
+struct OldUser {
+    id: u64,
+    email: String,
+}
+
+mod new {
+    #[derive(super::Row, super::Serialize, super::Deserialize)]
+    #[table(name = "users", key = UserKey(id))]
+    #[index(ByEmail(email), unique)]
+    #[index(ByTeam(team, #[key(desc)] id))]
+    pub struct User {
+        pub id: u64,
+        email: String,
+        #[serde(default)]
+        team: u32,
+    }
+}
+
+fn use_a_table(database: &Database) -> Result<(), Box<dyn std::error::Error>> {
+    let transaction = database.begin_write()?;
+    let mut tables = Tables::new(transaction.open_table(TableDefinition::<&[u8], &[u8]>::new("data"))?);
+    tables.migrate::<OldUser>()?;
+    (1..=3).try_for_each(|id| tables.insert(&OldUser { id, email: format!("{id}@example.org") }))?;
+    assert_eq!(
+        tables.insert(&OldUser { id: 9, email: "1@example.org".into() }).unwrap_err().kind(),
+        ErrorKind::Duplicate
+    );
+
+    tables.migrate::<new::User>()?;
+    assert_eq!(tables.delete(&OldKey { id: 1 }).err().map(|error| error.kind()), Some(ErrorKind::NotMigrated));
+    let team = Query::<new::ByTeam>::columns().team.is(0);
+    let first = tables.page(&team, None, 2)?;
+    let second = tables.page(&team, first.next.as_deref(), 2)?;
+    assert!(first.rows.iter().chain(&second.rows).map(|user| user.id).eq([3, 2, 1]));
+    Ok(())
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -51,5 +93,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let stored = Schema::from_json(&std::fs::read_to_string("visit.json")?)?;
     assert!(Schema::of::<Edited>().check(&stored).unwrap_err().to_string().contains("`day`: was DESC, now ASC"));
     println!("{stored}");
-    Ok(())
+    use_a_table(&database)
 }

@@ -6,7 +6,7 @@ macro_rules! pages {
         mod $name {}
     )*};
 }
-pages!(architecture attributes collation command comparison format go guide performance queries schema stores types);
+pages!(architecture attributes collation command comparison format go guide performance queries schema stores tables types);
 
 #[doc = include_str!("../../README.md")]
 mod readme {}

@@ -1,7 +1,9 @@
-//! What a [`Query`](crate::Query) needs to scan redb, heed and fjall, with the features of those names.
+//! What a [`Query`](crate::Query) needs to read redb, heed, fjall, RocksDB, etcd and SlateDB, with the features of those names.
 //!
 //! A table of redb or heed that holds a [`Key`](crate::Key) is opened by `schottky-schema`, which checks its schema.
 
+#[cfg(feature = "etcd")]
+pub mod etcd;
 #[cfg(feature = "fjall")]
 mod fjall;
 #[cfg(feature = "heed")]
@@ -10,6 +12,10 @@ mod heed;
 mod heed_scan;
 #[cfg(feature = "redb")]
 mod redb;
+#[cfg(feature = "rocksdb")]
+mod rocksdb;
+#[cfg(feature = "slatedb")]
+pub(crate) mod slatedb;
 #[cfg(any(feature = "heed", feature = "redb"))]
 pub(crate) mod typed;
 
@@ -17,3 +23,5 @@ pub(crate) mod typed;
 pub use fjall::fjall_key;
 #[cfg(feature = "redb")]
 pub use redb::AnyRedbTable;
+#[cfg(feature = "rocksdb")]
+pub use rocksdb::rocksdb_range;

@@ -41,7 +41,8 @@ fn check_rows(selection: &impl Selection, keys: &Keys, reply_lens: &[usize], row
 }
 
 fn sought(mut seeker: Seeker, keys: &Keys) -> impl Iterator<Item = Result<&Vec<u8>, Error>> {
-    keys.iter().filter_map(move |key| seeker.check(key).map(|verdict| (verdict == Verdict::Match).then_some(key)).transpose())
+    keys.iter()
+        .filter_map(move |key| seeker.check(key).map(|verdict| (verdict == Verdict::Match).then_some(key)).transpose())
 }
 
 macro_rules! check {

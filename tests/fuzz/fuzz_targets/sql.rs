@@ -27,7 +27,8 @@ static INDEXES: LazyLock<[(Coder, Index); 2]> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(clause) = str::from_utf8(input) else { return };
     let [classic, compact] = INDEXES.each_ref().map(|(coder, index)| {
-        let query = coder.query(clause).or_else(|_| coder.query_with(clause, &[Value::from("a"), Value::from(0)])).ok()?;
+        let query =
+            coder.query(clause).or_else(|_| coder.query_with(clause, &[Value::from("a"), Value::from(0)])).ok()?;
         let matching: Vec<_> = index.iter().filter(|(key, _)| query.matches(key).unwrap()).collect();
         assert!(query.scan(index).map(Result::unwrap).eq(matching.iter().copied()));
         assert!(query.scan(index).rev().map(Result::unwrap).eq(matching.iter().rev().copied()));

@@ -3,7 +3,10 @@
 use proptest::{collection::vec, prelude::*};
 use schottky::OrderedKey;
 use schottky_tests::seeded;
-use std::fmt::Debug;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Debug,
+};
 use uuid::Uuid;
 
 #[derive(OrderedKey, storekey::Encode, Debug, PartialEq)]
@@ -92,9 +95,10 @@ where
 }
 
 #[test]
-fn bools_lists_enums_and_two_floats_differ() {
+fn bools_collections_tuples_enums_and_two_floats_differ() {
     assert!(!agrees(false) && !agrees(true));
-    assert!(!agrees(vec!["a".to_owned()]));
+    assert!(!agrees(vec!["a".to_owned()]) && !agrees([1_u16, 2]) && !agrees((1_u16, 2_u16)));
+    assert!(!agrees(BTreeSet::from([1_u16])) && !agrees(BTreeMap::from([(1_u16, 2_u16)])));
     assert!(!agrees(Switch::Off) && !agrees(Switch::On));
     assert!(!agrees(-0.0_f64) && !agrees(f64::NAN));
     assert!([f64::NEG_INFINITY, -1.5, 0.0, 1.5, f64::INFINITY].into_iter().all(agrees));

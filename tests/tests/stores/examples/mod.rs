@@ -2,6 +2,6 @@
 
 mod documents;
 mod flights;
-mod orders;
 mod programs;
 mod service;
+mod tracker;

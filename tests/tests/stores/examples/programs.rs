@@ -11,8 +11,12 @@ use std::{
 static EXAMPLES: LazyLock<BTreeMap<String, PathBuf>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--quiet", "--examples", "--message-format=json-render-diagnostics"]);
-    // The packages that `.ci/etcd` or `cargo test --workspace` selects, so that their build is reused.
-    cargo.args(if env!("CARGO_PKG_NAME") == "schottky-examples" { &["--features=etcd"] } else { &["--workspace"] });
+    // The packages that `.ci/stores` or `cargo test --workspace` selects, so that their build is reused.
+    cargo.args(if env!("CARGO_PKG_NAME") == "schottky-examples" {
+        &["--features=large-stores"]
+    } else {
+        &["--workspace"]
+    });
     let executable = |line| {
         let message: serde_json::Value = serde_json::from_str(line).unwrap();
         Some((message["target"]["name"].as_str()?.into(), message["executable"].as_str()?.into()))
