@@ -45,3 +45,16 @@ pub fn load_redb<K: redb::Key + 'static>(db: &redb::Database, table: redb::Table
     drop(table);
     write.commit().unwrap();
 }
+
+/// The flights in memory, with an index like their key.
+pub fn load_sqlite(flights: &[Flight]) -> rusqlite::Connection {
+    let db = rusqlite::Connection::open_in_memory().unwrap();
+    db.execute_batch("CREATE TABLE f (origin TEXT, delay INT, hour INT, carrier TEXT, number INT); BEGIN").unwrap();
+    let mut insert = db.prepare("INSERT INTO f VALUES (?, ?, ?, ?, ?)").unwrap();
+    for f in flights {
+        insert.execute((&f.origin, f.delay, f.hour.micros(), &f.carrier, f.number)).unwrap();
+    }
+    drop(insert);
+    db.execute_batch("COMMIT; CREATE INDEX i ON f (origin, delay DESC, hour, carrier, number); ANALYZE").unwrap();
+    db
+}

@@ -17,6 +17,12 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_nanos() as f64, done)
 }
 
+/// Like [`timed`], after one run that is not measured, so that no contender inherits another's cache.
+pub fn warmed<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+    work();
+    timed(work)
+}
+
 /// The median of each contender's times, over rounds in which they take turns.
 pub fn medians<const N: usize>(rounds: usize, mut round: impl FnMut() -> [f64; N]) -> [f64; N] {
     let times: Vec<_> = (0..rounds).map(|_| round()).collect();

@@ -44,7 +44,9 @@ fn cost_of_nfc(words: &[&str], plain: &str) -> Result<f64, Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let file = std::env::args().nth(1).map(std::fs::read_to_string).transpose()?;
-    println!("| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio | With `_nfc` | `uca1400_nfc_ai_ci` |");
+    println!(
+        "| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio | With `_nfc` | `uca1400_nfc_ai_ci` |"
+    );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for line in file.as_deref().unwrap_or(include_str!("../../data/words.tsv")).lines() {
         let (language, words) = line.split_once('\t').ok_or("a line must be a language, a tab and words")?;
@@ -59,7 +61,12 @@ fn main() -> Result<(), Box<dyn Error>> {
             [ours, time(&words, |word, buffer| theirs.write_sort_key_to(word, buffer).expect("a word fits"))]
         });
         let chars = words.iter().map(|word| word.chars().count()).sum::<usize>() as f64 / words.len() as f64;
-        println!("| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} | {:.2} | {:.2} |", icu / built_in, cost_of_nfc(&words, ours.name())?, cost_of_nfc(&words, "uca1400_ai_ci")?);
+        println!(
+            "| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} | {:.2} | {:.2} |",
+            icu / built_in,
+            cost_of_nfc(&words, ours.name())?,
+            cost_of_nfc(&words, "uca1400_ai_ci")?
+        );
     }
     Ok(())
 }

@@ -2,10 +2,10 @@
 //!
 //! `cargo run --release --bin scans [YEARS...]`
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
-use schottky::{Key, KeyBatch, KeyRange, OrderedKey, Query, types::Timestamp};
+use schottky::{KeyBatch, KeyRange, OrderedKey, Query, query::Selection, types::Timestamp};
 use schottky_benches::{
-    flights::{Flight, flights, load_redb},
-    medians, timed,
+    flights::{Flight, flights, load_redb, load_sqlite},
+    medians, timed, warmed,
 };
 use std::{collections::BTreeSet, hint::black_box};
 
@@ -17,18 +17,6 @@ struct Stores {
     redb: redb::ReadOnlyTable<&'static [u8], ()>,
     sqlite: rusqlite::Connection,
     rounds: usize,
-}
-
-fn load_sqlite(flights: &[Flight]) -> rusqlite::Connection {
-    let db = rusqlite::Connection::open_in_memory().unwrap();
-    db.execute_batch("CREATE TABLE f (origin TEXT, delay INT, hour INT, carrier TEXT, number INT); BEGIN").unwrap();
-    let mut insert = db.prepare("INSERT INTO f VALUES (?, ?, ?, ?, ?)").unwrap();
-    for f in flights {
-        insert.execute((&f.origin, f.delay, f.hour.micros(), &f.carrier, f.number)).unwrap();
-    }
-    drop(insert);
-    db.execute_batch("COMMIT; CREATE INDEX i ON f (origin, delay DESC, hour, carrier, number); ANALYZE").unwrap();
-    db
 }
 
 /// How many rows there are, each of which is looked at.
@@ -45,12 +33,12 @@ impl Stores {
     fn compare(
         &self,
         name: &str,
-        query: &Query<Flight>,
+        query: &impl Selection<Key = Flight>,
         range: &KeyRange,
         keep: impl FnMut(&[u8]) -> bool + Clone,
         sql: &str,
     ) {
-        let mut statement = self.sqlite.prepare(sql).unwrap();
+        let (query, mut statement) = (query.__selected(), self.sqlite.prepare(sql).unwrap());
         let rows = count(query.scan(&self.set));
         let [set, set_filter, redb, redb_filter, sqlite] = medians(self.rounds, || {
             let (mut in_set, mut in_redb) = (keep.clone(), keep.clone());
@@ -121,19 +109,14 @@ impl Stores {
     }
 }
 
-/// Runs `work` once unmeasured, so that no contender inherits another's cache.
-fn warmed(mut work: impl FnMut() -> usize) -> (f64, usize) {
-    work();
-    timed(work)
-}
-
 fn typed_beside_raw(db: &redb::Database) -> String {
     let read = db.begin_read().unwrap();
     let (typed, raw) = (read.open_table(TYPED).unwrap(), read.open_table(RAW).unwrap());
     let [typed, raw] = medians(31, || {
-        let typed =
-            warmed(|| typed.iter().unwrap().map(|row| black_box(row.unwrap().0.value().as_bytes()).len()).sum());
-        let raw = warmed(|| raw.iter().unwrap().map(|row| black_box(row.unwrap().0.value()).len()).sum());
+        let typed = warmed(|| {
+            typed.iter().unwrap().map(|row| black_box(row.unwrap().0.value().as_bytes()).len()).sum::<usize>()
+        });
+        let raw = warmed(|| raw.iter().unwrap().map(|row| black_box(row.unwrap().0.value()).len()).sum::<usize>());
         assert_eq!(typed.1, raw.1);
         [typed.0, raw.0]
     });
