@@ -2,24 +2,56 @@
 
 use crate::{Row, search::code};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{Reader, ReaderBuilder, StringRecord};
 use schottky::{KeyBatch, OrderedKey};
-use std::{fmt::Display, fs::File, io::Read, path::Path, str::FromStr};
+use std::{fmt::Display, fs, path::Path, str::FromStr};
 
 const SAMPLE: &[u8] = include_bytes!("../data/flights-sample.csv");
+
+const COLUMNS: [&str; 5] = ["origin", "dep_delay", "time_hour", "carrier", "flight"];
+const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// The keys of the flights in `file`, or in the bundled sample, sorted.
 pub fn sorted_keys<K: OrderedKey>(file: Option<&Path>, key_of: impl Fn(Row) -> K) -> Result<KeyBatch> {
     let Some(path) = file else { return read(SAMPLE, key_of) };
-    let keys = File::open(path).map_err(Into::into).and_then(|file| read(file, key_of));
+    let keys = fs::read(path).map_err(Into::into).and_then(|text| read(&text, key_of));
     keys.with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn read<K: OrderedKey>(input: impl Read, key_of: impl Fn(Row) -> K) -> Result<KeyBatch> {
-    let mut reader = ReaderBuilder::new().trim(Trim::Headers).flexible(true).from_reader(input);
-    let header = reader.headers()?.clone();
-    let [origin, dep_delay, time_hour, carrier, flight] =
-        ["origin", "dep_delay", "time_hour", "carrier", "flight"].map(|name| Column::find(&header, name));
+/// The header, and a reader of the rows below it. The header is the line that names the most of our columns with any one
+/// delimiter, so a title may stand above it.
+fn find_header(text: &[u8]) -> Result<(StringRecord, Reader<&[u8]>)> {
+    let reader =
+        |delimiter| ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text);
+    let (mut readers, mut best) = (DELIMITERS.map(reader).map(Some), (0, StringRecord::new()));
+    // The readers take turns, so that none goes through a whole file for which it has the wrong delimiter.
+    while readers.iter().any(Option::is_some) {
+        for slot in &mut readers {
+            let Some(mut reader) = slot.take() else { continue };
+            let Some(line) = reader.records().next().transpose()? else { continue };
+            let named = COLUMNS.iter().filter(|name| line.iter().any(|field| is_named(field, name))).count();
+            if named == COLUMNS.len() {
+                return Ok((line, reader));
+            } else if named > best.0 {
+                best = (named, line);
+            }
+            *slot = Some(reader);
+        }
+    }
+    let missing = COLUMNS.iter().find(|name| !best.1.iter().any(|field| is_named(field, name))).unwrap_or(&COLUMNS[0]);
+    bail!(
+        "no column is named `{missing}`; a line must name {}, with commas, semicolons or tabs between",
+        COLUMNS.join(", ")
+    )
+}
+
+fn is_named(field: &str, name: &str) -> bool {
+    field.trim().eq_ignore_ascii_case(name)
+}
+
+fn read<K: OrderedKey>(text: &[u8], key_of: impl Fn(Row) -> K) -> Result<KeyBatch> {
+    let (header, mut reader) = find_header(text)?;
+    let [origin, dep_delay, time_hour, carrier, flight] = COLUMNS.map(|name| Column::find(&header, name));
     let (origin, dep_delay, time_hour, carrier, flight) = (origin?, dep_delay?, time_hour?, carrier?, flight?);
 
     let (mut keys, mut lines) = (KeyBatch::new(), Vec::new());
@@ -58,13 +90,10 @@ struct Column {
 
 impl Column {
     fn find(header: &StringRecord, name: &'static str) -> Result<Self> {
-        let mut matching = (0..header.len()).filter(|&index| header[index].eq_ignore_ascii_case(name));
+        let mut matching = (0..header.len()).filter(|&index| is_named(&header[index], name));
         match (matching.next(), matching.next()) {
             (Some(index), None) => Ok(Self { name, index }),
-            (Some(_), Some(_)) => bail!("two columns are named `{name}`"),
-            (None, _) => {
-                bail!("no column is named `{name}`; the first line must name the columns, with commas between")
-            }
+            _ => bail!("two columns are named `{name}`"),
         }
     }
 
@@ -74,8 +103,8 @@ impl Column {
 
     fn parse_with<T, E: Display>(&self, row: &StringRecord, parse: impl Fn(&str) -> Result<T, E>) -> Result<T> {
         let text = row[self.index].trim();
-        // pandas writes 2 as 2.0 in a column that has gaps.
-        let plain = text.strip_suffix(".0").unwrap_or(text);
+        // pandas writes 2 as 2.0 in a column that has gaps, or as 2,0 between semicolons.
+        let plain = text.strip_suffix(".0").or(text.strip_suffix(",0")).unwrap_or(text);
         parse(plain).map_err(|cause| anyhow!("line {}: {} is {text:?}: {cause}", line_of(row), self.name))
     }
 }

@@ -61,6 +61,19 @@ fn untidy_rows_are_counted() {
 }
 
 #[test]
+fn the_header_is_found_under_a_title_and_with_any_delimiter() {
+    let file = NamedTempFile::new().unwrap();
+    let table = [HEADER, "JFK,61,2013-01-01T10:00:00Z,AA,1\nJFK,62,2013-01-01T10:00:00Z,AA,2\n"].concat();
+    let expected = output(&mut flights_in(&file, &table));
+    for delimiter in [",", ";", "\t", "|"] {
+        let text = format!("Flights by origin, carrier; 2013\norigin,JFK\n\n{}", table.replace(',', delimiter));
+        assert_eq!(output(&mut flights_in(&file, &text)), expected);
+        assert_refuses(&mut flights_in(&file, text.replace("62", "soon")), "line 6: dep_delay");
+        assert_refuses(&mut flights_in(&file, text.replace("time_hour", "time")), "no column is named `time_hour`");
+    }
+}
+
+#[test]
 fn a_bad_row_names_its_line() {
     let file = NamedTempFile::new().unwrap();
     let good = "JFK,61,2013-01-01T10:00:00Z,AA,1\n";
