@@ -142,6 +142,21 @@ fn what_could_be_read_two_ways_is_refused_with_the_forms() {
 }
 
 #[test]
+fn a_reply_of_etcdctl_gives_each_of_its_keys() {
+    let decode = |input: &str| run(&["decode", "--base64", "--keep-going", "-s", FLIGHT], input);
+    let header = r#""header":{"cluster_id":14841639068965178418,"revision":4,"raft_term":2}"#;
+    let rows = ["AEpGSwAAAH////M=", "Zm9v", "AEpGSwAAAH////M="]
+        .map(|key| format!(r#"{{"key":"{key}","create_revision":2,"version":1,"value":"YmFy"}}"#));
+    let (status, stdout, stderr) = decode(&format!(r#"{{{header},"kvs":[{}],"count":3}}"#, rows.join(",")));
+    assert_eq!((status, stdout), (1, ROW.repeat(2)));
+    assert!(stderr.starts_with("schottky: line 1, key 2: field `origin`") && stderr.lines().count() == 1, "{stderr}");
+    assert_eq!(decode(&format!("{{{header}}}")), (0, String::new(), String::new()));
+    for other in ["{", &rows[0], &format!(r#"{{{header},"kvs":[{{}}]}}"#)] {
+        assert!(decode(other).2.contains("not a whole reply of `etcdctl get -w json`"), "{other}");
+    }
+}
+
+#[test]
 fn a_blank_line_is_the_empty_key_where_there_is_one() {
     let (columns, rows) = ("compact, path text not null raw", "{\"path\":\"\"}\n{\"path\":\"a\"}\n");
     assert_eq!(succeed("encode", columns, rows), "\n61\n");

@@ -2,10 +2,12 @@
 
 use crate::Stop;
 use base64::Engine;
-use std::fmt::Display;
+use serde_json::value::RawValue;
+use std::{collections::BTreeMap, fmt::Display};
 
 const FORMS: &str = "keys are read as hex (004a, 0x004a, \\x004a, \\x00\\x4a, 00 4a), as Python's b'\\x00J' with its quotes, \
-    as a line of `ldb scan --hex` or `ldb dump --hex`, as decimal bytes ([0, 74]), as Key([00, 4a]), or with --base64";
+    as a line of `ldb scan --hex` or `ldb dump --hex`, as decimal bytes ([0, 74]), as Key([00, 4a]), \
+    or with --base64, as base64 or as the output of `etcdctl get -w json`";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Notation {
@@ -23,6 +25,22 @@ pub fn is_summary(line: &str) -> bool {
     line.strip_prefix("Keys in range: ").is_some_and(|count| count.parse::<u64>().is_ok())
 }
 
+/// The keys in a reply of `etcdctl get -w json`, each still in base64.
+pub fn of_etcdctl(reply: &str) -> Result<Vec<String>, Stop> {
+    let refuse =
+        |cause: &dyn Display| Stop::refused(format_args!("not a whole reply of `etcdctl get -w json`: {cause}"));
+    let members = |object| serde_json::from_str::<BTreeMap<&str, &RawValue>>(object).map_err(|error| refuse(&error));
+    let reply = members(reply)?;
+    reply.get("header").ok_or_else(|| refuse(&"it has no `header`"))?;
+    // A reply that found nothing has no `kvs`.
+    let rows = serde_json::from_str::<Vec<&RawValue>>(reply.get("kvs").map_or("[]", |rows| rows.get()));
+    let keys = rows.map_err(|error| refuse(&error))?.into_iter().map(|row| {
+        let key = *members(row.get())?.get("key").ok_or_else(|| refuse(&"a row has no `key`"))?;
+        serde_json::from_str(key.get()).map_err(|error| refuse(&error))
+    });
+    keys.collect()
+}
+
 /// Replaces `key` with the bytes that `text` stands for.
 pub fn parse(text: &str, notation: Notation, key: &mut Vec<u8>) -> Result<(), Stop> {
     if notation == Notation::Base64 {
@@ -37,7 +55,7 @@ pub fn parse(text: &str, notation: Notation, key: &mut Vec<u8>) -> Result<(), St
     }
     key.clear();
     let text = text.trim();
-    // As white space it would join two keys, which can be a third.
+    // Taken for white space, it would join the keys of two lines into one.
     if text.lines().any(|line| line.contains('\r')) {
         return Err(Stop::refused("a carriage return stands inside the key; lines must end with LF or CRLF"));
     }

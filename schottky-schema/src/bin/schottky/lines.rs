@@ -43,28 +43,38 @@ impl Output {
 }
 
 /// Calls `handle` for each argument, or if there are none, for each line of standard input that is not to be skipped.
-/// Gives the exit status.
+/// Where `unpack` finds several keys in one of those, it is called for each key instead. Gives the exit status.
 pub fn for_each(
     arguments: &[String],
     Input { keep_going }: Input,
     is_skipped: impl Fn(&str) -> bool,
+    unpack: impl Fn(&str) -> Result<Option<Vec<String>>, Stop>,
     mut handle: impl FnMut(&str, &mut Output) -> Result<(), Stop>,
 ) -> Result<u8, Stop> {
     let (mut output, mut exit_status) = (Output::new(), 0);
     let unit = if arguments.is_empty() { "line" } else { "argument" };
-    let mut take =
-        |number: u64, text: Result<&str, Stop>, output: &mut Output| match text.and_then(|text| handle(text, output)) {
-            Err(Stop::Failed { status: REFUSED, message }) if keep_going => {
-                exit_status = REFUSED;
-                let flushed = output.flush();
-                report(&format!("{unit} {number}: {message}"));
-                flushed
+    let mut fail = |source: fmt::Arguments, stop: Stop, output: &mut Output| match stop {
+        Stop::Failed { status: REFUSED, message } if keep_going => {
+            exit_status = REFUSED;
+            let flushed = output.flush();
+            report(&format!("{source}: {message}"));
+            flushed
+        }
+        Stop::Failed { status, message } => Err(Stop::Failed { status, message: format!("{source}: {message}") }),
+        Stop::ClosedPipe => Err(stop),
+    };
+    let mut take = |number: u64, text: Result<&str, Stop>, output: &mut Output| {
+        let handled = match text.and_then(|text| Ok((text, unpack(text)?))) {
+            Ok((text, None)) => handle(text, output),
+            Ok((_, Some(keys))) => {
+                return keys.iter().zip(1_u64..).try_for_each(|(key, index)| {
+                    handle(key, output).or_else(|stop| fail(format_args!("{unit} {number}, key {index}"), stop, output))
+                });
             }
-            Err(Stop::Failed { status, message }) => {
-                Err(Stop::Failed { status, message: format!("{unit} {number}: {message}") })
-            }
-            other => other,
+            Err(stop) => Err(stop),
         };
+        handled.or_else(|stop| fail(format_args!("{unit} {number}"), stop, output))
+    };
     let handled = if arguments.is_empty() {
         for_each_line(&mut output, |number, line, output| match text_of(line) {
             Ok(text) if is_skipped(text) => Ok(()),

@@ -43,7 +43,7 @@ struct Input {
 struct Keys {
     /// In hex, or as ldb, Python or Rust print them [default: the lines of standard input]
     keys: Vec<String>,
-    /// Read the keys as base64, as in etcdctl's JSON
+    /// Read the keys as base64, or from what `etcdctl get -w json` prints
     #[arg(long)]
     base64: bool,
     #[command(flatten)]

@@ -51,14 +51,21 @@ fn named_row<'k, 'a>(keyspace: &'k Keyspace, line: &'a str) -> Result<(&'k Coder
 
 pub fn encode(keyspace: &Keyspace, rows: &[String], input: Input) -> Result<u8, Stop> {
     let (mut key, mut digits) = (Vec::new(), Vec::new());
-    lines::for_each(rows, input, str::is_empty, |line, output| {
-        let (coder, row) = if has_several(keyspace) { named_row(keyspace, line)? } else { (nth(keyspace, 0).1, line) };
-        key.clear();
-        coder.encode_json(row, &mut key).map_err(Stop::refused)?;
-        digits.resize(2 * key.len(), 0);
-        hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
-        output.line(&digits)
-    })
+    lines::for_each(
+        rows,
+        input,
+        str::is_empty,
+        |_| Ok(None),
+        |line, output| {
+            let (coder, row) =
+                if has_several(keyspace) { named_row(keyspace, line)? } else { (nth(keyspace, 0).1, line) };
+            key.clear();
+            coder.encode_json(row, &mut key).map_err(Stop::refused)?;
+            digits.resize(2 * key.len(), 0);
+            hex::encode_to_slice(&key, &mut digits).expect("there are two digits for each byte");
+            output.line(&digits)
+        },
+    )
 }
 
 fn for_each_key(
@@ -71,7 +78,8 @@ fn for_each_key(
     let is_skipped = |line: &str| line.is_empty() && skips_blanks || keys::is_summary(line);
     let (mut key, notation) =
         (Vec::new(), if given.base64 { keys::Notation::Base64 } else { keys::Notation::Unambiguous });
-    lines::for_each(&given.keys, given.input, is_skipped, |text, output| {
+    let unpack = |text: &str| (given.base64 && text.starts_with('{')).then(|| keys::of_etcdctl(text)).transpose();
+    lines::for_each(&given.keys, given.input, is_skipped, unpack, |text, output| {
         keys::parse(text, notation, &mut key)?;
         handle(&key, output)
     })
