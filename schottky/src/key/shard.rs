@@ -1,6 +1,11 @@
 //! Where to cut a sorted table into shards.
 
-use super::OrderedKey;
+use super::{
+    OrderedKey,
+    derived::root,
+    skip::SkipMode,
+    walk::{Walk, locate},
+};
 use crate::{Error, ErrorKind};
 use alloc::vec::Vec;
 use core::fmt;
@@ -55,15 +60,16 @@ pub fn shard_boundaries<K: OrderedKey>(
 /// The first `fields` fields, once the rest of the key is seen to be whole too.
 fn checked_prefix<K: OrderedKey>(key: &[u8], fields: usize) -> Result<&[u8], Error> {
     let prefix = &key[..K::prefix_len(key, fields)?];
-    // A struct's count is known. An enum's depends on its variant, so it is found by trying.
-    let (mut count, mut end) = (K::DESCRIPTION.fields().len(), 0);
-    loop {
-        match K::prefix_len(key, count) {
-            Ok(len) => (count, end) = (count + 1, len),
-            Err(error) if error.kind() != ErrorKind::NoSuchField => return Err(error),
-            Err(_) if end < key.len() => return Err(Error::new(ErrorKind::TrailingBytes).at(end)),
-            Err(_) => return Ok(prefix),
+    let walk_to_end = || {
+        let mut walk = Walk::<_, K::__Format>::start(root::<K>(), key)?;
+        while walk.peek().is_some() {
+            walk.step(SkipMode::FindEnd)?;
         }
+        Ok(walk.offset())
+    };
+    match walk_to_end().map_err(|fault| locate::<K::__Format>(root::<K>(), key, fault))? {
+        end if end < key.len() => Err(Error::new(ErrorKind::TrailingBytes).at(end)),
+        _ => Ok(prefix),
     }
 }
 
