@@ -1,6 +1,10 @@
-//! Splitting any bytes into the columns of a key, as far as they go.
+//! What a query knows of its type of key: how to split any bytes into that type's columns, as far as they go.
 
-use super::siblings::{columns_before_siblings, skip_mode_of};
+use super::{
+    siblings::{columns_before_siblings, skip_mode_of},
+    sieve::{Sieve, Sift},
+    tree::Tree,
+};
 use crate::{
     Error, ErrorKind, KeyFormat, OrderedKey,
     error::Fault,
@@ -12,16 +16,16 @@ use crate::{
     },
     layout::{Layout, outline::Outline},
 };
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
-/// Where a column lies: after its literal, and up to the next one's.
+/// Where a column lies in a key, without the literal in front of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cut {
     pub(super) start: usize,
     pub(super) end: usize,
 }
 
-/// How far some bytes are a key.
+/// How much of some bytes could be read as a key's columns, and what ended the reading.
 #[derive(Clone, Copy, Debug)]
 pub struct Split<'s> {
     /// Where the type's own literal ends, or 0 if it is not there.
@@ -34,9 +38,9 @@ pub struct Split<'s> {
 /// What follows the whole columns.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stop<'s> {
-    /// Nothing, as is right.
+    /// Nothing: the key is sound.
     End,
-    /// Not the literal that should stand at this offset.
+    /// Bytes other than the literal that is due, with its offset and that literal.
     Lacks(usize, &'s [u8]),
     /// A column that has a start and no end.
     Broken(Fault),
@@ -55,7 +59,7 @@ impl Split<'_> {
         matches!(self.stop, Stop::End).then_some(self.closed)
     }
 
-    /// What is wrong with the key, unless nothing is, or it is a sibling type's.
+    /// What is wrong with the key. It is `None` for a sound key, and for a sibling type's, which differs in a literal.
     pub(super) fn damage(&self, key: &[u8]) -> Option<Fault> {
         match self.stop {
             Stop::End | Stop::Broken(Fault { kind: ErrorKind::LiteralMismatch, .. }) => None,
@@ -113,16 +117,16 @@ fn split_sound<K: OrderedKey>(key: &[u8], cuts: &mut [Cut]) -> Option<usize> {
 
 /// All that a query knows of its key type.
 pub trait KeyType: Send + Sync {
-    /// As the function [`split`].
+    /// Finds the columns of `key`, as the function [`split`] does.
     fn split(&self, key: &[u8], cuts: &mut [Cut]) -> Split<'_>;
 
-    /// As the function [`locate`].
+    /// The error for a fault in `key`, with the field that it lies in.
     fn locate(&self, key: &[u8], fault: Fault) -> Error;
 
-    /// As the function [`columns_before_siblings`].
+    /// How many leading columns must each have one value, for a range to hold no sibling's key.
     fn columns_before_siblings(&self) -> usize;
 
-    /// What tells it from the other key types that queries of the same Rust type may have.
+    /// What tells two schemas apart, whose queries have one Rust type. It is empty for a derived key.
     fn fingerprint(&self) -> &[u8];
 }
 
@@ -136,12 +140,15 @@ pub enum KeyTypeRef {
     Shared(alloc::sync::Arc<dyn KeyType>),
 }
 
-/// Functions, since a trait object would tie the query to the lifetimes in its key type.
+/// The [`KeyType`] of a derived key. It holds function pointers, since a trait object would tie the query to the lifetimes
+/// in that key's type.
 pub struct Derived {
     pub(super) description: &'static Layout,
     pub(super) format: KeyFormat,
     split: fn(&[u8], &mut [Cut]) -> Split<'static>,
     split_sound: fn(&[u8], &mut [Cut]) -> Option<usize>,
+    /// `None` for an enum.
+    sift: Option<Sift>,
     locate: fn(&[u8], Fault) -> Error,
 }
 
@@ -154,6 +161,7 @@ impl Derived {
                 format: format_of::<K>(),
                 split: |key, cuts| split::<K::__Format>(root::<K>(), skip_mode_of::<K>(), key, cuts),
                 split_sound: split_sound::<K>,
+                sift: if matches!(K::DESCRIPTION, Layout::Enum { .. }) { None } else { Some(Sieve::sift_as::<K>) },
                 locate: |key, fault| locate::<K::__Format>(root::<K>(), key, fault),
             }
         }
@@ -181,7 +189,7 @@ impl KeyTypeRef {
         self.with_cuts(key, self.split(key, &mut []).opened(), |_, cuts| cuts.iter().map(|cut| cut.start).collect())
     }
 
-    /// Lends `read` how far `key` is a key, and its first `width` columns.
+    /// Splits `key`, and gives `read` the outcome and the cuts of its first `width` columns.
     pub(super) fn with_cuts<T>(&self, key: &[u8], width: usize, read: impl FnOnce(Split<'_>, &[Cut]) -> T) -> T {
         let (mut few, mut many) = ([Cut::default(); 8], Vec::new());
         let cuts = few.get_mut(..width).unwrap_or_else(|| {
@@ -189,6 +197,15 @@ impl KeyTypeRef {
             &mut many
         });
         read(self.split(key, cuts), cuts)
+    }
+
+    /// The sieve of a condition on these keys, if the two allow one.
+    pub(super) fn sieve(&self, tree: &Tree) -> Option<Box<Sieve>> {
+        match self {
+            Self::Derived(derived) => Sieve::new(tree, derived.sift?),
+            #[cfg(target_has_atomic = "ptr")]
+            Self::Shared(_) => None,
+        }
     }
 
     /// How many columns `key` has, if it is sound. Only then are `cuts` right.

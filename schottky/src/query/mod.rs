@@ -17,8 +17,8 @@ mod typed;
 #[cfg(feature = "alloc")]
 mod values;
 
-// A `plan` is a condition and its cursors. The condition is a few `terms`, or a `tree` with a `partition` for each condition on
-// a column, which a `target` makes. The `order` says what is done with the matches.
+// A `plan` is a condition and its cursors. The condition is a few `terms`, or a `tree` whose leaves each hold a `partition` of
+// one column's values, which a `target` makes. The `order` says what is done with the matches.
 #[cfg(feature = "alloc")]
 mod order;
 #[cfg(feature = "alloc")]
@@ -35,6 +35,7 @@ mod terms;
 mod tree;
 
 // The `key_type` splits any bytes into columns, and a `filter` then tells over what `stretch` of keys its answer holds.
+// A `sieve` is a quicker judge of single keys, for the commonest trees.
 #[cfg(feature = "alloc")]
 mod filter;
 #[cfg(feature = "alloc")]
@@ -43,6 +44,8 @@ mod key_type;
 mod ranges;
 #[cfg(feature = "alloc")]
 mod siblings;
+#[cfg(feature = "alloc")]
+mod sieve;
 #[cfg(feature = "alloc")]
 mod stretch;
 
@@ -93,13 +96,13 @@ pub(crate) mod private {
     };
 }
 
-/// What the copies of a query share. Without atomics, each has its own.
+/// A part that the clones of a query share. On a target without atomics, each clone has a copy of it.
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
 type Shared<T> = alloc::sync::Arc<T>;
 #[cfg(all(feature = "alloc", not(target_has_atomic = "ptr")))]
 type Shared<T> = alloc::boxed::Box<T>;
 
-/// The value, which is copied only if another query has it too.
+/// Takes the value out of a [`Shared`], and copies it only if another query has it too.
 #[cfg(feature = "alloc")]
 fn unshared<T: Clone>(shared: Shared<T>) -> T {
     #[cfg(target_has_atomic = "ptr")]

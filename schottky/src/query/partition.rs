@@ -1,4 +1,5 @@
-//! One condition, as a function of bytes: all strings are cut into segments, each with one answer.
+//! A condition on one column, as a partition: all byte strings are cut into segments, each with one answer. Partitions are
+//! the leaves of a query's tree.
 //!
 //! ```text
 //! delay any_of [0, 60], as compact i32 ASC NULLS LAST
@@ -11,7 +12,7 @@
 //! No field is a prefix of another but a `raw` one, which ends its key. So the bytes from a column's start to the key's
 //! end lie in the same segment as the column alone.
 //!
-//! In a leaf that `simplify` makes, a segment may have a *branch*: a further condition, which a key there must meet too.
+//! In a partition that `simplify` makes, a segment may have a *branch*: a further condition, which a key there must meet too.
 
 use super::{
     cursor::Bookmark,
@@ -28,13 +29,13 @@ pub(super) type Answer = Option<bool>;
 
 #[derive(Clone)]
 pub(super) struct Segment {
-    /// The first eight bytes of its start, which settle most comparisons.
-    head: u64,
+    /// The [head](head_of) of its start, which settle most comparisons.
+    pub head: u64,
     start: Range<usize>,
     pub answer: Answer,
     /// Whether it holds one value alone.
     pub is_point: bool,
-    /// A position in the leaf's `branches`.
+    /// An index into the partition's `branches`.
     branch: Option<u32>,
 }
 
@@ -49,11 +50,11 @@ pub(super) struct Partition {
     starts: Vec<u8>,
     pub segments: Vec<Segment>,
     branches: Vec<Tree>,
-    /// For `false` and for `true`.
+    /// Where the answer is `false`, and where it is `true`.
     reach: [Reach; 2],
 }
 
-/// Where a leaf gives some answer.
+/// For how many values a partition gives one answer: none, single values only, or a whole span too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Reach {
     Nowhere,
@@ -61,20 +62,21 @@ pub(super) enum Reach {
     Wider,
 }
 
-/// The eight bytes of `position` from `offset` on, with zeros for those past its end.
-#[inline]
-fn head_of(position: &[u8], offset: usize) -> u64 {
-    let Some(last) = position.len().checked_sub(8) else {
-        let places = position[offset..].iter().zip((0..8).rev());
-        return places.fold(0, |head, (&byte, place)| head | u64::from(byte) << (8 * place));
-    };
-    // Near the end, the last word spares a branch on how much is left.
+/// The *head* of `position` at `offset`: the eight bytes from there on as a number, with zeros for those past its end.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn head_of(position: &[u8], offset: usize) -> u64 {
+    #[inline(never)]
+    fn of_few(bytes: &[u8]) -> u64 {
+        bytes.iter().zip((0..8).rev()).fold(0, |head, (&byte, place)| head | u64::from(byte) << (8 * place))
+    }
+    let Some(last) = position.len().checked_sub(8) else { return of_few(&position[offset..]) };
+    // Near the end, shifting the last eight bytes spares a branch on how many are left.
     let start = offset.min(last);
     let word = position[start..].first_chunk().map_or(0, |word| u64::from_be_bytes(*word));
     word.unbounded_shl(8 * (offset - start) as u32)
 }
 
-/// Makes a leaf from its segments, in order.
+/// Makes a partition from its segments, in order.
 pub(super) struct PartitionBuilder(Partition);
 
 impl PartitionBuilder {
@@ -151,7 +153,7 @@ impl Partition {
     fn find(&self, position: &[u8], offset: usize) -> usize {
         let (head, later) = (head_of(position, offset), &self.segments[1..]);
         let is_below = |segment: &Segment| segment.head < head;
-        // In a search each comparison waits for the one before.
+        // For a few segments counting beats a binary search, in which each comparison waits for the one before.
         let below = match later.len() {
             ..=8 => later.iter().filter(|segment| is_below(segment)).count(),
             _ => later.partition_point(is_below),
@@ -162,24 +164,29 @@ impl Partition {
         }
     }
 
-    /// How many of `segments`, of which none has a lower head than `bytes` have, start no later than `bytes`.
+    /// Breaks a tie of heads: how many of `segments` start no later than `bytes`, whose head is `head`. None has a lower one.
     #[inline(never)]
     fn reached(&self, segments: &[Segment], head: u64, bytes: &[u8]) -> usize {
         segments.partition_point(|segment| segment.head == head && self.start(segment) <= bytes)
     }
 
-    /// Where the leaf's bytes start, if `cuts` goes that far.
+    /// Where its column starts in a position, if `cuts` goes that far.
     #[inline]
     fn offset(&self, cuts: &[Cut]) -> Option<usize> {
         self.column.map_or(Some(0), |column| cuts.get(column).map(|cut| cut.start))
     }
 
     inlined!(
-        /// The segment of a position whose known columns are `cuts`, unless it lacks the leaf's column.
+        /// The segment of a position whose known columns are `cuts`, unless it lacks this column.
         pub fn segment(&self, position: &[u8], cuts: &[Cut]) -> Option<&Segment> {
             let offset =
                 self.offset(cuts).filter(|_| self.variant.is_empty() || position.starts_with(&self.variant))?;
-            Some(&self.segments[self.find(position, offset)])
+            Some(self.segment_at(position, offset))
+        }
+
+        /// The segment that holds the bytes of `position` from `offset` on.
+        pub fn segment_at(&self, position: &[u8], offset: usize) -> &Segment {
+            &self.segments[self.find(position, offset)]
         }
 
         /// Whether the answer for a whole key is `wanted`.

@@ -1,4 +1,4 @@
-//! Giving one match of each group.
+//! `distinct_on` and `distinct_on_last`: giving one match of each group of keys that share their leading columns.
 //!
 //! In one direction that is the first match that the scan comes to, and it then skips the group. In the other it is the
 //! last. The scan then steps through a small group, and comes at a large one from its far end.
@@ -154,7 +154,7 @@ impl<R> Groups<R> {
                 *steps += 1;
                 return Action::Stop;
             }
-            // It is an error only if it lies beyond the group's row, which is known once that is found.
+            // A damaged key is reported only if it lies beyond the group's row, so that row is found first.
             (Stage::Stepping(_), Action::Damaged) => {
                 self.reverse(search);
                 return Action::Stop;

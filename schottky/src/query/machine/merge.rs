@@ -24,7 +24,7 @@ struct Run<R> {
     keys: Vec<u8>,
     /// The rows that are yet to be given, each with where its key ends.
     rows: VecDeque<(Result<R, Error>, usize)>,
-    /// Where the key of the next row lies, or if there is none, that of the last.
+    /// Where in `keys` the next row's key lies. If no row is left, it is the key of the last one given.
     head: Range<usize>,
     /// The length of the earlier columns.
     prefix_len: usize,

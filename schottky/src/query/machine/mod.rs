@@ -3,7 +3,8 @@
 //! A driver asks it what it [`Need`]s, and does that: opens a range, shows it the next key, or takes an item. Of each
 //! key, the machine says in an [`Action`] what to do with the row. `scan`, `stream` and `seeker` are the drivers.
 //!
-//! A `search` gives the matches of its `window` in key order. `groups` and `merge` steer one, to give other rows.
+//! A `search` gives the matches of its `window` in key order. For `distinct_on` the search is steered by `groups`, and for
+//! `order_by` by `merge`, which tell it where to read and choose among its rows.
 
 mod groups;
 mod merge;
@@ -38,7 +39,7 @@ pub(super) enum Need {
 pub(super) enum Action {
     /// Drop it, and go on to the next key.
     Skip,
-    /// Drop it.
+    /// Drop it, and read no more until the machine asks.
     Stop,
     /// It is the scan's next row.
     Give,
@@ -66,7 +67,7 @@ pub(super) struct Costs {
 enum Steering<R> {
     Groups(Groups<R>),
     Merge(Merge<R>),
-    /// The scan's only item, until it is taken.
+    /// The error of a query that makes no sense. It is the scan's only item, and is `None` once it is taken.
     Refusal(Option<Error>),
 }
 
@@ -87,13 +88,13 @@ impl<R> Machine<R> {
             (_, Arrangement::Groups(grouping)) => {
                 Some(Box::new(Steering::Groups(Groups::new(grouping.clone(), costs))))
             }
-            // One run is in order as it is.
+            // Where each earlier column has one value there is only one run, and that needs no merge.
             (_, &Arrangement::FromColumn(column)) if plan.pinned() < column => {
                 Some(Box::new(Steering::Merge(Merge::new(column, range.clone(), costs))))
             }
             _ => None,
         };
-        Self { search: Search::new(filter, range, costs), steering }
+        Self { search: Search::new(filter, range, costs, steering.is_some()), steering }
     }
 
     /// Whether [`Self::need`] would surely give [`Need::Key`].
@@ -178,7 +179,7 @@ impl<R> Machine<R> {
         self.steering = None;
     }
 
-    /// Whether it would rather have sought past the next key than be given it.
+    /// Whether the keys that it is now shown are of no use, so that a stream should ask for fewer at a time.
     #[cfg(feature = "async")]
     pub fn is_wasting(&self) -> bool {
         self.search.is_lagging()

@@ -1,4 +1,7 @@
 //! Going through the matches of a window in key order, from either end: when to step, and when to seek.
+//!
+//! After a few misses in a row the search *leaps*: it works out from the condition how far the misses must go on, and moves
+//! the window there. The cursor then *lags*, and catches up by stepping if that is near, and by a seek if not.
 
 use super::{Action, Costs, Need, window::Window};
 use crate::{
@@ -8,9 +11,11 @@ use crate::{
         Direction,
         filter::Filter,
         key_type::{KeyType, Stop},
+        sieve::{Sieve, Sifted},
         stretch::{Parts, Truth},
     },
 };
+use alloc::boxed::Box;
 
 /// The most misses in a row that are looked at one by one, before working out where they end.
 pub(in crate::query) const MOST_PATIENCE: usize = 64;
@@ -18,7 +23,7 @@ pub(in crate::query) const MOST_PATIENCE: usize = 64;
 /// What the store's cursor is doing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
-    /// There is none.
+    /// No range is open.
     Closed,
     /// It has given no key yet.
     Opened,
@@ -26,7 +31,7 @@ enum State {
     Reading,
     /// The window has moved ahead of it. It may take so many steps to catch up, before a seek is cheaper.
     Lagging(usize),
-    /// The scan has changed ends. Only the next key tells how far it had come, since the keys of matches are not copied.
+    /// The scan has changed ends. The keys of matches are not copied, so the cursor's next key must tell how far it had come.
     Turning,
 }
 
@@ -46,11 +51,15 @@ pub(in crate::query) struct Search {
     /// How many more ranges may prove empty. Lists on several columns can name far more ranges than a store has keys,
     /// so once this is spent, the search opens all that is left and lets the keys lead it.
     spare_reads: usize,
+    /// Whether to make a sieve at the first miss. A scan that meets no miss has no use for one.
+    wants_sieve: bool,
+    sieve: Option<Box<Sieve>>,
 }
 
 impl Search {
+    /// With `is_steered`, [`Self::columns`] and the filter's cuts are right after each match.
     #[inline]
-    pub fn new(filter: Filter, left: KeyRange, costs: &Costs) -> Self {
+    pub fn new(filter: Filter, left: KeyRange, costs: &Costs, is_steered: bool) -> Self {
         let size = filter.tree.as_ref().map_or(0, |tree| tree.summary.size);
         Self {
             window: Window::new(filter, left),
@@ -63,6 +72,8 @@ impl Search {
             // Rows that have already come cost nothing to step over.
             steps_per_seek: if costs.is_chunked { usize::MAX } else { costs.steps_per_seek },
             spare_reads: costs.empty_reads + if costs.is_chunked { 0 } else { size },
+            wants_sieve: !is_steered,
+            sieve: None,
         }
     }
 
@@ -159,7 +170,7 @@ impl Search {
         if self.state == State::Closed { Action::Stop } else { Action::Skip }
     }
 
-    /// Whether `key` is to be judged, where the cursor was not yet reading.
+    /// Takes a key in any state but [`State::Reading`], and says whether the key is to be judged.
     #[inline(never)]
     fn catches_up_at(&mut self, key: &[u8]) -> bool {
         self.state = match self.state {
@@ -188,6 +199,10 @@ impl Search {
 
     #[inline(never)]
     fn leap_from(&mut self, miss: &[u8]) -> Action {
+        if core::mem::take(&mut self.wants_sieve) {
+            let Filter { key_type, tree, .. } = &self.window.filter;
+            self.sieve = tree.as_ref().and_then(|tree| key_type.sieve(tree));
+        }
         self.misses = 0;
         self.window.move_to(Edge::beyond_key(miss, self.facing), self.facing);
         if self.window.leap(self.facing) {
@@ -198,9 +213,16 @@ impl Search {
         self.after_miss()
     }
 
-    /// Whether a key of the part is a match to give, a miss to skip, or damaged. It moves nothing.
+    /// Whether a key of the open range is a match to give, a miss to skip, or damaged. It does not move the window.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn look(&mut self, key: &[u8]) -> Action {
+        if let Some(sieve) = &mut self.sieve {
+            return match sieve.sift(key) {
+                Sifted::Match => Action::Give,
+                Sifted::Miss => Action::Skip,
+                Sifted::Unsound => self.look_at_unsound(key),
+            };
+        }
         let Window { filter: Filter { key_type, tree, cuts }, is_sure, .. } = &mut self.window;
         let Some(columns) = key_type.split_sound(key, cuts) else { return self.look_at_unsound(key) };
         if !*is_sure
@@ -218,7 +240,7 @@ impl Search {
         let filter = &mut self.window.filter;
         let split = filter.key_type.split(key, &mut []);
         let (is_damaged, is_too_long) = (split.damage(key).is_some(), matches!(split.stop, Stop::Trailing(_)));
-        // Damage counts only where no seek could have passed it, so that a scan gives the same however it steps.
+        // Damage is reported only where no seek could have passed it, so that the items do not depend on when a scan seeks.
         let is_ruled_out = !is_damaged
             || filter.with_stretch(key, |stretch| stretch.truth == Truth::False)
             || is_too_long && filter.with_pinned_stretch(key, |stretch, _| stretch.truth == Truth::False);
@@ -232,7 +254,7 @@ impl Search {
         key_type.locate(key, key_type.split(key, &mut []).damage(key).expect("the key is damaged"))
     }
 
-    /// The ranges that it would open after the one that it just has, if no key made it leap.
+    /// The ranges that it would open after the latest one, if no key made it leap.
     #[cfg(feature = "async")]
     pub fn later_ranges(&self) -> impl Iterator<Item = KeyRange> + use<> {
         let (mut window, direction, is_narrow) = (self.window.clone(), self.facing, self.spare_reads > 0);

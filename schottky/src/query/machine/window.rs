@@ -1,4 +1,6 @@
-//! The keys that a scan has yet to read, and the part of them that is worth asking a store for.
+//! The keys that a scan has yet to read, and the *part* of them to ask a store for next.
+//!
+//! The *near* end of a range is the one at which the scan enters it, and the *far* end is the other.
 
 use crate::{
     KeyRange,
@@ -11,14 +13,14 @@ use crate::{
 };
 use alloc::vec::Vec;
 
-/// How many stretches to pass without reading, for each column. There may be no end to them, and a read finds the next
-/// real key.
+/// How many stretches without a match to pass at once, for each column. Between two real keys there may be endlessly many,
+/// so after that the store is asked for the next key.
 const LEAPS: usize = 5;
 
 /// How many neighbouring stretches may make up one part. Finding more would delay the first row.
 const MOST_STRETCHES: usize = 16;
 
-/// How closely a probe comes up to a bound from below: by this many `ff` bytes.
+/// A backward scan looks at a string just below its bound, which ends in this many `ff` bytes.
 const PROBE_PADDING: usize = 32;
 
 #[derive(Clone)]
@@ -38,7 +40,7 @@ struct Scratch {
     part_faces: Option<Direction>,
     /// Whether a leap has been tried from where the near end of what is left now is.
     has_leapt: bool,
-    /// Whether one has been tried from the far end.
+    /// Whether a leap has been tried from the far end.
     is_trimmed: bool,
     /// Buffers that are kept, so that moving a bound does not allocate.
     bounds: [Vec<u8>; 2],
@@ -162,7 +164,7 @@ impl Window {
                 return self.scratch.part.narrow_to(&self.left);
             }
         }
-        // Keys are no longer asked for range by range, so this is the one chance to draw in the far end.
+        // The part is now all that is left, and no later part will narrow that. So first leap inwards from the far end, once.
         let has_leapt = self.scratch.has_leapt;
         if !core::mem::replace(&mut self.scratch.is_trimmed, true) {
             self.leap(direction.opposite());
@@ -206,7 +208,7 @@ impl Window {
     }
 }
 
-/// `None` is past the last key.
+/// The bound at which a scan enters `range`, where `None` is past the last key.
 fn near_end(range: &KeyRange, direction: Direction) -> Option<&[u8]> {
     if direction == Forward { Some(range.start()) } else { range.end() }
 }
@@ -219,8 +221,8 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// The stretch's answer, and the bound at which the scan leaves it, which is written to `far`. Going backwards it
-    /// may not be found.
+    /// The stretch's answer, and the bound at which the scan leaves it, which is written to `far`. Going backwards, it is
+    /// `None` if the probe's stretch does not reach up to `near`.
     fn run<'f>(
         &self,
         filter: &mut Filter,
@@ -229,7 +231,7 @@ impl Survey<'_> {
     ) -> Option<(Truth, Option<&'f [u8]>)> {
         let position = match self.direction {
             Forward => self.near?,
-            // Most strings have no greatest one below them. So look at one that is close, and see if that will do.
+            // Most strings have no greatest one below them. So probe one that is close, and check that its stretch reaches `near`.
             Backward => just_below(self.near, probe),
         };
         let read = |stretch: Stretch<'_>| {

@@ -311,3 +311,29 @@ fn a_key_may_have_more_columns_than_are_tracked_for_exactness() {
     let query = w._0.is(0).and(w._129.is(0));
     assert!(query.matches(&key).unwrap() && !query.is_exact() && query.ranges().eq([Wide::prefix()._0(0).range()]));
 }
+
+#[test]
+fn scattered_matches_are_told_apart_by_late_bytes_and_late_columns() {
+    #[derive(OrderedKey)]
+    #[key(compact)]
+    struct Visit(u8, u8, String, u8, u8, u8, u8, u16, u8, u8);
+
+    let url = |page: u16| format!("https://example.org/{page}");
+    let visit =
+        |n: u16| Visit((n / 400) as u8, (n / 100 % 4) as u8, url(n % 7), 0, 0, 0, 0, n * 31 % 50, 0, (n % 3) as u8);
+    let store = BTreeSet::from_iter((0..1200).map(|n| visit(n).to_vec()));
+    let v = Query::<Visit>::columns();
+    let cases: [(_, &dyn Fn(&Visit) -> bool); 4] = [
+        (v._2.is(&url(3)), &|visit| visit.2 == url(3)),
+        (v._1.within(1..3).and(!v._2.within(url(2).as_str()..)), &|visit| {
+            (1..3).contains(&visit.1) && visit.2 < url(2)
+        }),
+        (v._7.any_of((0..50).step_by(3)).and(v._0.within(1..)), &|visit| visit.7 % 3 == 0 && visit.0 >= 1),
+        (v._7.within(..20).and(v._9.is(1)), &|visit| visit.7 < 20 && visit.9 == 1),
+    ];
+    for (query, holds) in cases {
+        let wanted = Vec::from_iter(store.iter().filter(|key| holds(&Visit::decode(key).unwrap())).map(Ok));
+        assert!(wanted.len() > 100 && query.scan(&store).rev().eq(wanted.iter().copied().rev()), "{query:?}");
+        assert_eq!(Vec::from_iter(query.scan(&store)), wanted);
+    }
+}
