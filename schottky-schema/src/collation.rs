@@ -44,7 +44,7 @@ impl Collation {
         self.recorded_data.as_ref().is_none_or(|data| *data == self.data_of_this_build())
     }
 
-    /// It is kept, since ICU's takes thousands of probes to work out.
+    /// The version of this build's data for the collator. It is cached, since ICU's takes thousands of probes to work out.
     pub(crate) fn data_of_this_build(&self) -> String {
         static KNOWN: Mutex<BTreeMap<&str, String>> = Mutex::new(BTreeMap::new());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);

@@ -71,25 +71,25 @@ impl<'s> SchemaField<'s> {
     /// Its direction, and where its NULLs go.
     #[must_use]
     pub fn order(self) -> Order {
-        self.1.order
+        self.1.options.order
     }
 
     /// Whether it can be NULL.
     #[must_use]
     pub fn is_nullable(self) -> bool {
-        self.1.nullable
+        self.1.options.nullable
     }
 
     /// Whether `fixed` has an effect on it.
     #[must_use]
     pub fn is_fixed(self) -> bool {
-        self.1.fixed
+        self.1.options.fixed
     }
 
     /// Whether it is `raw` as one of a key's own fields.
     #[must_use]
     pub fn is_raw(self) -> bool {
-        self.1.raw
+        self.1.options.raw
     }
 
     /// The literal in front of it.
@@ -157,7 +157,7 @@ impl<'s> SchemaType<'s> {
         if let Type::ByteArray(len) | Type::List(_, ListKind::Sized(len)) = self.1 { Some(*len) } else { None }
     }
 
-    /// The collation of collated text. It needs the feature `coder`.
+    /// The collation of collated text.
     #[cfg(feature = "coder")]
     #[must_use]
     pub fn collator(self) -> Option<schottky::Collator> {

@@ -24,6 +24,7 @@
 //! assert_eq!(error.to_string(), "`delay`: was DESC, now ASC; rebuild the index");
 //! # Ok::<(), schottky_schema::Error>(())
 //! ```
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(
     not(feature = "coder"),
     allow(unused, reason = "the model serves the coder too, and a collator may have no values")

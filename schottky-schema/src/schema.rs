@@ -57,6 +57,13 @@ impl Schema {
 
     /// The schema of a derived key.
     ///
+    /// ```
+    /// #[derive(schottky::OrderedKey)]
+    /// struct Seat { row: u8 }
+    ///
+    /// assert_eq!(schottky_schema::Schema::of::<Seat>().to_string(), "row u8 NOT NULL");
+    /// ```
+    ///
     /// # Panics
     /// If ICU4X was built with other data that lacks one of the key's collations, as encoding the key would.
     #[must_use]
@@ -66,6 +73,16 @@ impl Schema {
 
     /// Reads a schema file.
     ///
+    /// ```
+    /// use schottky_schema::Schema;
+    ///
+    /// let file = r#"{"schema_version": 1, "key_format": 1, "type": "record", "fields": [
+    ///     {"name": "row", "type": "u8", "direction": "asc", "nulls": "last", "nullable": false}
+    /// ]}"#;
+    /// assert_eq!(Schema::from_json(file)?, "row u8 not null".parse()?);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If it is not wholly understood: it is of a newer version, has an unknown, repeated or missing key, names a type
     /// or a collation that this build lacks, is longer than [`Self::MAX_TEXT_LEN`], or nests deeper than a key can.
@@ -74,6 +91,14 @@ impl Schema {
     }
 
     /// The schema file: JSON with a line for each field. The same schema always gives the same text.
+    ///
+    /// ```
+    /// use schottky_schema::Schema;
+    ///
+    /// let schema: Schema = "row u8 not null".parse()?;
+    /// assert_eq!(Schema::from_json(&schema.to_json())?, schema);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[must_use]
     pub fn to_json(&self) -> String {
         file::write(self, true)
@@ -135,6 +160,14 @@ impl Schema {
     }
 
     /// A digest of all that is recorded, except the names of Rust types. Safe edits change it too.
+    ///
+    /// ```
+    /// use schottky_schema::Schema;
+    ///
+    /// let (stored, current): (Schema, Schema) = ("enum(Open)".parse()?, "enum(Open, Shut)".parse()?);
+    /// assert!(current.fingerprint() != stored.fingerprint() && current.check(&stored).is_ok());
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[must_use]
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint(Sha256::digest(file::write(self, false)).into())

@@ -29,7 +29,7 @@ impl RustType {
         Self(const { &[FieldDescription::part("0", T::ELEMENT)] }, std::any::type_name::<T>)
     }
 
-    /// Whether a `T` is the scalar that is all there is to this column.
+    /// Whether the column is a [plain](Op::plain) scalar, and `T` is that scalar.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_plain<T: Field + ?Sized>(column: &Op) -> bool {
         matches!(T::LAYOUT, Layout::Scalar(scalar) | Layout::Narrowed(scalar, _) if column.plain == Some(scalar))
@@ -43,7 +43,7 @@ impl RustType {
         self.1()
     }
 
-    /// The style in which it writes as `style` says, though it may be a `Reverse`.
+    /// The style to give it, so that its bytes have the direction of `style` even if it is a `Reverse`.
     pub(super) fn turned(self, style: Style) -> Style {
         if is_turned(&self.0[0].layout) { style.reversed() } else { style }
     }
@@ -52,7 +52,7 @@ impl RustType {
         Program::new(&describe("", format, &Layout::Record { literal: &[], fields: self.0 }), format)
     }
 
-    /// How it fits `column`, which it must.
+    /// How it fits `column`. [`Fit::No`] becomes an error that names the column.
     pub(super) fn fit(self, coder: &Coder, column: &Op, is_written: bool) -> Result<Fit> {
         let fit = Fitting { program: &coder.program, is_written, met: Vec::new() }.ty(column, &self.0[0].layout);
         if fit != Fit::No {
@@ -83,7 +83,7 @@ fn same_if(is_same: bool) -> Fit {
 impl Fitting<'_> {
     fn ty(&mut self, op: &Op, layout: &Layout) -> Fit {
         let (program, ty, mut layout) = (self.program, self.program.resolve(op), *layout.unreversed());
-        // The two must count their recursive values alike, and a Rust type cannot count the key's own.
+        // Both must count a value toward the limit on recursion alike. A Rust type cannot know that the key itself counts.
         let mut counts_alike = op.kind != Kind::Recursive;
         if let Layout::Recursive(recursion) = layout {
             let meeting = (recursion.identity.1(), std::ptr::from_ref(ty));

@@ -28,13 +28,13 @@ pub(super) enum Leaf<'a> {
     /// Plain or collated.
     Text(Cow<'a, str>),
     ByteArray(Vec<u8>),
-    /// Of collated text that the key has lost.
+    /// The image of collated text, where the key does not hold the text itself.
     Image(Vec<u8>),
     Range(Box<Range<ScalarValue>>),
     Multirange(Multirange<ScalarValue>),
 }
 
-/// A range has a comma or is `empty`, and commas part the ranges.
+/// An upper bound on the ranges in a multirange's text. Each has a comma or is `empty`, and commas stand between them.
 fn most_ranges(multirange: &str) -> usize {
     let empties = multirange.as_bytes().windows(5).filter(|word| word.eq_ignore_ascii_case(b"empty")).count();
     (multirange.matches(',').count() + empties).div_ceil(2)

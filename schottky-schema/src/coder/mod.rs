@@ -23,7 +23,7 @@ use crate::{
 use program::Op;
 use read::{Check, Rows};
 use schottky::{
-    __private::{Frame, Style, in_format},
+    __private::{FieldOptions, Frame, Style, in_format},
     KeyFormat, Order,
 };
 use std::{
@@ -59,7 +59,7 @@ pub struct Coder {
     pub(crate) schema: Arc<Schema>,
     pub(crate) format: KeyFormat,
     pub(crate) program: Arc<Program>,
-    /// It waits for the first query, since it takes a fingerprint.
+    /// It is made for the first query, since its fingerprint takes time.
     pub(crate) key_type: OnceLock<Arc<SchemaKeyType>>,
 }
 
@@ -119,6 +119,14 @@ impl Coder {
 
     /// The key of a row: an array of its fields, an object of them by name, or a value of the enum that the key is.
     ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// assert_eq!(coder.encode(&Value::List(vec![7.into(), true.into()]))?, [7, 1]);
+    /// assert_eq!(coder.encode(&Value::from_json(r#"{"taken": true, "row": 7}"#)?)?, [7, 1]);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If a field is missing, unknown or repeated, a value does not fit its type, or the key would pass 4 MiB.
     pub fn encode(&self, row: &Value<'_>) -> Result<Vec<u8>> {
@@ -127,6 +135,15 @@ impl Coder {
     }
 
     /// Appends the key of a row to `out`.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// let mut out = vec![b's'];
+    /// coder.append_to(&Value::from_json("[7, true]")?, &mut out)?;
+    /// assert_eq!(out, [b's', 7, 1]);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`encode`](Self::encode). Then nothing is appended.
@@ -164,13 +181,21 @@ impl Coder {
         restyle: fn(Style) -> Style,
     ) -> Result<Vec<u8>> {
         let (mut payload, column) = (Vec::new(), self.program.columns().nth(index).expect("the key has this field"));
+        let ascending = FieldOptions { order: Order::AscNullsLast, nullable: false, ..field.options };
         let mut encoder = Encoder::new(&self.program, column, &mut payload, MAX_KEY_LEN);
-        (encoder.style, encoder.checks_limits) =
-            (restyle(Frame::KEY.field(Order::AscNullsLast, field.fixed, field.raw).untagged()), false);
+        (encoder.style, encoder.checks_limits) = (restyle(Frame::KEY.style(ascending).untagged()), false);
         encoder.put_source(Source::Value(value)).map(|()| payload)
     }
 
     /// The row that [`encode`](Self::encode) turns into this key.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// assert_eq!(coder.decode(&[7, 1])?, Value::from_json(r#"{"row": 7, "taken": true}"#)?);
+    /// assert_eq!(coder.decode(&[7, 2]).unwrap_err().path(), Some("taken"));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If there is none, with the field and the offset of the fault; or if the key passes 4 MiB, or its text 16 MiB.
@@ -180,6 +205,15 @@ impl Coder {
     }
 
     /// Appends that row to `out` as JSON on one line, with no [`Value`] in between.
+    ///
+    /// ```
+    /// # use schottky_schema::Coder;
+    /// let coder = Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// let mut row = String::new();
+    /// coder.decode_json(&[7, 1], &mut row)?;
+    /// assert_eq!(row, r#"{"row":7,"taken":true}"#);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`decode`](Self::decode), or if the JSON would pass 16 MiB. Then nothing is appended.
@@ -199,6 +233,14 @@ impl Coder {
     }
 
     /// Each of the key's own fields, with its span. Those of an enum are its rank and then its variant's fields.
+    ///
+    /// ```
+    /// # use schottky_schema::Coder;
+    /// let coder = Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// let fields = coder.decode_fields(&[7, 1])?;
+    /// assert_eq!((fields[1].name, &fields[1].value, &fields[1].span), ("taken", &true.into(), &(1..2)));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`decode`](Self::decode).
@@ -224,6 +266,13 @@ impl Coder {
     }
 
     /// What each byte is, of a key, of a prefix of keys or of a range's bound, as far as it can be read.
+    ///
+    /// ```
+    /// # use schottky_schema::Coder;
+    /// let coder = Coder::new(&"compact, row u8 not null, taken bool not null".parse()?)?;
+    /// assert!(coder.explain(&[7, 1]).to_string().contains("taken"));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[must_use]
     pub fn explain<'k>(&self, key: &'k [u8]) -> Explanation<'k> {
         Explanation::new(key, |bytes| in_format!(self.format, F => read::trace::<F>(&self.program, bytes)))
@@ -240,7 +289,7 @@ impl Coder {
             .within(self.program.parts(self.program.key()).iter().find(holds).map_or("", |op| &op.name))
     }
 
-    /// The error for a value after the last column of `holder`; or for `None`, before an enum's variant.
+    /// The error for a value that has no column: it follows the last one of `holder`, or for `None`, no variant is chosen yet.
     #[cold]
     fn no_column(&self, holder: Option<&Op>) -> Error {
         match holder.map(|holder| self.program.parts(holder).last()) {

@@ -6,12 +6,13 @@ use super::{
 };
 use crate::model::{Field, Type};
 use schottky::{
-    __private::{Delegate, Fault, FieldOptions, Member, Outline, Scalar, Structure},
+    __private::{Delegate, Fault, Member, Outline, Scalar, Structure},
     KeyFormat,
 };
 use std::collections::HashSet;
 
-/// The runtime takes a frame of the call stack for each level, so in a compact key it leaves any deeper to the program.
+/// How many levels of a compact key the runtime steps over itself, with a frame of the call stack for each. It leaves deeper
+/// ones to the program's walk.
 /// In format 1 it steps over most nested values as it does over strings.
 const DEEPEST: u8 = 32;
 
@@ -23,7 +24,7 @@ pub(crate) struct Outlined<'s> {
     /// The index of its op, and how many types it lies in.
     op: usize,
     depth: u8,
-    /// Whether this is an element whose direction is yet to be turned.
+    /// Whether this is a descending element, which the runtime must first be shown as a `Reverse`.
     is_reversed: bool,
 }
 
@@ -43,8 +44,10 @@ impl<'s> Outlined<'s> {
 impl<'s> Outline<'s> for Outlined<'s> {
     #[inline]
     fn structure(self) -> Structure<'s, Self> {
-        let of =
-            |element: &'s Field| Self { is_reversed: element.order.is_descending(), ..self.part(element, self.op, 0) };
+        let of = |element: &'s Field| Self {
+            is_reversed: element.options.order.is_descending(),
+            ..self.part(element, self.op, 0)
+        };
         match self.ty {
             _ if self.is_reversed => Structure::Reversed(Self { is_reversed: false, ..self }),
             Type::List(..) | Type::Array(_) | Type::Record { .. } | Type::Enum { .. }
@@ -60,7 +63,7 @@ impl<'s> Outline<'s> for Outlined<'s> {
                 deterministic: collation.deterministic,
             },
             Type::List(element, kind) => {
-                Structure::List { element: of(element), nullable: element.nullable, len: kind.len() }
+                Structure::List { element: of(element), nullable: element.options.nullable, len: kind.len() }
             }
             Type::Array(element) => Structure::Array(of(element)),
             Type::Range(element) => Structure::Range(of(element)),
@@ -76,8 +79,7 @@ impl<'s> Outline<'s> for Outlined<'s> {
             Some(chosen) => (&chosen.fields[..], self.program.ops[self.op].parts.start + variant),
             None => (self.ty.fields(), self.op),
         };
-        let field @ &Field { ref literal, order, nullable, fixed, raw, .. } = fields.get(index)?;
-        let options = FieldOptions { order, nullable, fixed, raw };
+        let field @ &Field { ref literal, options, .. } = fields.get(index)?;
         Some(Member { name: None, literal, options, outline: self.part(field, holder, index) })
     }
 

@@ -24,11 +24,11 @@ pub(crate) struct Program {
 pub(crate) struct Op {
     pub name: String,
     pub literal: Vec<u8>,
-    /// As in the frame of a key.
+    /// Its style as one of a key's own fields. [`Style::within`] adapts that to a nested value.
     pub style: Style,
     pub nullable: bool,
     pub modifier: Modifier,
-    /// Its type, if it has no literal and takes every value of a scalar, so that nothing else need be looked at.
+    /// Its scalar, if it has no literal, domain or limit. A Rust value of that scalar is then coded with no other check.
     pub plain: Option<Scalar>,
     pub kind: Kind,
     pub parts: Range<usize>,
@@ -40,9 +40,9 @@ pub(crate) struct Op {
 pub(crate) enum Kind {
     /// A value that is coded whole: a scalar, collated text or a range.
     Leaf(Type),
-    /// With its literal.
+    /// It holds the record's literal.
     Record(Vec<u8>),
-    /// With its literal. Its parts are its variants, by rank.
+    /// It holds the enum's literal. Its parts are its variants, by rank.
     Enum(Vec<u8>),
     Variant(u32),
     List(ListKind),
@@ -91,9 +91,9 @@ impl Program {
                     ref kind @ (Kind::List(_) | Kind::Array) => {
                         (field.as_element(Frame::KEY.element()), *kind == Kind::List(ListKind::Map))
                     }
-                    _ => (field.style_in(Frame::KEY), false),
+                    _ => (Frame::KEY.style(field.options), false),
                 };
-                let &Field { nullable, modifier, ref literal, .. } = field;
+                let (&Field { modifier, ref literal, .. }, nullable) = (field, field.options.nullable);
                 let op =
                     Op { literal: literal.clone(), style, nullable, modifier, ..Op::new(&field.name, Kind::Entry) };
                 unseen.push(program.push(op, &field.ty));
@@ -196,7 +196,7 @@ impl Program {
     }
 }
 
-/// How many arrays and objects a place in a row may lie in, and how many recursive values it does.
+/// How deep a value lies: in at most so many arrays and objects of its row's JSON, and in so many recursive values.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Depth {
     json: u32,

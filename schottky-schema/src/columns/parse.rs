@@ -11,7 +11,7 @@ use crate::{
     printable::excerpt,
     schema::format_number,
 };
-use schottky::KeyFormat;
+use schottky::{__private::FieldOptions, KeyFormat};
 use std::collections::HashMap;
 
 /// The words that can follow a type.
@@ -169,10 +169,14 @@ impl Tokens<'_> {
     fn finish_field(&mut self, field: &mut Field, name: &str, level: Level) -> Result<()> {
         let options = self.options(&mut field.ty)?;
         (field.name, field.former_names) = (name.into(), FormerNames(options.former_names));
-        (field.nullable, field.literal) = (options.nullable.unwrap_or(true), options.literal.unwrap_or_default());
-        (field.fixed, field.raw) = (options.fixed.is_some(), options.raw.is_some());
-        field.order = order(options.descending == Some(true), options.nulls_first == Some(true));
-        if field.nullable && options.nulls_first.is_none() && level == Level::Key {
+        field.literal = options.literal.unwrap_or_default();
+        field.options = FieldOptions {
+            order: order(options.descending == Some(true), options.nulls_first == Some(true)),
+            nullable: options.nullable.unwrap_or(true),
+            fixed: options.fixed.is_some(),
+            raw: options.raw.is_some(),
+        };
+        if field.options.nullable && options.nulls_first.is_none() && level == Level::Key {
             return Err(Error::schema("a nullable column must say NULLS FIRST or NULLS LAST; or add NOT NULL"));
         }
         Ok(())
@@ -185,8 +189,10 @@ impl Tokens<'_> {
             options @ Options { nulls_first: None, literal: None, fixed: None, raw: None, .. }
                 if options.former_names.is_empty() =>
             {
-                (element.nullable, element.order) =
-                    (options.nullable.unwrap_or(nullable), order(options.descending == Some(true), false));
+                element.options = FieldOptions::new(
+                    order(options.descending == Some(true), false),
+                    options.nullable.unwrap_or(nullable),
+                );
                 Ok((element, options.nullable.is_some()))
             }
             _ => Err(Error::schema("an element has no null placement, PREFIX, FIXED, RAW or WAS of its own")),

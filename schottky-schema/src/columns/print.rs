@@ -70,8 +70,8 @@ struct Element<'a>(&'a Field, bool);
 impl fmt::Display for Element<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.modified().fmt(f)?;
-        f.write_str(word_if(self.0.order.is_descending(), " DESC"))?;
-        f.write_str(word_if(self.1 && !self.0.nullable, " NOT NULL"))
+        f.write_str(word_if(self.0.options.order.is_descending(), " DESC"))?;
+        f.write_str(word_if(self.1 && !self.0.options.nullable, " NOT NULL"))
     }
 }
 
@@ -132,7 +132,9 @@ impl fmt::Display for Type {
                 let [key, value] = entry.entry();
                 write!(f, "{kind}({}, {})", Element(key, false), Element(value, true))
             }
-            Self::Array(element) if matches!(element.ty, Self::Scalar(..)) && !element.order.is_descending() => {
+            Self::Array(element)
+                if matches!(element.ty, Self::Scalar(..)) && !element.options.order.is_descending() =>
+            {
                 write!(f, "{}[]", element.modified())
             }
             Self::List(element, ListKind::Set)
@@ -155,11 +157,15 @@ impl fmt::Display for Field {
             write!(f, " PREFIX {}", quoted_literal(&self.literal))?;
         }
         let words = [
-            word_if(self.order.is_descending(), " DESC"),
-            if self.order.nulls_come_first() { " NULLS FIRST" } else { word_if(self.nullable, " NULLS LAST") },
-            word_if(!self.nullable, " NOT NULL"),
-            word_if(self.fixed, " FIXED"),
-            word_if(self.raw, " RAW"),
+            word_if(self.options.order.is_descending(), " DESC"),
+            if self.options.order.nulls_come_first() {
+                " NULLS FIRST"
+            } else {
+                word_if(self.options.nullable, " NULLS LAST")
+            },
+            word_if(!self.options.nullable, " NOT NULL"),
+            word_if(self.options.fixed, " FIXED"),
+            word_if(self.options.raw, " RAW"),
         ];
         f.write_str(&words.concat())
     }

@@ -200,7 +200,7 @@ impl<'s> PathComparison<'_, 's> {
     fn field(&mut self, old: &'s Field, new: &'s Field, always_tagged: bool) {
         self.options([old, new]);
         let before = self.all.changes.len();
-        self.types(&old.ty, &new.ty, old.fixed || new.fixed);
+        self.types(&old.ty, &new.ty, old.options.fixed || new.options.fixed);
         if old.modifier != new.modifier && !self.all.changes[before..].iter().any(Change::needs_rebuild) {
             let kind = match old.modifier.is_within(new.modifier) {
                 true if old.modifier.limit == new.modifier.limit => ChangeKind::TimeZone,
@@ -209,21 +209,21 @@ impl<'s> PathComparison<'_, 's> {
             };
             self.note(kind, [old, new].map(|side| side.modified().to_string()));
         }
-        let kind = self.all.rules.nullability(new.nullable, always_tagged);
-        self.note_flag(kind, [old.nullable, new.nullable], ["NOT NULL", "nullable"]);
+        let kind = self.all.rules.nullability(new.options.nullable, always_tagged);
+        self.note_flag(kind, [old.options.nullable, new.options.nullable], ["NOT NULL", "nullable"]);
     }
 
     fn options(&mut self, sides: [&Field; 2]) {
         self.names(&sides[0].name, &sides[1].name, &sides[1].former_names);
         self.prefixes(&sides[0].literal, &sides[1].literal);
-        self.note_flag(ChangeKind::Direction, sides.map(|side| side.order.is_descending()), ["ASC", "DESC"]);
+        self.note_flag(ChangeKind::Direction, sides.map(|side| side.options.order.is_descending()), ["ASC", "DESC"]);
         // A compact field that cannot be NULL has no placement.
-        if sides.iter().zip(self.all.schemas).all(|(side, schema)| side.nullable || !schema.is_compact()) {
-            let placements = sides.map(|side| side.order.nulls_come_first());
+        if sides.iter().zip(self.all.schemas).all(|(side, schema)| side.options.nullable || !schema.is_compact()) {
+            let placements = sides.map(|side| side.options.order.nulls_come_first());
             self.note_flag(ChangeKind::NullPlacement, placements, ["NULLS LAST", "NULLS FIRST"]);
         }
-        self.note_flag(ChangeKind::Fixed, sides.map(|side| side.fixed), ["not FIXED", "FIXED"]);
-        self.note_flag(ChangeKind::Raw, sides.map(|side| side.raw), ["not RAW", "RAW"]);
+        self.note_flag(ChangeKind::Fixed, sides.map(|side| side.options.fixed), ["not FIXED", "FIXED"]);
+        self.note_flag(ChangeKind::Raw, sides.map(|side| side.options.raw), ["not RAW", "RAW"]);
     }
 
     fn variants(&mut self, old: &'s [Variant], new: &'s [Variant]) {

@@ -27,9 +27,9 @@ fn widened_if(widened: bool) -> ChangeKind {
 impl Rules {
     /// From one format to another, none of them holds.
     pub(super) fn between(old: &Schema, new: &Schema) -> Self {
-        let [classic, compact] =
+        let [format_1, compact] =
             [KeyFormat::Classic, KeyFormat::Compact].map(|format| [old.format(), new.format()] == [Some(format); 2]);
-        Self { tags_every_field: classic, ends_every_list: classic, shortens_integers: compact }
+        Self { tags_every_field: format_1, ends_every_list: format_1, shortens_integers: compact }
     }
 
     /// `always_tagged` is for the element of a list whose length varies.

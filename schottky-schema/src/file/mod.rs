@@ -19,7 +19,7 @@ const LATEST_VERSION: u32 = 3;
 fn version_of(schema: &Schema) -> u32 {
     let is_of_version_2 = &mut |ty: &Type| {
         matches!(ty, Type::Scalar(Scalar::SignedElapsed, _) | Type::List(_, ListKind::Set | ListKind::Map))
-            || ty.element().is_some_and(|element| element.order.is_descending())
+            || ty.element().is_some_and(|element| element.options.order.is_descending())
     };
     let has_modifier = &mut |ty: &Type| ty.parts().any(|(_, field)| field.modifier != Modifier::default());
     if schema.types().any(|ty| ty.any(has_modifier)) {

@@ -10,6 +10,7 @@ use crate::{
     names::{narrowed, scalar_named, unknown_type},
     printable::excerpt,
 };
+use schottky::__private::FieldOptions;
 use schottky::__private::Scalar;
 use std::borrow::Cow;
 
@@ -115,10 +116,12 @@ impl<'a> Object<'a> {
         Ok(Field {
             name,
             former_names: FormerNames::default(),
-            nullable: self.required("nullable")?,
-            order: order(self.either("direction", "asc", "desc")?, self.either("nulls", "last", "first")?),
-            fixed: self.optional("fixed")?.unwrap_or(false),
-            raw: self.optional("raw")?.unwrap_or(false),
+            options: FieldOptions {
+                nullable: self.required("nullable")?,
+                order: order(self.either("direction", "asc", "desc")?, self.either("nulls", "last", "first")?),
+                fixed: self.optional("fixed")?.unwrap_or(false),
+                raw: self.optional("raw")?.unwrap_or(false),
+            },
             literal: self.literal("field_prefix")?,
             modifier: self.modifier(&ty)?,
             ty,

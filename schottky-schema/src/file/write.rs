@@ -73,11 +73,11 @@ impl Json {
         self.objects("fields", fields, |json, field| {
             json.string("name", Some(&field.name));
             json.string("type", Some(type_name(&field.ty)));
-            json.string("direction", Some(if field.order.is_descending() { "desc" } else { "asc" }));
-            json.string("nulls", Some(if field.order.nulls_come_first() { "first" } else { "last" }));
-            json.bare("nullable", field.nullable);
-            field.fixed.then(|| json.bare("fixed", true));
-            field.raw.then(|| json.bare("raw", true));
+            json.string("direction", Some(if field.options.order.is_descending() { "desc" } else { "asc" }));
+            json.string("nulls", Some(if field.options.order.nulls_come_first() { "first" } else { "last" }));
+            json.bare("nullable", field.options.nullable);
+            field.options.fixed.then(|| json.bare("fixed", true));
+            field.options.raw.then(|| json.bare("raw", true));
             json.literal("field_prefix", &field.literal);
             json.modified(field);
         });
@@ -86,8 +86,8 @@ impl Json {
     fn element(&mut self, key: &str, element: &Field, says_nullable: bool) {
         self.key(key).object(|json| {
             json.string("type", Some(type_name(&element.ty)));
-            json.string("direction", element.order.is_descending().then_some("desc"));
-            says_nullable.then(|| json.bare("nullable", element.nullable));
+            json.string("direction", element.options.order.is_descending().then_some("desc"));
+            says_nullable.then(|| json.bare("nullable", element.options.nullable));
             json.modified(element);
         });
     }

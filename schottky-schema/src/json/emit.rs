@@ -13,13 +13,13 @@ pub(crate) trait Emit<'a> {
     /// A whole value.
     fn leaf(&mut self, value: Value<'a>);
 
-    /// A whole value that does not last.
+    /// A whole value that is only borrowed for this call.
     fn lend(&mut self, value: &Value);
 
     /// The name of the member that comes next.
     fn name(&mut self, name: Cow<'a, str>);
 
-    /// Gives a mark for [`Self::wrap`].
+    /// Opens an array or an object, and gives a mark for [`Self::wrap`].
     fn open(&mut self, bracket: Bracket) -> usize;
 
     fn close(&mut self, bracket: Bracket);

@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 use serde::de::IgnoredAny;
 use std::borrow::Cow;
 
-/// Sixteen for each recursive value. A `Value` that deep can still be dropped on a small stack.
+/// How deeply a row's JSON may nest: sixteen levels for each of a key's 128 recursive values. A `Value` that deep can still
+/// be dropped on a small stack.
 pub(crate) const MAX_DEPTH: u32 = 2048;
 
 pub(crate) fn too_deep() -> Error {
@@ -60,7 +61,7 @@ impl<'a> Valid<'a> {
         serde_json::from_str(text).map(|IgnoredAny| Self(text.trim_ascii()))
     }
 
-    /// A row is one line, whose number its reader knows better.
+    /// Checks one row. Its error leaves out `serde_json`'s line number, since the caller knows which line the row is on.
     pub(crate) fn row(text: &'a str) -> Result<Self> {
         Self::new(text).map_err(|error| {
             let cause = error.to_string().replace(" at line 1 column ", " at column ");

@@ -34,25 +34,33 @@ fn push_steps<F: Format>(ty: &Type, mask: u8, steps: &mut Vec<Step>) {
     for field in ty.fields() {
         steps.extend(field.literal.iter().map(|byte| Step::Literal(byte ^ mask)));
         // A compact record has nothing around its fields, so its literals are the key's.
-        if !F::SIZES.escapes_nested && !field.nullable && matches!(field.ty, Type::Record { .. }) {
-            push_steps::<F>(&field.ty, mask ^ field.style_in(Frame::KEY).mask(), steps);
+        if !F::SIZES.escapes_nested && !field.options.nullable && matches!(field.ty, Type::Record { .. }) {
+            push_steps::<F>(&field.ty, mask ^ Frame::KEY.style(field.options).mask(), steps);
         } else {
-            steps.push(if field.raw || field.ty.holds_recursion() { Step::Open } else { step::<F>(field, mask) });
+            steps.push(if field.options.raw || field.ty.holds_recursion() {
+                Step::Open
+            } else {
+                step::<F>(field, mask)
+            });
         }
     }
 }
 
 fn step<F: Format>(field: &Field, mask: u8) -> Step {
-    let (style, nulls_first) = (field.style_in(Frame::KEY), field.order.nulls_come_first());
+    let (style, nulls_first) = (Frame::KEY.style(field.options), field.options.order.nulls_come_first());
     let present = style.has_tag::<F>().then(|| F::present_tag(nulls_first) ^ mask);
     let width = match field.ty {
-        Type::Scalar(scalar, _) if F::SIZES.keeps_width(scalar.integers(), field.fixed) => scalar.width(),
+        Type::Scalar(scalar, _) if F::SIZES.keeps_width(scalar.integers(), field.options.fixed) => scalar.width(),
         Type::ByteArray(len) => Some(len),
         _ => None,
     };
     let is_string = matches!(field.ty.as_scalar(), Some((Scalar::Text | Scalar::Bytes, _)));
-    let like = Extent::Like((!is_string).then(|| field.ty.unmodified()), F::NAME, field.fixed, mask ^ style.mask());
-    Step::Field([present, field.nullable.then(|| F::null_tag(nulls_first) ^ mask)], width.map_or(like, Extent::Bytes))
+    let like =
+        Extent::Like((!is_string).then(|| field.ty.unmodified()), F::NAME, field.options.fixed, mask ^ style.mask());
+    Step::Field(
+        [present, field.options.nullable.then(|| F::null_tag(nulls_first) ^ mask)],
+        width.map_or(like, Extent::Bytes),
+    )
 }
 
 pub(super) fn are_apart(schemas: [(&Schema, KeyFormat); 2]) -> bool {

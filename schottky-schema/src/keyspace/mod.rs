@@ -68,6 +68,14 @@ impl Keyspace {
 
     /// The position among [`coders`](Self::coders) of the one that reads `key`.
     ///
+    /// ```
+    /// let lists = ["compact, prefix 'u', user u8 not null", "compact, prefix 'p', post u8 not null"];
+    /// let keyspace = schottky_schema::Keyspace::new(lists.map(|list| list.parse().unwrap()))?;
+    /// let (_, coder) = keyspace.coders().nth(keyspace.position(b"p\x07")?).unwrap();
+    /// assert_eq!(coder.decode(b"p\x07")?.to_string(), r#"{"post":7}"#);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If none does, with the fault that was met by the schema that read furthest.
     pub fn position(&self, key: &[u8]) -> Result<usize> {
@@ -92,6 +100,14 @@ impl Keyspace {
     }
 
     /// The schema of `key`.
+    ///
+    /// ```
+    /// let lists = ["compact, prefix 'u', user u8 not null", "compact, prefix 'p', post u8 not null"];
+    /// let keyspace = schottky_schema::Keyspace::new(lists.map(|list| list.parse().unwrap()))?;
+    /// assert_eq!(keyspace.schema_of(b"u\x07")?.key_type().prefix(), b"u");
+    /// assert!(keyspace.schema_of(b"x\x07").is_err());
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`position`](Self::position).

@@ -9,7 +9,7 @@ use crate::{
 use schottky::__private::{Domain, MAX_DEPTH, MAX_NESTING, Scalar};
 use std::collections::HashSet;
 
-/// Each of ICU's takes milliseconds to probe.
+/// A schema's different collations are limited, since each of ICU's takes milliseconds to fingerprint.
 const MAX_COLLATIONS: usize = 4096;
 
 /// How many types a reader of text is inside.
@@ -44,7 +44,7 @@ pub(crate) fn admit(schema: Schema) -> Result<Schema> {
         }
         _ => admit_parts(ty),
     })?;
-    if !schema.is_compact() && schema.key().fields().iter().any(|field| field.raw) {
+    if !schema.is_compact() && schema.key().fields().iter().any(|field| field.options.raw) {
         return Err(Error::schema("RAW is for a compact key; put COMPACT first, or remove RAW"));
     }
     schema.types().try_for_each(|ty| admit_nesting(ty, schema.is_compact()))?;
@@ -80,10 +80,12 @@ fn admit_parts(ty: &Type) -> Result<()> {
                 has_no_gaps,
                 "a range is over numbers, plain text, bytes or another scalar with no gaps in its domain",
             )?;
-            require(!bound.order.is_descending(), "a range's bound has no direction of its own")
+            require(!bound.options.order.is_descending(), "a range's bound has no direction of its own")
         }
-        Type::List(element, ListKind::Set) => require(!element.nullable, "a set's element cannot be NULL"),
-        Type::List(element, ListKind::Map) => require(!element.entry()[0].nullable, "a map's key cannot be NULL"),
+        Type::List(element, ListKind::Set) => require(!element.options.nullable, "a set's element cannot be NULL"),
+        Type::List(element, ListKind::Map) => {
+            require(!element.entry()[0].options.nullable, "a map's key cannot be NULL")
+        }
         _ => ty.parts().try_for_each(|(variant, field)| {
             let is_last = ty.fields().last().is_some_and(|last| std::ptr::eq(last, field));
             admit_options(field, is_last).map_err(|error| error.within(&field.name).within(variant))
@@ -92,20 +94,20 @@ fn admit_parts(ty: &Type) -> Result<()> {
 }
 
 fn admit_options(field: &Field, is_last: bool) -> Result<()> {
-    if field.fixed && !matches!(field.ty, Type::Scalar(scalar, _) if !scalar.integers().is_empty()) {
+    if field.options.fixed && !matches!(field.ty, Type::Scalar(scalar, _) if !scalar.integers().is_empty()) {
         return Err(Error::schema(
             "FIXED is for an integer of 16 bits or more, a codepoint, an lsn, or a date or time",
         ));
     }
     let is_string = matches!(field.ty, Type::Scalar(Scalar::Text | Scalar::Bytes, _));
-    let can_be_raw = is_last && is_string && !field.nullable && !field.order.is_descending();
-    if field.raw && !can_be_raw {
+    let can_be_raw = is_last && is_string && !field.options.nullable && !field.options.order.is_descending();
+    if field.options.raw && !can_be_raw {
         return Err(Error::schema("RAW is for a last column of ascending text or bytes, NOT NULL and not collated"));
     }
     Ok(())
 }
 
-/// The runtime's limits, counted as it counts them.
+/// Refuses a type that nests more deeply than a derived key may, counting levels as the runtime does.
 fn admit_nesting(outermost: &Type, is_compact: bool) -> Result<()> {
     let mut unseen = vec![(outermost, Depth(0), 0)];
     while let Some((ty, types, escaped)) = unseen.pop() {

@@ -1,9 +1,9 @@
-//! From the constant description of a derived key.
+//! Makes a schema from the constant description of a derived key.
 
 use super::{Definition, Field, FormerNames, ListKind, Modifier, Type, Variant, order, settle::settle};
 use crate::{Schema, collation::Collation, schema::format_number};
 use schottky::{
-    __private::{self as runtime, FieldDescription, Layout, Recursion},
+    __private::{self as runtime, FieldDescription, FieldOptions, Layout, Recursion},
     KeyFormat,
 };
 
@@ -46,7 +46,7 @@ impl Describing {
             Layout::Enum { literal, variants } => {
                 Type::Enum { literal: literal.into(), variants: self.variants(variants) }
             }
-            // Whatever holds it records the turn, as its direction.
+            // The field or the element that holds a `Reverse` records it, as its direction.
             Layout::Reversed(inner) => self.ty(inner),
             Layout::Recursive(recursion) => Type::link(self.index_of(recursion)),
         }
@@ -76,10 +76,10 @@ impl Describing {
                 name: field.name.into(),
                 former_names: owned(field.former_names),
                 literal: field.literal.into(),
-                order: order(descending, field.options.order.nulls_come_first()),
-                nullable: field.options.nullable,
-                fixed: field.options.fixed,
-                raw: field.options.raw,
+                options: FieldOptions {
+                    order: order(descending, field.options.order.nulls_come_first()),
+                    ..field.options
+                },
                 modifier: Modifier::default(),
                 ty: self.ty(&field.layout),
             });

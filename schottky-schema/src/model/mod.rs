@@ -1,4 +1,4 @@
-//! The owned twin of a key's constant description.
+//! A schema's types and fields: what a derived key's constant description says, in a form that can be read from a file.
 
 mod admit;
 mod derived;
@@ -16,7 +16,7 @@ use crate::{
     printable::excerpt,
 };
 use schottky::{
-    __private::{Domain, Frame, Scalar, Style},
+    __private::{Domain, FieldOptions, Scalar, Style},
     Order,
 };
 use std::collections::HashSet;
@@ -61,10 +61,7 @@ pub(crate) struct Field {
     pub name: String,
     pub former_names: FormerNames,
     pub literal: Vec<u8>,
-    pub order: Order,
-    pub nullable: bool,
-    pub fixed: bool,
-    pub raw: bool,
+    pub options: FieldOptions,
     pub modifier: Modifier,
     pub ty: Type,
 }
@@ -116,7 +113,7 @@ pub(crate) fn order(descending: bool, nulls_first: bool) -> Order {
     }
 }
 
-/// `hex` would take a `0x` in front too.
+/// The bytes of hex digits with no `0x` in front, which the `hex` crate alone would accept.
 pub(crate) fn literal_from_hex(digits: &str) -> Option<Vec<u8>> {
     hex::decode(digits).ok().filter(|bytes| 2 * bytes.len() == digits.len())
 }
@@ -129,19 +126,21 @@ impl ListKind {
 
 impl Field {
     pub(crate) fn element(ty: Type, nullable: bool, descending: bool) -> Self {
-        let (name, former_names, literal, modifier, fixed, raw) = Default::default();
-        Self { name, former_names, literal, order: order(descending, false), nullable, fixed, raw, modifier, ty }
+        let (name, former_names, literal, modifier) = Default::default();
+        Self {
+            name,
+            former_names,
+            literal,
+            options: FieldOptions::new(order(descending, false), nullable),
+            modifier,
+            ty,
+        }
     }
 
-    #[inline]
-    pub(crate) fn style_in(&self, frame: Frame) -> Style {
-        frame.field(self.order, self.fixed, self.raw).nullable_if(self.nullable)
-    }
-
-    /// Its style as an element, from that which its list gives to each.
+    /// Its style as a list's element, given the `style` that the list gives to an ascending element that is never NULL.
     #[inline]
     pub(crate) fn as_element(&self, style: Style) -> Style {
-        if self.order.is_descending() { style.reversed() } else { style }.nullable_if(self.nullable)
+        if self.options.order.is_descending() { style.reversed() } else { style }.nullable_if(self.options.nullable)
     }
 
     /// The key and the value, where this is the element of a map.
@@ -188,7 +187,7 @@ impl Type {
         }
     }
 
-    /// The same where there must be one, as inside a range.
+    /// Like [`Self::as_scalar`], but panics for any other type. A range's bound is always a scalar or a token.
     pub(crate) fn to_scalar(&self) -> (Scalar, Option<Domain>) {
         self.as_scalar().expect("the type is a scalar or a token")
     }
@@ -251,7 +250,7 @@ impl Type {
         }
     }
 
-    /// Calls `each` with the path, the name and the former names of each field and variant, short of any definition.
+    /// Calls `each` with the path, the name and the former names of each field and variant. It enters no recursive type.
     pub(crate) fn visit_names(&mut self, path: &str, each: &mut dyn FnMut(&str, &str, &mut FormerNames)) {
         let mut paths = Vec::new();
         if let Self::Enum { variants, .. } = self {
@@ -268,7 +267,7 @@ impl Type {
         }
     }
 
-    /// Calls `each` with this type and those inside it, short of any definition. An error gains its path.
+    /// Calls `each` with this type and those inside it, but enters no recursive type. An error gains its path.
     pub(crate) fn visit(&self, each: &mut dyn FnMut(&Self) -> Result<()>) -> Result<()> {
         each(self)?;
         for (variant, field) in self.parts() {
@@ -277,7 +276,7 @@ impl Type {
         Ok(())
     }
 
-    /// Whether `test` holds for this type or for one inside it, short of any definition.
+    /// Whether `test` holds for this type or for one inside it. It enters no recursive type.
     pub(crate) fn any(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
         let mut unseen = vec![self];
         while let Some(ty) = unseen.pop() {

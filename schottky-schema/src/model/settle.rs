@@ -41,10 +41,10 @@ impl Settling {
             link.name.clone_from(&self.met[link.index].name);
         }
         for field in ty.parts_mut() {
-            field.fixed &= self.is_compact;
-            field.raw &= self.is_compact && is_key;
-            if self.is_compact && !field.nullable {
-                field.order = order(field.order.is_descending(), false);
+            field.options.fixed &= self.is_compact;
+            field.options.raw &= self.is_compact && is_key;
+            if self.is_compact && !field.options.nullable {
+                field.options.order = order(field.options.order.is_descending(), false);
             }
             self.ty(&mut field.ty, false);
         }

@@ -79,25 +79,57 @@ impl<'c> Column<'c> {
     }
 
     /// The field has this value. [`Value::Null`] finds its NULLs.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"delay int4 desc nulls last".parse()?)?;
+    /// let key = coder.encode(&Value::from_json("[null]")?)?;
+    /// assert!(coder.column("delay")?.is(Value::Null)?.matches(&key)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is<'v>(&self, value: impl Borrow<Value<'v>>) -> Result<Query<Schema>> {
         self.any_of([value])
     }
 
     /// The field has one of these values, which may come in any order and may repeat.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"origin text not null".parse()?)?;
+    /// let key = coder.encode(&Value::from_json(r#"["JFK"]"#)?)?;
+    /// assert!(coder.column("origin")?.any_of(["JFK", "LGA"].map(Value::from))?.matches(&key)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn any_of<'v>(&self, values: impl IntoIterator<Item: Borrow<Value<'v>>>) -> Result<Query<Schema>> {
         let payloads = values.into_iter().map(|value| self.payload(value.borrow(), identity));
         let payloads = payloads.collect::<Result<Vec<_>>>()?;
-        let possible = payloads.iter().filter(|payload| payload.is_some() || self.field.nullable);
+        let possible = payloads.iter().filter(|payload| payload.is_some() || self.field.options.nullable);
         Ok(self.__target().any_of(possible.map(|payload| Equal(payload.as_deref().map(Payload)))))
     }
 
     /// The field is within these bounds, which are in the order of the values, whatever the field's direction. For
     /// collated text, a bound stands for all that is equivalent to it.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"delay int4 desc nulls last".parse()?)?;
+    /// let key = coder.encode(&Value::from_json("[75]")?)?;
+    /// assert!(coder.column("delay")?.within(Value::from(60)..Value::from(120))?.matches(&key)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn within<'v>(&self, bounds: impl RangeBounds<Value<'v>>) -> Result<Query<Schema>> {
         self.bounded([bounds.start_bound(), bounds.end_bound()], Style::for_bound)
     }
 
     /// The field, which is plain text, bytes or a list of any length, starts with `stem`.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"origin text not null".parse()?)?;
+    /// let key = coder.encode(&Value::from_json(r#"["JFK"]"#)?)?;
+    /// assert!(coder.column("origin")?.starts_with(Value::from("JF"))?.matches(&key)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn starts_with<'v>(&self, stem: impl Borrow<Value<'v>>) -> Result<Query<Schema>> {
         let is_string = matches!(self.field.ty.as_scalar(), Some((Scalar::Text | Scalar::Bytes, _)));
         if !is_string && !matches!(self.field.ty, Type::List(_, ListKind::Plain)) {
@@ -108,6 +140,14 @@ impl<'c> Column<'c> {
     }
 
     /// The field is equal to this text by its collation.
+    ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"name text collate uca1400_nfc_ai_ci not null".parse()?)?;
+    /// let key = coder.encode(&Value::from_json(r#"["Åsa"]"#)?)?;
+    /// assert!(coder.column("name")?.equivalent(Value::from("asa"))?.matches(&key)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn equivalent<'v>(&self, text: impl Borrow<Value<'v>>) -> Result<Query<Schema>> {
         if !matches!(self.field.ty, Type::Collated(_)) {
             return Err(self.not_for("`equivalent` is for collated text"));
@@ -128,7 +168,7 @@ impl<'c> Column<'c> {
             }
         }
         let [low, high] = [0, 1].map(|end| bounds[end].map(|_| Payload(payloads[end].as_deref().unwrap_or_default())));
-        Ok(self.__target().meeting(Within::new(low, high, self.field.order.is_descending())))
+        Ok(self.__target().meeting(Within::new(low, high, self.field.options.order.is_descending())))
     }
 
     /// A comparison with NULL.
@@ -154,10 +194,9 @@ impl<'c> Column<'c> {
 
 impl ColumnOf<Schema> for Column<'_> {
     fn __target(&self) -> Target<Schema> {
-        let &Field { order, nullable, fixed, raw, .. } = self.field;
         let (format, literal) = (self.coder.format, self.coder.schema().key().literal());
         let (rank, column) = (self.variant.map(|variant| variant.rank), self.position);
-        Target::new(self.coder.key_type(), ColumnSpec { format, literal, rank, column, order, nullable, fixed, raw })
+        Target::new(self.coder.key_type(), ColumnSpec { format, literal, rank, column, options: self.field.options })
     }
 }
 

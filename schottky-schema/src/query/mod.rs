@@ -25,6 +25,13 @@ use std::sync::Arc;
 impl Coder {
     /// One of the key's own fields, to make conditions on. Where the key is an enum, the name is `Variant.field`.
     ///
+    /// ```
+    /// # use schottky_schema::{Coder, Value};
+    /// let coder = Coder::new(&"compact, enum(Logout, Login(user u8 not null))".parse()?)?;
+    /// assert!(coder.column("Login.user")?.is(Value::from(7))?.matches([1, 7])?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If there is no such field.
     pub fn column(&self, name: &str) -> Result<Column<'_>> {
@@ -39,6 +46,13 @@ impl Coder {
     }
 
     /// The query for every key of the schema.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, prefix 's', row u8 not null".parse()?)?;
+    /// let store = std::collections::BTreeSet::from([b"f\x01".to_vec(), b"s\x07".to_vec()]);
+    /// assert_eq!(coder.all().scan(&store).count(), 1);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     pub fn all(&self) -> Query<Schema> {
         all(self.key_type())
     }
@@ -59,7 +73,7 @@ impl Coder {
         Ok(Target::variants(self.key_type(), self.format, self.program.variant_named(self.program.key(), name)?.rank()))
     }
 
-    /// Each with its variant, and its position, where an enum's rank is at 0.
+    /// The key's own fields, each with its variant and its position, where an enum's rank is at 0.
     pub(crate) fn columns(&self) -> impl Iterator<Item = (Option<&Variant>, usize, &Field)> {
         let key = self.schema().key();
         let of_variants = key.variants().iter().flat_map(|variant| {

@@ -97,6 +97,17 @@ impl<K: OrderedKey, T, C, const POSITION: usize, const VARIANT: usize> Column<K,
 #[cfg(feature = "alloc")]
 impl<K: OrderedKey, T: Field<C>, C, const POSITION: usize, const VARIANT: usize> Column<K, T, C, POSITION, VARIANT> {
     /// The field has this value. A nullable one takes an `Option`, and `is(None)` is SQL's `IS NULL`.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Flight { origin: String, #[key(desc, nulls_last)] delay: Option<i32> }
+    ///
+    /// let (f, key) = (Query::<Flight>::columns(), Flight { origin: "JFK".into(), delay: Some(75) }.to_vec());
+    /// assert!(f.origin.is("JFK").and(f.delay.is(Some(75))).matches(&key)?);
+    /// assert!(!f.delay.is(None).matches(&key)?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn is<'x>(self, value: Argument<'x, T, C>) -> Query<K>
     where
         T: 'x,
@@ -125,6 +136,16 @@ impl<K: OrderedKey, T: Field<C>, C, const POSITION: usize, const VARIANT: usize>
     }
 
     /// The field is within these bounds, which are in the order of the values, whatever the field's direction.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Flight { origin: String, #[key(desc, nulls_last)] delay: Option<i32> }
+    ///
+    /// let (f, key) = (Query::<Flight>::columns(), Flight { origin: "JFK".into(), delay: Some(75) }.to_vec());
+    /// assert!(f.delay.within(60..120).and(f.origin.within("A".."K")).matches(&key)?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn within<'x>(self, bounds: impl RangeBounds<Operand<'x, T, C>>) -> Query<K>
     where
         T: 'x,
@@ -133,6 +154,16 @@ impl<K: OrderedKey, T: Field<C>, C, const POSITION: usize, const VARIANT: usize>
     }
 
     /// The field starts with this text, these bytes or elements, or a nested key's step.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Flight { origin: String, #[key(desc, nulls_last)] delay: Option<i32> }
+    ///
+    /// let (f, key) = (Query::<Flight>::columns(), Flight { origin: "JFK".into(), delay: Some(75) }.to_vec());
+    /// assert!(f.origin.starts_with("JF").matches(&key)?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn starts_with<A: Copy>(self, stem: A) -> Query<K>
     where
         T: Stem<A, C>,
@@ -141,6 +172,18 @@ impl<K: OrderedKey, T: Field<C>, C, const POSITION: usize, const VARIANT: usize>
     }
 
     /// The field is equal to this text by its collation.
+    ///
+    /// ```
+    /// # #[cfg(feature = "collation")] {
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct User { #[key(collate = "uca1400_nfc_ai_ci")] name: String }
+    ///
+    /// let (u, key) = (Query::<User>::columns(), User { name: "Åsa".into() }.to_vec());
+    /// assert!(u.name.equivalent("asa").matches(&key)? && !u.name.is("asa").matches(&key)?);
+    /// # }
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn equivalent<'x>(self, text: impl TextArgument<'x, T::Presence>) -> Query<K>
     where
         C: Collates,

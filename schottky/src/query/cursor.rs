@@ -72,7 +72,7 @@ pub(super) struct Bookmark {
     pub direction: Direction,
 }
 
-/// Adds a bookmark, and drops those that others make needless. So paging leaves at most two for each column.
+/// Adds a bookmark, and drops each that another lies beyond in every order. So paging leaves at most two for each column.
 pub(super) fn add(bookmarks: &mut Vec<Bookmark>, new: Bookmark, key_type: &KeyTypeRef) {
     let direction = new.direction;
     bookmarks.push(new);

@@ -1,6 +1,7 @@
 //! What a condition says of any bytes, given the type of its keys.
 //!
-//! A column is *pinned* at a position where it has one of the values that the condition names.
+//! A *position* is any string of bytes among the keys, such as a range's bound. A column is *pinned* at a position where
+//! it has one of the single values that the condition names.
 
 use super::{
     Shared,
@@ -21,7 +22,7 @@ pub(super) struct Filter {
     pub cuts: Vec<Cut>,
 }
 
-/// A set of the first 127 columns. The last bit stands for all the others, and those are never taken to be pinned.
+/// A set of columns, with a bit for each of the first 127. The last bit stands for all later ones, which never count as pinned.
 type Columns = u128;
 
 fn only(column: usize) -> Columns {
@@ -32,7 +33,7 @@ fn all_before(column: usize) -> Columns {
     only(column).wrapping_sub(1)
 }
 
-/// The columns that a leaf pins where it is at a point. That of a variant's field pins the rank anywhere in the variant.
+/// The columns that a leaf pins: its own where that has a single value, and an enum's rank anywhere in the leaf's variant.
 fn pinned_by(leaf: &Partition, is_at_point: bool, is_in_variant: bool) -> Columns {
     leaf.column.filter(|_| is_at_point).map_or(0, only) | Columns::from(is_in_variant && !leaf.variant.is_empty())
 }
@@ -57,12 +58,12 @@ impl Filter {
         Self { key_type, tree, cuts: if width == 0 { Vec::new() } else { vec![Cut::default(); width] } }
     }
 
-    /// What it says around a position that was just split, looking at no more than its first `most` columns.
+    /// The stretch around a position that was just split, looking at no more than its first `most` columns.
     fn stretch_by<'a>(&'a self, position: &'a [u8], split: &Split<'a>, most: usize) -> Stretch<'a> {
         let known = &self.cuts[..split.opened().min(most).min(self.cuts.len())];
         let literals = match split.stop {
             Stop::Lacks(offset, literal) if split.closed < most => Stretch::of_literal(position, offset, literal),
-            // The answer holds only while the literals do, and the last of them holds for the shortest way.
+            // A stretch ends where a literal stops matching. The last literal that is known stops first.
             _ => {
                 let end_before = |column: usize| column.checked_sub(1).map_or(0, |before| known[before].end);
                 let last = (0..known.len()).rfind(|&column| known[column].start > end_before(column));
@@ -72,7 +73,7 @@ impl Filter {
         self.tree.as_ref().map_or(literals, |tree| literals.join(tree.stretch(position, known), true))
     }
 
-    /// Lends `read` what it says around any position.
+    /// Gives `read` the stretch around any position.
     pub fn with_stretch<T>(&mut self, position: &[u8], read: impl FnOnce(Stretch<'_>) -> T) -> T {
         let split = self.key_type.split(position, &mut self.cuts);
         read(self.stretch_by(position, &split, usize::MAX))
@@ -95,7 +96,8 @@ impl Filter {
     }
 }
 
-/// Wherever a subtree may hold, the columns in `pins` are pinned. Its answer is sure if those in `needs` are too.
+/// What decides whether a subtree's ranges are exact. Wherever the subtree may hold, the columns in `pins` are pinned. Its
+/// ranges hold only matches if the rest of the tree pins those in `needs`.
 struct Pins {
     pins: Columns,
     needs: Columns,
@@ -110,6 +112,7 @@ impl Pins {
     }
 }
 
+/// Works out the [`Pins`] of a tree.
 struct Exactness;
 
 impl Fold<'_> for Exactness {
@@ -135,7 +138,7 @@ impl Fold<'_> for Exactness {
     }
 }
 
-/// Whether no pinned stretch is a `Maybe` or can hold a sibling's key, as far as the tree's form shows.
+/// Whether the tree's ranges hold only matches, and no sibling's key. It judges by the tree's form, so it may say no wrongly.
 pub(super) fn is_exact(key_type: &KeyTypeRef, tree: &Tree) -> bool {
     let apart_from_siblings = Pins { pins: 0, needs: all_before(key_type.columns_before_siblings()) };
     tree.fold(Exactness).join(apart_from_siblings, true).needs == 0

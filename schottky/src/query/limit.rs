@@ -3,8 +3,8 @@
 /// The limit while seeking, unless the store's first is lower. So few rows add little to the cost of a request.
 const SEEKING_LIMIT: usize = 8;
 
-/// After this many requests at the least limit, one tries a limit [`TRIAL_FACTOR`] times as large. Only that can show
-/// that the seeks are short. The wait doubles each time.
+/// After this many requests at the least limit, one tries a limit [`TRIAL_FACTOR`] times as large. A small reply cannot show
+/// that the next match was near enough to read on to. The wait doubles after each trial.
 const FIRST_WAIT: usize = 8;
 const TRIAL_FACTOR: usize = 16;
 

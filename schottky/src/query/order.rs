@@ -38,7 +38,7 @@ pub(super) enum Arrangement {
     FromColumn(usize),
 }
 
-/// What a key sorts by in the order of a later column.
+/// What a key sorts by under `order_by`: its bytes from that column on, and then those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct SortKey<'k> {
     pub suffix: &'k [u8],
@@ -54,7 +54,7 @@ impl<'k> SortKey<'k> {
     }
 }
 
-/// The bytes of a column, or of the whole key, that a scan in `direction` comes to after `edge`.
+/// The condition that a column, or for `None` the whole key, lies beyond `edge` for a scan in `direction`.
 fn beyond(column: Option<usize>, edge: Edge<Parts<'_>>, direction: Direction) -> PartitionBuilder {
     let is_forward = direction == Direction::Forward;
     let mut builder = PartitionBuilder::new(column, Vec::new(), Some(!is_forward));
@@ -63,7 +63,7 @@ fn beyond(column: Option<usize>, edge: Edge<Parts<'_>>, direction: Direction) ->
 }
 
 impl Arrangement {
-    /// How many columns matter to it.
+    /// How many columns a key must be split into, to find its group or its run.
     pub fn width(&self) -> usize {
         match self {
             Self::Keys => 0,
@@ -97,14 +97,14 @@ impl Arrangement {
         Some(group.map_or(Edge::beyond_key(key, *direction), |group| Edge::beyond_prefix(group, *direction)))
     }
 
-    /// Whether a bookmark leaves `key`.
+    /// Whether `key` lies beyond a bookmark, and so is still to be given.
     pub fn leaves(&self, key_type: &KeyTypeRef, bookmark: &Bookmark, key: &[u8]) -> bool {
         let is_in_its_group = self.group(key_type, &bookmark.key).is_some_and(|group| key.starts_with(group));
         let order = self.sort_key(key_type, key).cmp(&self.sort_key(key_type, &bookmark.key));
         !is_in_its_group && if bookmark.direction == Direction::Forward { order.is_gt() } else { order.is_lt() }
     }
 
-    /// The keys that a bookmark leaves.
+    /// The condition that a key lies beyond a bookmark.
     pub fn tree(&self, key_type: &KeyTypeRef, bookmark: &Bookmark) -> Tree {
         let direction = bookmark.direction;
         if let Some(edge) = self.edge(key_type, bookmark) {
@@ -119,7 +119,8 @@ impl Arrangement {
             tree(column, Edge::beyond_key(suffix, direction)),
             tree(column, Edge::beyond_key(suffix, direction.opposite())),
         );
-        // No key's earlier columns start another's. Bytes that fall short of the column are no key's, and so pass none.
+        // A tie is broken by the earlier columns, so a cursor passes all that start with its own. One that ends before the
+        // column is no key, and passes nothing that starts with it.
         let has_column = key_type.column_start(&bookmark.key, self.width() - 1).is_some();
         let earlier =
             if has_column { Edge::beyond_prefix(prefix, direction) } else { Edge::beyond_key(prefix, direction) };

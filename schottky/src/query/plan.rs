@@ -19,14 +19,14 @@ use core::fmt;
 enum Condition {
     Terms(&'static Derived, Terms),
     Tree(KeyTypeRef, Shared<Tree>),
-    /// It was made at run time, and makes no sense. Whatever can give an error gives this one.
+    /// A query that was made at run time and makes no sense, such as one of two schemas. Its scan gives this error alone.
     Refused(KeyTypeRef, ErrorKind),
 }
 
 #[derive(Clone)]
 pub(super) struct Plan {
     condition: Condition,
-    /// Kept apart from the condition, so that the pages of a query share that.
+    /// The cursors. They are kept out of the condition, so that all the pages of a query can share one condition.
     bookmarks: Vec<Bookmark>,
 }
 
@@ -57,7 +57,7 @@ impl Plan {
         }
     }
 
-    /// How many leading columns are known at once to have one value in every match.
+    /// How many leading columns have one value in every match. A tree is not searched for them, and gives 0.
     pub fn pinned(&self) -> usize {
         if let Condition::Terms(_, terms) = &self.condition { terms.pinned() } else { 0 }
     }
@@ -129,7 +129,7 @@ impl Plan {
         plan
     }
 
-    /// Gives the cursors that an `or` or a `!` has put in the tree the meaning that they have in this arrangement.
+    /// An `or` or a `!` moves cursors into the tree, as places in key order. This makes them places in `arrangement`'s order.
     pub fn arranged(mut self, arrangement: &Arrangement) -> Self {
         struct Rebuild<'a>(&'a KeyTypeRef, &'a Arrangement);
 
@@ -157,7 +157,7 @@ impl Plan {
         self
     }
 
-    /// The matches are the keys in the range that pass the filter. A plan that is refused rules out no key.
+    /// A filter and a range: the matches are the keys in the range that pass the filter. A refused plan rules out no key.
     #[inline]
     pub fn prepare(&self, arrangement: &Arrangement) -> (Filter, KeyRange) {
         let everything = || KeyRange::new(&[], None);

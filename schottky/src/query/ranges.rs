@@ -29,7 +29,8 @@ impl Iterator for Ranges {
         if filter.tree.is_none() {
             return Some(core::mem::replace(left, KeyRange::EMPTY)).filter(|range| !range.is_empty());
         }
-        // The range, and how much of its start is pinned. Neighbours are merged, unless they pin different values.
+        // The range so far, and the length of the columns that have one value in it. The next stretch joins it, unless that
+        // has other values there.
         let mut open: Option<(KeyRange, usize)> = None;
         while !left.is_empty() {
             let (truth, pinned, until) = filter.with_pinned_stretch(left.start(), |stretch, pinned| {

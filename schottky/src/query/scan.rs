@@ -15,7 +15,7 @@ use core::{fmt, iter::FusedIterator};
 pub struct Scan<K, S: Store<K>> {
     // These come first, so that rows and the cursor are dropped before the store.
     machine: Machine<S::Row>,
-    /// There is one at most, with the direction that it goes in.
+    /// The store's cursor, if one is open, with the direction that it goes in.
     cursor: Option<(S::Cursor, Direction)>,
     is_checked: bool,
     store: S,
@@ -56,7 +56,7 @@ impl<K, S: Store<K>> Scan<K, S> {
         Ok(Need::Key)
     }
 
-    /// A row can be large, so it is looked at where the store put it, and moved once.
+    /// The next item from this end. A row can be large, so its key is judged inside the store's loop, and it is moved once.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_from(&mut self, direction: Direction) -> Option<Result<S::Row, S::Error>> {
         loop {

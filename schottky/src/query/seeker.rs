@@ -55,7 +55,7 @@ pub struct Seeker {
     refusal: Option<Error>,
 }
 
-/// Each key is a read of its own, of all that is left.
+/// The machine is told that seeks are free, and is shown each key as if it were a one-row reply for all that is left.
 const COSTS: Costs = Costs { steps_per_seek: 0, is_chunked: true, empty_reads: 0, first_batch: 1, most_rows_held: 1 };
 
 impl Seeker {

@@ -1,4 +1,4 @@
-//! Any selection, behind one type.
+//! One type for a query and for what its `distinct_on`, `distinct_on_last` and `order_by` give.
 
 use super::{
     Direction, Ranges, Scan, Seeker, Store,
@@ -32,7 +32,7 @@ impl<K> Selected<K> {
 
     /// For each value of the columns up to `last`, the match that a scan in the direction `pick` comes to first.
     pub(super) fn distinct(plan: Plan, last: &Target<K>, pick: Direction) -> Self {
-        // A `raw` column ends its key, so each key has a value of its own. Nor do the keys that start with it share that.
+        // A `raw` column ends its key, so each key is a group. Grouping by prefix would take in longer values too.
         let arrangement = match last.is_raw() {
             true => Arrangement::Keys,
             false => Arrangement::Groups(Grouping { variant: last.variant.clone(), column: last.column, pick }),

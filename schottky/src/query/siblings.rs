@@ -7,7 +7,7 @@ use crate::{
     layout::outline::{Member, Outline, Structure},
 };
 
-/// How many recursive types inside one another are searched for literals. Most hold only themselves.
+/// How many recursive types inside one another are searched for literals. Most hold only themselves, so one would do.
 const RECURSION_DEPTH: usize = 4;
 
 /// How many types are searched before giving up, and taking there to be a literal.

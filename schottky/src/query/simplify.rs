@@ -16,13 +16,13 @@ use super::{
 };
 use alloc::{collections::BTreeSet, vec, vec::Vec};
 
-/// The fewest operands that are worth branches.
+/// With fewer operands than this, asking each in turn is as quick as branches.
 const FEWEST_TO_BRANCH: usize = 3;
 
 /// How many levels of branches there may be. Each is a frame on the stack.
 const MOST_LEVELS: usize = 16;
 
-/// The budget, in segments: so many for each of the tree's own, and so many for any tree.
+/// The budget, in segments, is the least budget plus so many for each segment of the tree.
 const BUDGET_PER_SEGMENT: usize = 12;
 const LEAST_BUDGET: usize = 4096;
 
@@ -52,7 +52,7 @@ struct Clause {
 }
 
 impl Clause {
-    /// The test on its first column, if nothing else in it comes earlier.
+    /// Its *guard*: the test on its first column, unless `rest` names an earlier one.
     fn guard(&self) -> Option<&Test> {
         let first_of_rest = self.rest.as_ref().map_or(usize::MAX, |rest| rest.summary.first_column);
         self.tests.first().filter(|test| test.0.column.unwrap_or(0) <= first_of_rest)
@@ -111,7 +111,7 @@ impl<'t> Fold<'t> for &mut Simplifier {
 }
 
 impl Simplifier {
-    /// The same condition, as operands of this operator.
+    /// The condition of `operands`, rewritten as operands of `and` or of `or`.
     fn under(&mut self, is_and: bool, operands: Operands) -> Operands {
         if operands.is_and == is_and || operands.len() == 1 {
             return Operands { is_and, ..operands };
@@ -163,7 +163,7 @@ impl Simplifier {
     /// One leaf with branches, for clauses that have guards on one column.
     fn branched(&mut self, is_and: bool, clauses: &[Clause]) -> Option<Tree> {
         let guards = clauses.iter().map(Clause::guard).collect::<Option<Vec<_>>>()?;
-        // A variant's leaf fails for the keys of other variants, which an `or` that it is part of need not.
+        // A leaf on a variant's field fails for every other variant, while an `or` that starts with it may still hold there.
         let hides_other_variants = is_and && !guards[0].0.variant.is_empty();
         if clauses.len() < FEWEST_TO_BRANCH || self.level == MOST_LEVELS || hides_other_variants {
             return None;

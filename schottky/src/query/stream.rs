@@ -45,7 +45,7 @@ pub(super) fn stream<K, S: AsyncStore<K>>(
 ) -> impl FusedStream<Item = Result<S::Row, S::Error>> + Unpin + use<K, S> {
     let (limit, max_ranges) = (Limit::new(store.first_limit(), store.max_limit()), store.max_ranges().max(1));
     let costs = Costs {
-        // So a group that fills the least chunk counts as large.
+        // Groups are read from their far end after twice this many rows, which is fewer than the smallest reply has.
         steps_per_seek: 3,
         is_chunked: true,
         empty_reads: EMPTY_REQUESTS.saturating_mul(max_ranges),
@@ -66,7 +66,7 @@ pub(super) fn stream<K, S: AsyncStore<K>>(
     }
 }
 
-/// The chunk that stands in for a cursor.
+/// The reply that is being read. To the machine it is the store's cursor.
 struct Reading<R> {
     rows: vec::IntoIter<R>,
     more: bool,
@@ -102,7 +102,7 @@ impl<K, S: AsyncStore<K>, F> Rows<K, S, S::Row, F> {
     }
 
     fn read(&mut self, Chunk { rows, more }: Chunk<S::Row>) {
-        // Leaps must be tried often enough to tell how much of a chunk is of use.
+        // The search learns that rows are wasted only when it tries to leap, so it must try several times in each reply.
         self.machine.search.most_patience = (rows.len() / 8).clamp(1, MOST_PATIENCE);
         self.reading = Reading { len: rows.len(), used: 0, rows: rows.into_iter(), more };
     }
@@ -157,7 +157,7 @@ impl<K, S: AsyncStore<K>, F> Rows<K, S, S::Row, F> {
     }
 }
 
-/// A store that ignored the range or the direction would otherwise give wrong rows, or never end.
+/// Refuses a reply that ignores the range or the direction, which would give wrong rows, or a stream that never ends.
 fn check<K, S: AsyncStore<K>>(range: &KeyRange, direction: Direction, chunk: &Chunk<S::Row>) -> Result<(), Error> {
     let Chunk { rows, more } = chunk;
     let is_in_order = |a: &S::Row, b: &S::Row| match direction {

@@ -1,4 +1,4 @@
-//! What a condition says of all the keys around some position.
+//! A *stretch*: the keys around some position, over which a condition's answer does not change.
 
 use super::Direction;
 use crate::{field::edge::Edge, key::range::step_past};
@@ -36,7 +36,7 @@ impl<'a> Edge<Parts<'a>> {
         Self { bytes: [prefix, &[]], is_past: direction == Direction::Forward }
     }
 
-    /// The order of two edges whose fronts come from one position.
+    /// The order of two edges. Their first parts must both be prefixes of one position, so only the rest is compared.
     fn compare(&self, other: &Self) -> Ordering {
         let [front, mut tail] = self.bytes;
         let Some(rest) = other.bytes[0].get(front.len()..) else { return other.compare(self).reverse() };
@@ -81,7 +81,7 @@ impl<'a> Stretch<'a> {
         Self { truth, since: Edge::before(prefix, &[]), until: Edge::past(prefix, &[]) }
     }
 
-    /// Whether `literal` stands at `offset`.
+    /// The stretch of the condition that `literal` stands at `offset`.
     pub fn of_literal(position: &'a [u8], offset: usize, literal: &'a [u8]) -> Self {
         let (front, rest) = position.split_at(offset);
         let outside = Self::over(front, Truth::False);
@@ -94,7 +94,7 @@ impl<'a> Stretch<'a> {
         }
     }
 
-    /// Whether the position, which starts with a whole key of `len` bytes, is that key and has nothing after it.
+    /// The stretch of the condition that nothing follows a whole key, which is the first `len` bytes of `position`.
     pub fn of_one_key(position: &'a [u8], len: usize) -> Self {
         let key = &position[..len];
         let next = Edge::beyond_key(key, Direction::Forward);
@@ -105,7 +105,7 @@ impl<'a> Stretch<'a> {
         }
     }
 
-    /// The same answer, for no more keys than `other` has.
+    /// This stretch, cut down to the keys that `other` has too.
     pub fn within(self, other: Self) -> Self {
         Self {
             truth: self.truth,
@@ -116,7 +116,7 @@ impl<'a> Stretch<'a> {
 
     /// The `and` or the `or` of two stretches around one position.
     pub fn join(self, other: Self, is_and: bool) -> Self {
-        // One of these settles the answer, for as far as it goes.
+        // An operand with this answer settles the join alone, over the whole of its own stretch.
         let decisive = if is_and { Truth::False } else { Truth::True };
         match (self.truth == decisive, other.truth == decisive) {
             (true, false) => self,

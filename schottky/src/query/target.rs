@@ -8,11 +8,11 @@ use super::{
     tree::Tree,
 };
 use crate::{
-    KeyFormat, Order, OrderedKey,
+    KeyFormat, OrderedKey,
     field::edge::Edge,
     format::{Content, Format, Frame, Sink, Style, in_format, sink},
     key::{derived::format_of, range::step_past},
-    layout::{Layout, Slot},
+    layout::{FieldOptions, Layout, Slot},
     step::condition::Condition,
 };
 use alloc::vec::Vec;
@@ -20,34 +20,22 @@ use core::{marker::PhantomData, ops::Range};
 
 /// Where a column stands in its key, and how it is written.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs, reason = "as in a description")]
 pub struct ColumnSpec<'a> {
+    /// The key's format.
     pub format: KeyFormat,
-    /// The key type's own.
+    /// The literal in front of the whole key.
     pub literal: &'a [u8],
-    /// That of the variant that it is a field of.
+    /// The rank of its variant, where the key is an enum.
     pub rank: Option<u32>,
     /// Its position, where an enum's rank is at 0.
     pub column: usize,
-    pub order: Order,
-    pub nullable: bool,
-    pub fixed: bool,
-    pub raw: bool,
+    /// What its field declares.
+    pub options: FieldOptions,
 }
 
 impl ColumnSpec<'static> {
     pub(super) fn of_slot(key: &Layout, format: KeyFormat, &Slot { field, column, rank, .. }: &Slot) -> Self {
-        let (literal, nullable) = (key.literal(), field.options.nullable);
-        Self {
-            format,
-            literal,
-            rank,
-            column,
-            order: field.options.order,
-            nullable,
-            fixed: field.options.fixed,
-            raw: field.options.raw,
-        }
+        Self { format, literal: key.literal(), rank, column, options: field.options }
     }
 }
 
@@ -72,7 +60,7 @@ impl Content for Rank {
     }
 }
 
-/// The bytes that the first or the last edge of a condition lies beside.
+/// The bytes of a condition's first edge, or with `true` of its last, in a field of this style.
 pub(super) struct ConditionEdge<C>(pub C, pub bool, pub Style);
 
 impl<C: Condition> Content for ConditionEdge<C> {
@@ -84,7 +72,7 @@ impl<C: Condition> Content for ConditionEdge<C> {
 /// The bytes of a column from a start up to an end, if there is one.
 pub(super) type Interval<'a> = (&'a [u8], Option<&'a [u8]>);
 
-/// Where conditions hold, in any order. All their edges are in one buffer.
+/// The intervals of a column's bytes in which some conditions hold, in any order. All their bounds are in one buffer.
 #[derive(Default)]
 struct Intervals {
     bytes: Vec<u8>,
@@ -93,7 +81,8 @@ struct Intervals {
 }
 
 impl Intervals {
-    /// The least string that is not below an edge, if there is one.
+    /// Has `write` add an edge's bytes to the buffer, and gives where the least string that is not below that edge lies
+    /// there. There is none past the last key.
     fn edge(&mut self, side: Edge, write: impl FnOnce(&mut Vec<u8>)) -> Option<Range<usize>> {
         let start = self.bytes.len();
         write(&mut self.bytes);
@@ -110,7 +99,7 @@ impl Intervals {
         }
     }
 
-    /// They are single values, or there is only one, so any two are the same or apart.
+    /// The intervals in order, with none twice. None overlap in part, since a list of several holds only single values.
     fn sorted(&mut self) -> impl Iterator<Item = Interval<'_>> + Clone {
         let at = |range: &Range<usize>| &self.bytes[range.clone()];
         self.list.sort_unstable_by(|a, b| at(&a.0).cmp(at(&b.0)));
@@ -119,7 +108,7 @@ impl Intervals {
     }
 }
 
-/// Every key of this key type.
+/// Every key of this type.
 pub fn all<K>(key_type: KeyTypeRef) -> Query<K> {
     Query::new(Plan::new(key_type, Tree::new(PartitionBuilder::new(None, Vec::new(), Some(true)).finish())))
 }
@@ -136,18 +125,17 @@ impl<K: OrderedKey> Target<K> {
 }
 
 impl<K> Target<K> {
-    /// The column at `spec` in keys of this key type.
+    /// The column that `spec` describes, in keys of this type.
     pub fn new(key_type: KeyTypeRef, spec: ColumnSpec<'_>) -> Self {
-        let ColumnSpec { format, literal, rank, column, order, nullable, fixed, raw } = spec;
+        let ColumnSpec { format, literal, rank, column, options } = spec;
         let variant = |rank| in_format!(format, F => sink::to_vec::<F>(&(sink::Literal(literal), Rank(rank))));
-        let style = Frame::KEY.field(order, fixed, raw).nullable_if(nullable);
         Self {
             key_type,
             format,
             variant: rank.map(variant).unwrap_or_default(),
             column,
-            style,
-            nullable,
+            style: Frame::KEY.style(options),
+            nullable: options.nullable,
             key: PhantomData,
         }
     }
@@ -171,7 +159,7 @@ impl<K> Target<K> {
         if condition.is_unknown() { self.unknown() } else { self.any_of([condition]) }
     }
 
-    /// The column meets one of the conditions, of which any two hold for the same values or for different ones.
+    /// The column meets one of the conditions. Two of them may be equal, but must not overlap in part.
     pub fn any_of<C: Condition>(&self, conditions: impl IntoIterator<Item = C>) -> Query<K> {
         let mut intervals = Intervals::default();
         for condition in conditions {
@@ -209,7 +197,7 @@ impl<K> Target<K> {
         self.query(self.tree(intervals, are_points))
     }
 
-    /// The condition that holds in these intervals, which are in order and apart.
+    /// The condition that holds in these intervals, which are in order and apart. With `are_points`, each is one value.
     pub(super) fn tree<'a>(&self, intervals: impl Iterator<Item = Interval<'a>> + Clone, are_points: bool) -> Tree {
         let (present, null) = in_format!(self.format, F => self.tags::<F>());
         let is_empty_list = are_points && intervals.clone().next().is_none();

@@ -100,7 +100,7 @@ impl Terms {
         })
     }
 
-    /// How many columns matter to it.
+    /// How many columns a key must be split into: up to the last that has a term.
     pub fn width(&self) -> usize {
         (u64::BITS - self.columns.leading_zeros()) as usize
     }
@@ -130,7 +130,7 @@ impl Terms {
                 bytes.extend_from_slice(part);
             }
         };
-        // They are most often written in order, so each search starts where the last one ended.
+        // Users mostly write terms in the order of their columns, so each search starts where the last one ended.
         let mut terms = self.iter().cycle();
         let mut term_of = |column| terms.find(|term| term.column == column);
         push(key.description.literal());
@@ -153,7 +153,7 @@ impl Terms {
         Some(KeyRange::of_edges(bytes, Edge::including(false).of(shared + start.len()), Edge::including(end.is_past)))
     }
 
-    /// The same condition, as a tree.
+    /// The `and` of the terms, as a tree.
     pub fn to_tree(&self, key: &'static Derived) -> Tree {
         let mut buffer = Vec::new();
         let trees = self.iter().map(|Term { column, start, end }| {

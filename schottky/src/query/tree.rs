@@ -1,7 +1,7 @@
-//! Leaves joined by `and` and `or`.
+//! A query's condition: tests of single columns, which are its leaves, joined by `and` and `or`.
 //!
-//! A `not` goes down to the leaves at once, where each wants `true` or `false`. An unknown answer is neither, which is
-//! SQL's logic with two values in place of three.
+//! There is no node for `not`. Negating a tree swaps its operators, and makes each leaf want the opposite answer of its
+//! partition. An unknown answer is never the wanted one, which gives the rows that SQL's three values do.
 
 use super::{Shared, key_type::Cut, partition::Partition, stretch::Stretch};
 use alloc::{vec, vec::Vec};
@@ -11,12 +11,13 @@ use core::fmt;
 struct Node {
     leaf: Shared<Partition>,
     wanted: bool,
-    /// This node and those after it, `len` in all, are an operand that is joined so to all before them.
+    /// Where an operand starts at this node: whether `and` or `or` joins it to all before it, and how many nodes it has.
     is_and: bool,
     len: usize,
 }
 
-/// The smaller operand of a join comes last, and only that is reached by recursion. So no tree is deep.
+/// The nodes lie in one list. The smaller operand of each join comes last, and only that one is reached by recursion, so
+/// the stack grows with the logarithm of the size.
 #[derive(Clone)]
 pub(super) struct Tree {
     nodes: Vec<Node>,
@@ -33,7 +34,7 @@ pub(super) struct Summary {
     pub size: usize,
     /// The first column that it names. A condition on the whole key counts as one on column 0.
     pub first_column: usize,
-    /// How many columns matter to it: up to the last that it names, and the next for its literal.
+    /// How many columns a key must be split into: up to the last that the tree names, and one more, whose literal ends a range.
     pub width: usize,
     /// A bit for each column that it names, and the last for all the later ones.
     named: u64,
@@ -78,7 +79,7 @@ pub(super) trait Fold<'t> {
     fn join(&mut self, is_and: bool, left: Self::Value, right: impl FnOnce(&mut Self) -> Self::Value) -> Self::Value;
 }
 
-/// [`fold`] out of line, so that it can itself be inlined.
+/// The recursive call of [`fold`]. With this out of line, the outermost call can be inlined.
 #[inline(never)]
 fn fold_operand<'t, F: Fold<'t>>(nodes: &'t [Node], folder: &mut F) -> F::Value {
     fold(nodes, folder)

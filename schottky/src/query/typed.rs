@@ -73,6 +73,15 @@ impl<K: OrderedKey> Query<K> {
     }
 
     /// Every key of this type.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let index: std::collections::BTreeSet<_> = (0..9).map(|time| Post { thread: 1, time }.to_vec()).collect();
+    /// assert_eq!(Query::<Post>::all().scan(&index).count(), 9);
+    /// ```
     pub fn all() -> Self {
         match K::DESCRIPTION {
             Layout::Enum { .. } => all(KeyTypeRef::of::<K>()),
@@ -100,12 +109,34 @@ impl<K> Query<K> {
     }
 
     /// The keys that both queries match. If they were made at run time from different schemas, its scan is one error.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let p = Query::<Post>::columns();
+    /// let recent = p.thread.is(1).and(p.time.within(100..));
+    /// assert!(!recent.matches(Post { thread: 1, time: 99 }.to_vec())?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     pub fn and(self, other: Self) -> Self {
         Self::new(self.plan.and(other.plan))
     }
 
     /// The keys that either query matches. As with [`and`](Self::and), they must have one schema.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let p = Query::<Post>::columns();
+    /// let either = p.thread.is(1).or(!p.time.within(100..));
+    /// assert!(either.matches(Post { thread: 2, time: 99 }.to_vec())?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn or(self, other: Self) -> Self {
         Self::new(self.plan.or(other.plan))
     }
@@ -196,11 +227,33 @@ impl<K> Query<K> {
     }
 
     /// The rows that come before `key`: the next page of a scan in reverse.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let index: std::collections::BTreeSet<_> = (0..9).map(|time| Post { thread: 1, time }.to_vec()).collect();
+    /// let newest: Vec<_> = Query::<Post>::all().scan(&index).rev().take(4).collect::<Result<_, _>>()?;
+    /// let older = Query::<Post>::all().before(newest[3]);
+    /// assert_eq!(Post::decode(older.scan(&index).next_back().unwrap()?)?.time, 4);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn before(&self, key: impl Cursor<K>) -> Self {
         Self::new(self.plan.beyond(key.__bytes(), Direction::Backward))
     }
 
     /// Whether `key` meets the condition. A sibling type's key, whose literals differ, does not.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let (query, key) = (Query::<Post>::columns().time.is(7), Post { thread: 1, time: 7 }.to_vec());
+    /// assert_eq!(query.matches(&key), Ok(true));
+    /// assert!(query.matches(&key[..6]).is_err());
+    /// ```
     ///
     /// # Errors
     /// If the key does not consist of whole fields. As in [`OrderedKey::prefix_len`], their values are not checked.
@@ -229,6 +282,16 @@ impl<K> Query<K> {
     /// Whether the [`ranges`](Self::ranges) hold only matches. They do for equalities or lists on the leading fields and
     /// then one condition on the next, unless that leaves open a later literal, by which a sibling type could differ. In
     /// other cases this may be false.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let p = Query::<Post>::columns();
+    /// assert!(p.thread.is(1).and(p.time.within(100..)).is_exact());
+    /// assert!(!p.time.within(100..).is_exact());
+    /// ```
     #[must_use]
     pub fn is_exact(&self) -> bool {
         self.plan.is_exact()
@@ -238,6 +301,18 @@ impl<K> Query<K> {
     ///
     /// It steps over a few misses and then seeks. It passes over the keys of sibling types. A damaged key that it cannot
     /// rule out is one `Err`, and the scan goes on; after an error of the store's own, it ends.
+    ///
+    /// ```
+    /// # use schottky::{OrderedKey, Query};
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let index: std::collections::BTreeSet<_> = (0..9).map(|time| Post { thread: 1, time }.to_vec()).collect();
+    /// let mut rows = Query::<Post>::columns().time.within(3..6).scan(&index);
+    /// assert_eq!(Post::decode(rows.next().unwrap()?)?.time, 3);
+    /// assert_eq!(Post::decode(rows.next_back().unwrap()?)?.time, 5);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     pub fn scan<S: Store<K>>(&self, store: S) -> Scan<K, S> {
         Scan::new(&self.plan, &Arrangement::Keys, store)
@@ -247,6 +322,18 @@ impl<K> Query<K> {
     ///
     /// It asks for more rows at a time while they are of use, and for fewer while it seeks. It is `Send` where the store
     /// and its futures are, needs no pinning, and is safe to drop at any point.
+    ///
+    /// ```
+    /// use futures_core::Stream;
+    /// use schottky::{OrderedKey, Query, query::{AsyncStore, Direction}};
+    ///
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// fn newest_first<S: AsyncStore<Post>>(store: S, thread: u32) -> impl Stream<Item = Result<S::Row, S::Error>> {
+    ///     Query::<Post>::columns().thread.is(thread).stream(store, Direction::Backward)
+    /// }
+    /// ```
     #[cfg(feature = "async")]
     pub fn stream<S: super::AsyncStore<K>>(
         &self,
@@ -256,7 +343,7 @@ impl<K> Query<K> {
         super::stream::stream(&self.plan, &Arrangement::Keys, store, direction)
     }
 
-    /// A forward scan for which you do the reading.
+    /// A forward scan for which you do the reading. [`Seeker`] has an example.
     pub fn seeker(&self) -> Seeker {
         Seeker::new(&self.plan, &Arrangement::Keys)
     }
@@ -271,7 +358,20 @@ impl<K> Not for Query<K> {
     }
 }
 
-/// The `and` of the step's conditions.
+/// The `and` of the step's conditions. Unlike the step's range, its scan passes over the keys of sibling types.
+///
+/// ```
+/// use schottky::{OrderedKey, Query};
+///
+/// #[derive(OrderedKey)]
+/// struct Record { table: u32, #[key(prefix = b"*")] id: u64 }
+///
+/// assert!(Query::from(Record::prefix().table_in(1..=3)).matches(Record { table: 2, id: 7 }.to_vec())?);
+/// # Ok::<(), schottky::Error>(())
+/// ```
+///
+/// # Panics
+/// If an argument of the step holds more than 128 recursive values inside one another, as no key can.
 impl<K: OrderedKey, S: Step<Key = K>> From<S> for Query<K> {
     fn from(step: S) -> Self {
         struct Conditions<K>(Option<Query<K>>);

@@ -31,7 +31,7 @@ impl<'x, T: Field<C> + 'x, C, I: IntoIterator<Item = Argument<'x, T, C>>> Values
     }
 }
 
-/// A value, a reference to which gives the argument `A`.
+/// An item of a list that can be borrowed as the argument `A`, as a `String` is as `&str`.
 pub trait Lends<'x, A> {
     fn lend(&'x self) -> A;
 }

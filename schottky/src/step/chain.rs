@@ -23,22 +23,23 @@ pub trait Chain: Copy {
     /// The position of the variant that they belong to.
     const VARIANT: Option<usize> = None;
 
-    /// Where an edge lies. `heeds_raw` is whether these are the own fields of a key whose format has `raw`.
+    /// Whether the first or the last edge lies before its bytes or past them, or `None` if no key can match. `heeds_raw` is
+    /// false for a nested key and in format 1, where `raw` has no effect.
     #[inline(always)]
     fn side(&self, is_last: bool, _heeds_raw: bool) -> Option<Edge> {
         Some(Edge::including(is_last))
     }
 
-    /// Writes the fields, the last as far as this edge needs it.
+    /// Writes each field's bytes. The last field's are those of its condition's first or last edge.
     fn write<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame);
 
-    /// What must follow, if the last field is whole.
+    /// The literals that must follow these fields. There are none unless the last field has one value.
     fn next(&self) -> LeadingLiteral;
 
     /// Hands over each condition, in order.
     fn visit(&self, visitor: &mut impl Visitor);
 
-    /// Writes the bytes that an edge lies beside.
+    /// Writes all the bytes of an edge: the fields, and the literals that must follow them.
     #[inline(always)]
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, frame: Frame) {
         self.write(is_last, sink, frame);
@@ -188,12 +189,12 @@ impl<P: Chain> Content for Bare<P> {
     }
 }
 
-/// The bytes that one edge of a step's range lies beside.
+/// The bytes of one edge of a step's range. The edge lies just before them, or just past all that start with them.
 #[derive(Clone, Copy)]
 pub(super) struct EdgeBytes<P> {
     bare: Bare<P>,
     is_last: bool,
-    /// The next string after a key has one more zero.
+    /// Whether this is the end of one whole key's range. That is the next string after the key, which has one more zero.
     adds_zero: bool,
 }
 
@@ -213,7 +214,7 @@ impl<P: Chain> Content for EdgeBytes<P> {
     }
 }
 
-/// `None` where no key can match. A step of all the fields has the edges of that one key, unless `with_siblings` takes
+/// The two edges of a step's range, or `None` where no key can match. A step of all the fields has the edges of that one key, unless `with_siblings` takes
 /// in the longer keys that start with it.
 #[inline(always)]
 pub(super) fn edges<K: OrderedKey, P: Chain>(chain: &P, with_siblings: bool) -> Option<[Edge<EdgeBytes<P>>; 2]> {

@@ -1,4 +1,6 @@
-//! Conditions on one field, each of which holds between two edges. Steps and queries share them.
+//! Conditions on one field, which steps and queries share.
+//!
+//! Each holds between two *edges*. An edge is some bytes and a side: just before them, or just past all that start with them.
 
 use crate::{
     Field,
@@ -19,7 +21,7 @@ pub type Argument<'x, T, C> = <<T as Field<C>>::Presence as Presence>::Argument<
 
 /// A condition. `is_last` chooses between its two edges, in the order of the keys.
 pub trait Condition: Copy {
-    /// Whether it holds for one value alone, so that its edges are of a whole field.
+    /// Whether it holds for one value alone, so that both edges have that value's bytes.
     const IS_WHOLE: bool = false;
 
     /// Whether both its edges hold every literal inside the field.
@@ -30,10 +32,10 @@ pub trait Condition: Copy {
         false
     }
 
-    /// `None` if it holds for no value.
+    /// The side of the edge, or `None` if the condition holds for no value.
     fn side(&self, is_last: bool, is_raw: bool) -> Option<Edge>;
 
-    /// Writes the bytes that the edge lies beside.
+    /// Writes the bytes of the edge.
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, style: Style);
 }
 
@@ -42,7 +44,7 @@ pub trait Comparand: Copy {
     /// Writes it as the field, or as a bound of it.
     fn write<S: Sink>(self, sink: &mut S, style: Style);
 
-    /// Whether it is NULL inside.
+    /// Whether it is written as NULL, as an `Option` inside a wrapper can be.
     fn is_null(self) -> bool;
 }
 
@@ -69,14 +71,15 @@ impl<T: Field<C>, C> Comparand for Typed<'_, T, C> {
     }
 }
 
-/// A `raw` value starts longer ones. So the edge past it alone lies before the next string, which has one more zero.
+/// The side of an edge at one value. A `raw` value has no terminator, so past all that start with it would take in longer
+/// values. That edge lies before the next string instead, whose zero [`write_value_edge`] adds.
 #[inline(always)]
-fn beside_value(side: Edge, is_raw: bool) -> Edge {
+fn value_side(side: Edge, is_raw: bool) -> Edge {
     Edge::including(side.is_past && !is_raw)
 }
 
 #[inline(always)]
-fn write_beside<S: Sink>(value: impl Comparand, side: Edge, sink: &mut S, style: Style) {
+fn write_value_edge<S: Sink>(value: impl Comparand, side: Edge, sink: &mut S, style: Style) {
     value.write(sink, style);
     if style.is_raw::<S::Format>() && side.is_past {
         sink.put([0], 0);
@@ -99,13 +102,13 @@ impl<V: Comparand> Condition for Equal<V> {
 
     #[inline(always)]
     fn side(&self, is_last: bool, is_raw: bool) -> Option<Edge> {
-        Some(beside_value(Edge::including(is_last), is_raw))
+        Some(value_side(Edge::including(is_last), is_raw))
     }
 
     #[inline(always)]
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, style: Style) {
         match self.0 {
-            Some(value) => write_beside(value, Edge::including(is_last), sink, style),
+            Some(value) => write_value_edge(value, Edge::including(is_last), sink, style),
             None => sink.null(style),
         }
     }
@@ -166,7 +169,7 @@ impl<V: Comparand> Condition for Within<V> {
     #[inline(always)]
     fn side(&self, is_last: bool, is_raw: bool) -> Option<Edge> {
         match self.edge(is_last) {
-            (Some(value), side) => (!value.is_null()).then_some(beside_value(side, is_raw)),
+            (Some(value), side) => (!value.is_null()).then_some(value_side(side, is_raw)),
             (None, side) => Some(side),
         }
     }
@@ -174,7 +177,7 @@ impl<V: Comparand> Condition for Within<V> {
     #[inline(always)]
     fn write_edge<S: Sink>(&self, is_last: bool, sink: &mut S, style: Style) {
         match self.edge(is_last) {
-            (Some(value), side) => write_beside(value, side, sink, style.for_bound()),
+            (Some(value), side) => write_value_edge(value, side, sink, style.for_bound()),
             // The tag alone stands for every value, and keeps the NULLs out.
             (None, _) => sink.tag(style),
         }

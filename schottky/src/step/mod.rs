@@ -67,6 +67,14 @@ pub trait Step: Copy + sealed::HasChain {
 
     /// The keys that it selects. With a value for every field, that is one key.
     ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// assert!(Post::prefix().thread(1).time_in(5..).range().contains(&Post { thread: 1, time: 7 }.to_vec()));
+    /// ```
+    ///
     /// It does not build if the step leaves open a later `prefix` literal, of its own type or of a nested key, since the
     /// range could then hold the keys of sibling types. Scan `Query::from(step)`, which passes over them, or ask for
     /// [`range_with_siblings`](Self::range_with_siblings).
@@ -91,6 +99,18 @@ pub trait Step: Copy + sealed::HasChain {
     }
 
     /// [`range`](Self::range), for a table of [`Key`](crate::Key).
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let index: std::collections::BTreeSet<_> = (0..9).map(|time| schottky::Key::from(&Post { thread: 1, time })).collect();
+    /// assert_eq!(index.range(Post::prefix().thread(1).time_in(7..).typed_range()).count(), 2);
+    /// ```
+    ///
+    /// # Panics
+    /// If an argument holds more than 128 recursive values inside one another.
     #[cfg(feature = "alloc")]
     #[must_use]
     fn typed_range(&self) -> TypedRange<Self::Key> {
@@ -98,6 +118,17 @@ pub trait Step: Copy + sealed::HasChain {
     }
 
     /// [`range`](Self::range), held in `buf`, with no allocation.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// let mut buf = [0; 32];
+    /// let range = Post::prefix().thread(1).encode_range(&mut buf)?;
+    /// assert!(range.contains(&Post { thread: 1, time: 7 }.to_vec()));
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If `buf` is too short for both bounds, or an argument is too deep. Then nothing is written.
@@ -142,7 +173,7 @@ pub trait Step: Copy + sealed::HasChain {
 
 type FormatOf<S> = <<S as Step>::Key as OrderedKey>::__Format;
 
-/// In a constant, the panic is a compile error.
+/// Fails the build, when it is called in a constant, for a step whose range can hold the keys of sibling types.
 const fn refuse_siblings<S: Step>() {
     assert!(
         generated::step_fixes_literals::<S>(),
@@ -200,7 +231,10 @@ macro_rules! step_type {
                 KeyRange::between::<K::__Format, _>(edges::<K, _>(&self.chain, false), P::IS_WHOLE)
             }
 
-            /// The same range, for a table of [`Key<K>`](crate::Key).
+            /// Its range, for a table of [`Key<K>`](crate::Key), as [`Step::typed_range`].
+            ///
+            /// # Panics
+            /// If an argument holds more than 128 recursive values inside one another.
             #[cfg(feature = "alloc")]
             #[must_use]
             pub fn typed_range(&self) -> TypedRange<K> {
@@ -208,7 +242,7 @@ macro_rules! step_type {
                 TypedRange::from_untyped(&KeyRange::between::<K::__Format, _>(edges::<K, _>(&self.chain, false), P::IS_WHOLE))
             }
 
-            /// The same range, held in `buf`, with no allocation.
+            /// Its range, held in `buf`, as [`Step::encode_range`].
             ///
             /// # Errors
             /// As [`Step::encode_range`].
@@ -226,7 +260,7 @@ macro_rules! step_type {
                 Step::range_with_siblings(self)
             }
 
-            /// That range, held in `buf`, with no allocation.
+            /// The range with its siblings, held in `buf`, as [`Step::encode_range_with_siblings`].
             ///
             /// # Errors
             /// As [`Step::encode_range`].
@@ -281,6 +315,14 @@ step_type! {
 impl<K: OrderedKey, P: Chain> Prefix<K, P> {
     /// The bare prefix: the bytes of these fields, and nothing of the next.
     ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// assert!(Post { thread: 1, time: 7 }.to_vec().starts_with(&Post::prefix().thread(1).to_vec()));
+    /// ```
+    ///
     /// # Panics
     /// As [`Step::range`].
     #[cfg(feature = "alloc")]
@@ -290,7 +332,16 @@ impl<K: OrderedKey, P: Chain> Prefix<K, P> {
         sink::to_vec::<K::__Format>(&Bare::of::<K>(&self.chain))
     }
 
-    /// The same bytes, at the front of `buf`.
+    /// Writes the bare prefix at the front of `buf`, with no allocation.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// struct Post { thread: u32, time: u64 }
+    ///
+    /// assert_eq!(Post::prefix().thread(1).encode(&mut [0; 16])?, [0, 0, 0, 0, 1]);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If `buf` is too short, or an argument is too deep. Then nothing is written.

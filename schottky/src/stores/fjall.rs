@@ -46,7 +46,7 @@ fn find(
     direction: Direction,
     look: impl FnMut(&[u8]) -> Look,
 ) -> Option<Result<KvPair, ScanError<fjall::Error>>> {
-    // fjall takes an `Fn`, and calls it once.
+    // `look` is an `FnMut`, and fjall asks for an `Fn`, though it calls that only once.
     let (look, answer) = (RefCell::new(look), Cell::new(Look::Skip));
     while answer.get() == Look::Skip {
         let is_taken = |key: &Slice| {

@@ -49,7 +49,7 @@ fn check(database: Database<'_, Bytes, Bytes>, transaction: &RoTxn<'_>) -> heed:
         Some(Err(error)) => return Err(error),
         _ => return refuse("a query cannot scan a `DUP_SORT` database, where a key does not mark one row"),
     }
-    // As bytes, this follows the last key. Compared from its end, it is among the first.
+    // In byte order, the last key with a zero after it follows every key. Under `REVERSE_KEY` it is among the first.
     match database.get_greater_than_or_equal_to(transaction, &[last, &[0]].concat())? {
         None => Ok(()),
         Some(_) => refuse("a query cannot scan a database whose keys do not sort as bytes"),

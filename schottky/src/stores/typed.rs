@@ -20,9 +20,9 @@ pub trait Holds<K> {}
 
 impl<K> Holds<K> for StoredKey<K> {}
 
-/// Collects key types.
+/// Is told each type of key that a table's key or value holds.
 pub trait KeyTypes {
-    /// Takes the next.
+    /// Takes the next type.
     fn add<K: OrderedKey>(&mut self);
 }
 
@@ -32,7 +32,8 @@ pub enum Redb {}
 /// Stands for heed in [`Cell`].
 pub enum Heed {}
 
-/// The key or the value of a table in `Store`, or a part of one. It holds any number of our keys, each in its own place.
+/// The type of a table's key or value in `Store`, or of a part of one. It has a *place* for each [`Key`] in it: one for
+/// `Key<K>` or a `Vec` of them, two for a pair of them, and none for the store's own types.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in this table",
     note = "a value is one of the store's own types, or a `Key<K>`",

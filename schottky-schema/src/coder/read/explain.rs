@@ -157,7 +157,7 @@ fn as_bound(key: &[u8], read: impl Fn(&[u8]) -> Reading) -> Option<Vec<Piece>> {
 
 const BYTES_PER_LINE: usize = 8;
 const BYTES_WIDTH: usize = 3 * BYTES_PER_LINE - 1;
-/// A longer path pushes only its own line out of true.
+/// The widest that the column of paths grows. A longer path shifts the rest of its own line, and no other.
 const WIDEST_PATH: usize = 40;
 
 impl fmt::Display for Explanation<'_> {

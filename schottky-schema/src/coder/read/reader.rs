@@ -62,6 +62,14 @@ impl Coder {
 
 impl<'c, 'k> KeyReader<'c, 'k> {
     /// Reads the next column. An `Option<T>` reads any column of `T`, and a `T` any but a NULL.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, row u8 not null, name text not null".parse()?)?;
+    /// let mut reader = coder.reader(b"\x07Ada\0");
+    /// assert_eq!(reader.read::<Option<u8>>()?, Some(7));
+    /// assert_eq!(reader.read::<String>()?, "Ada");
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read<T: OwnedField>(&mut self) -> Result<T> {
         match self.plain_column::<T>() {
@@ -72,6 +80,13 @@ impl<'c, 'k> KeyReader<'c, 'k> {
 
     /// Like [`read`](Self::read), for types that borrow. Text and bytes are borrowed from the key where they stand as they
     /// are, and otherwise from `scratch`, for which the key's length is enough unless the column is a nested value.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, name text desc not null".parse()?)?;
+    /// let mut reader = coder.reader(b"\xbe\x9b\x9e\xff");
+    /// assert_eq!(reader.read_in::<&str>(&mut [0; 4])?, "Ada");
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_in<'s, T: BorrowedField<'s>>(&mut self, scratch: &'s mut [u8]) -> Result<T>
     where
@@ -84,18 +99,40 @@ impl<'c, 'k> KeyReader<'c, 'k> {
     }
 
     /// Reads the next column, of any type, as [`Coder::decode`] gives it.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, tags list(u8 not null) not null".parse()?)?;
+    /// let mut reader = coder.reader(&[3, 7, 3, 9, 0]);
+    /// assert_eq!(reader.read_value()?.to_string(), "[7,9]");
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     pub fn read_value(&mut self) -> Result<Value<'c>> {
         let mut rows = Rows::<Tree>::default();
         self.walk(&mut rows).map(|end| self.advance(end)).map(|()| rows.out.finish())
     }
 
     /// Steps over the next column, and checks only what shows where it ends.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, name text not null, row u8 not null".parse()?)?;
+    /// let mut reader = coder.reader(b"Ada\0\x07");
+    /// reader.skip()?;
+    /// assert_eq!((reader.position(), reader.read::<u8>()?), (4, 7));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[inline]
     pub fn skip(&mut self) -> Result<()> {
         self.detached(|copy| copy.walk(&mut Check::Ends).map(|end| copy.advance(end)))
     }
 
     /// Reads the variant's name, where the key is an enum. The variant's fields are then the columns.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"compact, enum(Logout, Login(user u8 not null))".parse()?)?;
+    /// let mut reader = coder.reader(&[1, 7]);
+    /// assert_eq!((reader.read_variant()?, reader.read::<u8>()?), ("Login", 7));
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     pub fn read_variant(&mut self) -> Result<&'c str> {
         let (program, ty) = (&*self.coder.program, self.coder.program.key());
         if self.holder.is_some() {

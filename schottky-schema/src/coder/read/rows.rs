@@ -69,7 +69,8 @@ fn bracket(program: &Program, op: &Op) -> Bracket {
     }
 }
 
-/// Text inside text doubles its quotes at each level, and an image has none, so only other elements make text.
+/// Whether an array of these is printed as text, as in `{1,2}`. Containers are not, since their quotes would double at each
+/// level, and nor is an image, which has no text.
 fn has_text_form(element: &Op) -> bool {
     matches!(&element.kind, Kind::Leaf(ty) if !matches!(ty, Type::Collated(collation) if !collation.keeps_text()))
 }

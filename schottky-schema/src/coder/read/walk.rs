@@ -19,7 +19,7 @@ use schottky::{
     types::Array,
 };
 
-/// Of values with no bytes, on which the key's length sets no limit.
+/// The most values with no bytes, such as `()`, in one key. The key's length sets no limit on those.
 const MAX_EMPTY_VALUES: usize = 1 << 20;
 
 /// What the walk has come to.
@@ -187,7 +187,7 @@ impl<'p, 'k, F: Format> Walk<'p, 'k, F> {
         if let Kind::Leaf(ty) = &op.kind { client.leaf(ty, style, self) } else { self.open(op, Some(style), client) }
     }
 
-    /// The whole key has no `style`.
+    /// Enters a record, an enum, a list or an array. `style` is `None` for the whole key.
     fn open(&mut self, op: &'p Op, style: Option<Style>, client: &mut impl Client<'p>) -> Result<(), Stop> {
         let (outer, mut ty) = (self.levels.last(), self.program.resolve(op));
         let depth =

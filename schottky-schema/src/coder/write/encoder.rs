@@ -26,7 +26,7 @@ pub(super) fn too_long() -> Error {
     Error::too_large(format_args!("the key would be longer than the limit of {MAX_KEY_LEN} bytes"))
 }
 
-/// What the runtime is given to write. Each slice of bytes is parts that are ready.
+/// What the runtime is given to write. A slice of bytes holds a container's parts, which are written and await their framing.
 pub(super) enum Piece<'a> {
     Null,
     Leaf(&'a Leaf<'a>, &'a Type),
@@ -68,7 +68,7 @@ impl Content for Styled<'_> {
 
 /// A container that is open.
 struct Level<'p> {
-    /// Its op, or its variant's; and that of its type.
+    /// For an enum, `op` is the variant's and `ty` the enum's. Otherwise both are the container's.
     op: &'p Op,
     ty: &'p Op,
     style: Style,
@@ -217,7 +217,7 @@ impl<'p, 'o> Encoder<'p, 'o> {
     }
 }
 
-/// Writes what a walk reads by another program, whose types are these but for their options.
+/// Converts a value: writes what a walk reads by another program, whose types differ from this one's only in their options.
 impl<'from> Client<'from> for Encoder<'_, '_> {
     fn take<F: Format>(&mut self, event: Event<'from, '_>, _: &Walk<'from, '_, F>) -> Result<()> {
         match event {

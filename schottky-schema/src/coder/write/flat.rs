@@ -5,7 +5,7 @@ use crate::json::{Node, Tokens};
 use schottky::__private::Scalar;
 
 impl KeyWriter<'_, '_> {
-    /// Writes the row's key and says so. For any other row, and for any fault, it writes nothing.
+    /// Writes the key of such a row. For any other row, and for any fault, it writes nothing and gives `None`.
     #[inline]
     pub(in crate::coder) fn write_flat_row(mut self, mut tokens: Tokens) -> Option<()> {
         let has_names = tokens.next().filter(|first| matches!(*first, "[" | "{"))? == "{";

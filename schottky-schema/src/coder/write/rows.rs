@@ -46,7 +46,7 @@ impl KeyWriter<'_, '_> {
         };
         let pushed = values()?.try_for_each(|value| self.push_with(|encoder| encoder.put_source(value)));
         if pushed.is_err() || !self.unwritten.is_empty() {
-            // A wrong count explains any other fault.
+            // With too few or too many values, any other error is likely to be a consequence, so the count is reported.
             values()?.check_len(columns).map_err(|error| error.within(name))?;
         }
         pushed.and_then(|()| self.finish())
@@ -175,7 +175,7 @@ impl<'p> Encoder<'p, '_> {
 }
 
 fn numbers(source: &Source) -> Result<Vec<i32>> {
-    // One more than any array has is enough to be refused.
+    // Reading one dimension more than an array may have is enough to get it refused.
     let items = source.items().ok_or_else(|| source.mismatch("an array"))?.take(7);
     items.map(|number| Ok(i32::parse_text(&number.to_json())?)).collect()
 }

@@ -1,4 +1,5 @@
-//! Where a row's values come from. No way makes a tree that was not there.
+//! Where a row's values come from: a `Value`, JSON text, or PostgreSQL's text of an array or a record. Each is read in place,
+//! and none is made into a tree first.
 
 use crate::{
     Value,
@@ -29,7 +30,7 @@ pub(super) enum Items<'a> {
     Listed(vec::IntoIter<Source<'a>>),
     /// The members' texts, back to back; where the next one starts; and where each that is not NULL ends.
     Texts(Texts, usize, vec::IntoIter<Option<End>>),
-    /// Each two of these.
+    /// An object's names and values, paired up as the entries of a map.
     Entries(Box<Items<'a>>),
 }
 

@@ -41,7 +41,7 @@ pub struct KeyWriter<'a, 'o> {
     has_surplus: bool,
 }
 
-/// A value in a column's style, which decides whether there is a tag, where an `Option` would always write one.
+/// A value to be written in a column's style. The column decides whether it has a tag, even if the value is an `Option`.
 struct InColumn<'a, T: ?Sized>(&'a T, Style);
 
 impl<T: Field + ?Sized> Content for InColumn<'_, T> {
@@ -50,7 +50,7 @@ impl<T: Field + ?Sized> Content for InColumn<'_, T> {
         if self.0.is_null_field() {
             return sink.null(self.1);
         }
-        // In a format that tags every field, that is then a constant.
+        // Format 1 tags every field. Saying so lets the compiler drop the test of whether this column is nullable.
         sink.tag(self.1.nullable_if(S::Format::SIZES.tags_every_field));
         self.0.write_field(sink, self.1.untagged());
     }
@@ -95,6 +95,17 @@ impl Coder {
 
 impl<'a> KeyWriter<'a, '_> {
     /// Writes the next column. A value needs no `Some` for a nullable column, and may have one for any.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"rank int4 nulls last".parse()?)?;
+    /// let mut key = Vec::new();
+    /// let mut writer = coder.writer(&mut key);
+    /// assert!(writer.push(&7_i64).is_err());
+    /// writer.push(&7_i32)?;
+    /// writer.finish()?;
+    /// assert_eq!(coder.decode(&key)?.to_string(), r#"{"rank":7}"#);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push<T: Field + ?Sized>(&mut self, value: &T) -> Result<()> {
         if let [column, rest @ ..] = self.unwritten
@@ -109,6 +120,16 @@ impl<'a> KeyWriter<'a, '_> {
     }
 
     /// Writes NULL in the next column, whatever its type.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"rank int4 nulls last".parse()?)?;
+    /// let mut key = Vec::new();
+    /// let mut writer = coder.writer(&mut key);
+    /// writer.push_null()?;
+    /// writer.finish()?;
+    /// assert_eq!(coder.decode(&key)?.to_string(), r#"{"rank":null}"#);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push_null(&mut self) -> Result<()> {
         if let [column @ Op { nullable: true, plain: Some(_), .. }, rest @ ..] = self.unwritten
@@ -121,11 +142,32 @@ impl<'a> KeyWriter<'a, '_> {
     }
 
     /// Writes the next column, of any type, from a value as [`Coder::encode`] takes it.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"day date not null".parse()?)?;
+    /// let mut key = Vec::new();
+    /// let mut writer = coder.writer(&mut key);
+    /// writer.push_value(&"2024-02-29".into())?;
+    /// writer.finish()?;
+    /// assert_eq!(coder.decode(&key)?.to_string(), r#"{"day":"2024-02-29"}"#);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     pub fn push_value(&mut self, value: &Value<'_>) -> Result<()> {
         self.push_with(|encoder| encoder.put_source(Source::Value(value)))
     }
 
     /// Chooses the variant, where the key is an enum. The variant's fields are then the columns.
+    ///
+    /// ```
+    /// let coder = schottky_schema::Coder::new(&"enum(Logout, Login(user u8 not null))".parse()?)?;
+    /// let mut key = Vec::new();
+    /// let mut writer = coder.writer(&mut key);
+    /// writer.push_variant("Login")?;
+    /// writer.push(&7_u8)?;
+    /// writer.finish()?;
+    /// assert_eq!(coder.decode(&key)?.to_string(), r#"{"Login":{"user":7}}"#);
+    /// # Ok::<(), schottky_schema::Error>(())
+    /// ```
     pub fn push_variant(&mut self, name: &str) -> Result<()> {
         if self.holder.is_some() {
             return Err(Error::value("only a key that is an enum has a variant, and only at its start"));

@@ -327,12 +327,13 @@ impl<'a> Conditions<'a> {
         };
         let truth = self.is_null(operand)?;
         match self.0.schema().resolve(&column.field.ty) {
-            Type::Record { fields, .. } if is_negated && fields.iter().any(|field| field.nullable) => Err(column
-                .blame(invalid(
+            Type::Record { fields, .. } if is_negated && fields.iter().any(|field| field.options.nullable) => {
+                Err(column.blame(invalid(
                     "IS NOT NULL asks that no field of a record be NULL, which no ranges of keys can tell; \
                  write NOT (.. IS NULL), or IS DISTINCT FROM NULL",
-                ))),
-            Type::Record { fields, .. } if !is_negated && fields.iter().all(|field| field.nullable) => {
+                )))
+            }
+            Type::Record { fields, .. } if !is_negated && fields.iter().all(|field| field.options.nullable) => {
                 Ok(Truth::certain(column.any_of([Value::Null, fields.iter().map(|_| Value::Null).collect()])?))
             }
             _ => Ok(truth.negated_if(is_negated)),

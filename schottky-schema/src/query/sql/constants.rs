@@ -7,9 +7,11 @@ use crate::{
     model::{Field, Type},
     names::is_integer,
     printable::excerpt,
+    schema::format_number,
 };
 use schottky::{
     __private::{ParseText, Scalar, digit_places},
+    KeyFormat,
     types::Decimal,
 };
 use std::{borrow::Cow, sync::Arc};
@@ -222,7 +224,12 @@ impl<'a> Constant<'a> {
         // Through a key, which checks the value and gives its one form.
         let root =
             Type::Record { literal: Vec::new(), fields: vec![Field { name: String::new(), ..Field::clone(to) }] };
-        let coder = Coder::new(&Schema { name: None, key_format: 2, root, definitions: Vec::new() })?;
+        let coder = Coder::new(&Schema {
+            name: None,
+            key_format: format_number(KeyFormat::Compact),
+            root,
+            definitions: Vec::new(),
+        })?;
         let mut key = Vec::new();
         let mut writer = coder.writer(&mut key);
         writer.push_value(&value).and_then(|()| writer.finish())?;

@@ -32,7 +32,7 @@ fn unsupported(what: impl fmt::Display) -> Error {
 }
 
 impl Coder {
-    /// The query for a WHERE clause, as PostgreSQL reads it. It needs the feature `sql`.
+    /// The query for a WHERE clause, as PostgreSQL reads it.
     ///
     /// A clause compares a column with a constant, or a row of them with another, by `=`, `<>`, `<`, `<=`, `>`, `>=`,
     /// `BETWEEN`, `IN`, `ANY`, `ALL`, `IS` or `LIKE 'stem%'`, and joins those with `AND`, `OR`, `NOT` and brackets. A quoted
@@ -75,7 +75,7 @@ impl Coder {
 }
 
 impl Keyspace {
-    /// The query of a WHERE clause for each schema, in their order, as [`Coder::query_with`] makes it. It needs the feature `sql`.
+    /// The query of a WHERE clause for each schema, in their order, as [`Coder::query_with`] makes it.
     ///
     /// Where a schema lacks a column that another has, a test of it is unknown, as a comparison with NULL is. With
     /// several schemas, `Post.owner` is the column of that one alone.

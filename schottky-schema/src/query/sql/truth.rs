@@ -24,7 +24,7 @@ impl Truth {
 
     /// A query that is unknown where `column` is NULL.
     pub(super) fn unless_null(query: Query<Schema>, column: &Column) -> Result<Self> {
-        if !column.field.nullable {
+        if !column.field.options.nullable {
             return Ok(Self::certain(query));
         }
         let is_null = column.is(Value::Null)?;

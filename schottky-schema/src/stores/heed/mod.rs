@@ -77,6 +77,21 @@ mod read_only {
 /// An empty database takes any schema. One with rows and no record is adopted if all its keys decode. For flags of your
 /// own, first create the database through heed, in the same transaction.
 ///
+/// ```
+/// # use heed::{CommitOrAbort, EnvOpenOptions, types::Str};
+/// # use schottky_schema::{OpenError, heed::create_database};
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let directory = tempfile::tempdir()?;
+/// # let env = unsafe { EnvOpenOptions::new().max_dbs(3).open(&directory)? };
+/// env.create_databases_and_commit(env.write_txn()?, |opener, transaction| {
+///     let posts = create_database::<Post, Str, _>(opener, transaction, Some("posts"))?;
+///     posts.put(transaction, &schottky::Key::from(&Post(1)), "hello")?;
+///     Ok::<_, OpenError<heed::Error>>(CommitOrAbort::<(), ()>::Commit(()))
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If `K` has been edited so that the index needs a rebuild, if the database cannot be checked, or as heed's
 /// `create_database`. The unnamed database is refused, since LMDB would list the records among its rows:
@@ -114,6 +129,22 @@ pub fn create_database<'e, K: DatabaseKey, V: DatabaseValue, T>(
 /// Opens the database `name` for reading, if there is one, and checks it as [`create_database`] does. It records nothing,
 /// and one that has no record opens as it is.
 ///
+/// ```
+/// # use heed::{CommitOrAbort, EnvOpenOptions, types::Str};
+/// # use schottky_schema::{OpenError, heed::open_database};
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let directory = tempfile::tempdir()?;
+/// # let env = unsafe { EnvOpenOptions::new().max_dbs(3).open(&directory)? };
+/// env.create_databases_and_commit(env.write_txn()?, |opener, transaction| {
+///     assert!(open_database::<Post, Str, _>(opener, transaction, Some("posts"))?.is_none());
+///     Ok::<_, OpenError<heed::Error>>(CommitOrAbort::<(), ()>::Commit(()))
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// It cannot be written to:
+///
 /// ```compile_fail,E0599
 /// # #[derive(schottky::OrderedKey)]
 /// # struct Post(u32);
@@ -145,6 +176,21 @@ pub fn open_database<'e, K: DatabaseKey, V: DatabaseValue, T>(
 
 /// Records that the database `name` holds `K` and `V`, and checks nothing. It is for one with no record that has damaged
 /// keys or a sibling type's.
+///
+/// ```
+/// # use heed::{CommitOrAbort, EnvOpenOptions, types::Str};
+/// # use schottky_schema::{OpenError, heed::{adopt_database, create_database}};
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let directory = tempfile::tempdir()?;
+/// # let env = unsafe { EnvOpenOptions::new().max_dbs(3).open(&directory)? };
+/// env.create_databases_and_commit(env.write_txn()?, |opener, transaction| {
+///     adopt_database::<Post, Str, _>(opener, transaction, "posts")?;
+///     create_database::<Post, Str, _>(opener, transaction, Some("posts"))?;
+///     Ok::<_, OpenError<heed::Error>>(CommitOrAbort::<(), ()>::Commit(()))
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the store fails.

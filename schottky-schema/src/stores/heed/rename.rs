@@ -14,6 +14,21 @@ const BATCH_LEN: usize = 1 << 20;
 /// Moves all the rows of the database `from` to `to`, and its record with them. `from` stays, empty, and may be the
 /// unnamed database. The map must have room for a second copy of the rows.
 ///
+/// ```
+/// # use heed::{CommitOrAbort, EnvOpenOptions, types::Str};
+/// # use schottky_schema::{OpenError, heed::{create_database, rename_database}};
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let directory = tempfile::tempdir()?;
+/// # let env = unsafe { EnvOpenOptions::new().max_dbs(3).open(&directory)? };
+/// env.create_databases_and_commit(env.write_txn()?, |opener, transaction| {
+///     rename_database(opener, transaction, None, "posts")?;
+///     create_database::<Post, Str, _>(opener, transaction, Some("posts"))?;
+///     Ok::<_, OpenError<heed::Error>>(CommitOrAbort::<(), ()>::Commit(()))
+/// })?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If `from` is missing, if `to` has rows, or if the store fails. Then abort the transaction, as `?` does in heed's
 /// `create_databases_and_commit`.

@@ -90,6 +90,17 @@ impl<K: TableKey, V: TableValue, T: redb::ReadableTable<KeyIn<Redb, K>, ValueIn<
 /// A write transaction creates a missing table, and records `K`'s schema, safe edits too. An empty table takes any
 /// schema. One with rows and no record opens as it is, and the first write transaction adopts it if all its keys decode.
 ///
+/// ```
+/// # use schottky_schema::redb::open_table;
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let database = redb::Database::builder().create_with_backend(redb::backends::InMemoryBackend::new())?;
+/// let transaction = database.begin_write()?;
+/// let mut posts = open_table::<Post, &str, _>(&transaction, "posts")?;
+/// posts.insert(schottky::Key::from(&Post(1)), "hello")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// A query of another type does not compile:
 ///
 /// ```compile_fail,E0277
@@ -169,6 +180,17 @@ pub fn open_multimap_table<'t, K: TableKey, V: MultimapValue, T: Transaction>(
 
 /// Renames a table or a multimap table, and moves its record with it. redb's own call would leave the record behind.
 ///
+/// ```
+/// # use schottky_schema::redb::{open_table, rename_table};
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let database = redb::Database::builder().create_with_backend(redb::backends::InMemoryBackend::new())?;
+/// let transaction = database.begin_write()?;
+/// open_table::<Post, (), _>(&transaction, "posts-new")?.insert(schottky::Key::from(&Post(1)), ())?;
+/// rename_table(&transaction, "posts-new", "posts")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If the table is missing or open, or if there is one named `to`.
 pub fn rename_table(transaction: &WriteTransaction, from: &str, to: &str) -> Result<()> {
@@ -191,6 +213,19 @@ pub fn rename_table(transaction: &WriteTransaction, from: &str, to: &str) -> Res
 
 /// Records that the table `name` holds `K` and `V`, and checks nothing. It is for a table with no record that has
 /// damaged keys or a sibling type's, and for one that redb's own `rename_table` has parted from its record.
+///
+/// ```
+/// # use schottky_schema::redb::{BytesOf, adopt_table, open_table};
+/// # #[derive(schottky::OrderedKey)]
+/// # struct Post(u32);
+/// # let database = redb::Database::builder().create_with_backend(redb::backends::InMemoryBackend::new())?;
+/// let transaction = database.begin_write()?;
+/// transaction.open_table(redb::TableDefinition::<&[u8], ()>::new("posts"))?.insert(&b"damaged"[..], ())?;
+/// assert!(open_table::<BytesOf<Post>, (), _>(&transaction, "posts").is_err());
+/// adopt_table::<BytesOf<Post>, ()>(&transaction, "posts")?;
+/// assert!(open_table::<BytesOf<Post>, (), _>(&transaction, "posts").is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// If the store fails.
