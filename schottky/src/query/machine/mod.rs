@@ -64,6 +64,7 @@ pub(super) struct Costs {
 }
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a scan has at most one, in a box")]
 enum Steering<R> {
     Groups(Groups<R>),
     Merge(Merge<R>),
