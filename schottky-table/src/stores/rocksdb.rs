@@ -16,7 +16,7 @@ use schottky::{
     stores::rocksdb_range,
 };
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     sync::{PoisonError, RwLock},
 };
 
@@ -79,6 +79,7 @@ pub struct Transaction<'db, D: Database> {
     ranges: RefCell<Vec<KeyRange>>,
     /// A write that fails, as when it waits too long for a lock, leaves RocksDB's own transaction able to commit the others.
     failure: Option<ErrorKind>,
+    may_have_written: Cell<bool>,
 }
 
 impl<'db, D: Database> Transaction<'db, D> {
@@ -91,21 +92,27 @@ impl<'db, D: Database> Transaction<'db, D> {
 
     /// Begins one that commits with these options.
     pub fn begin_with(database: &'db D, options: &WriteOptions) -> Self {
-        Self { inner: database.__begin(options), ranges: RefCell::default(), failure: None }
+        Self { inner: database.__begin(options), ranges: RefCell::default(), failure: None, may_have_written: Cell::new(false) }
     }
 
     /// RocksDB's own transaction, for other column families.
     pub fn inner(&self) -> &rocksdb::Transaction<'db, D> {
+        self.may_have_written.set(true);
         &self.inner
     }
 
     /// Commits.
     ///
     /// # Errors
-    /// [`ErrorKind::Conflict`] if something that it read or wrote has changed since it began. It also fails if a write has.
+    /// [`ErrorKind::Conflict`] if it has written, and something that it read or wrote has changed since it began. It also
+    /// fails if a write has.
     pub fn commit(self) -> Result<()> {
         if let Some(kind) = self.failure {
             return Err(Error::new(kind, "a write in this transaction has failed"));
+        }
+        if !self.may_have_written.get() {
+            // It has read one snapshot, which no later write can make wrong.
+            return Ok(());
         }
         let ranges = self.ranges.take();
         if ranges.is_empty() {
@@ -190,6 +197,7 @@ impl<D: Database> ReadStore for Transaction<'_, D> {
 
 impl<D: Database> WriteStore for Transaction<'_, D> {
     fn write(&mut self, key: &[u8], value: Option<&[u8]>) -> Result<()> {
+        self.may_have_written.set(true);
         let written = value.map_or_else(|| self.inner.delete(key), |value| self.inner.put(key, value));
         written.map_err(error).inspect_err(|error| self.failure = Some(error.kind()))
     }

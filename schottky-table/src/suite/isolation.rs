@@ -11,6 +11,7 @@ use futures_util::future::{join, join_all};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    task::{Context, Poll},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +46,29 @@ impl Call {
 #[derive(Default)]
 struct Race {
     writes: AtomicUsize,
-    is_built: AtomicBool,
+    /// Steps of the build that have been tried.
+    attempts: AtomicUsize,
+    is_over: AtomicBool,
     old_type_refusals: AtomicUsize,
+}
+
+impl Race {
+    const WRITES_BEFORE_THE_BUILD: usize = 40;
+
+    /// Clients that ran freely would starve the build, since each of its steps reads some of their few rows.
+    fn clients_are_ahead(&self) -> bool {
+        let allowed = Self::WRITES_BEFORE_THE_BUILD + 16 * self.attempts.load(SeqCst);
+        self.writes.load(SeqCst) > allowed && !self.is_over.load(SeqCst)
+    }
+}
+
+/// Ends a race when it is dropped, so that the clients stop even if the builder panics.
+struct Ending<'r>(&'r Race);
+
+impl Drop for Ending<'_> {
+    fn drop(&mut self) {
+        self.0.is_over.store(true, SeqCst);
+    }
 }
 
 /// Each state that a row may be in: the last that was acknowledged, and any whose commit was left unknown since.
@@ -124,13 +146,12 @@ impl Suite<'_> {
     }
 
     async fn builder(&self, race: &Race, disturb: impl FnOnce()) {
-        let mut disturb = Some(disturb);
-        // Reading is what lets the other clients of an async store run meanwhile.
-        while race.writes.load(SeqCst) < 40 {
-            self.dump().await;
+        let (mut disturb, _ending) = (Some(disturb), Ending(race));
+        while race.writes.load(SeqCst) < Race::WRITES_BEFORE_THE_BUILD {
+            self.let_others_run().await;
         }
-        for attempt in 0.. {
-            assert!(attempt < 100_000, "the build starves");
+        loop {
+            assert!(race.attempts.fetch_add(1, SeqCst) < 10_000, "the build starves");
             match self.transact(async |session| call!(session.migrate_some::<New>(5))).await {
                 Ok(migration) if migration.is_done() => break,
                 Ok(migration) => {
@@ -141,8 +162,20 @@ impl Suite<'_> {
                 }
             }
         }
-        race.is_built.store(true, SeqCst);
         assert!(disturb.is_none(), "the build was too short to disturb");
+    }
+
+    async fn let_others_run(&self) {
+        if self.is_async() {
+            let mut has_yielded = false;
+            let yield_once = |context: &mut Context<'_>| {
+                context.waker().wake_by_ref();
+                if std::mem::replace(&mut has_yielded, true) { Poll::Ready(()) } else { Poll::Pending }
+            };
+            std::future::poll_fn(yield_once).await;
+        } else {
+            std::thread::sleep(std::time::Duration::from_micros(100));
+        }
     }
 
     /// Writes its own rows until the build is done. Each client has every eighth id, so all are among the build's rows.
@@ -151,8 +184,10 @@ impl Suite<'_> {
         let mut possible: Possible =
             (0..ROWS_OF_EACH).map(|nth| (id(nth), vec![rows.get(&id(nth)).cloned()])).collect();
         let (mut random, mut is_new) = (fastrand::Rng::with_seed(number), false);
-        // The bound only ends a client that would outlive a builder that has failed.
-        for created in (0..20_000).take_while(|_| !race.is_built.load(SeqCst)).chain(0..5) {
+        for created in (0..).take_while(|_| !race.is_over.load(SeqCst)).chain(0..5) {
+            while race.clients_are_ahead() {
+                self.let_others_run().await;
+            }
             let id = id(random.u64(..ROWS_OF_EACH));
             let email = random.bool().then(|| format!("shared {}", random.u8(..6)));
             let item = (random.u8(..5) > 0).then(|| Item { email, created, due: Some(created), ..Item::of(id) });
