@@ -10,6 +10,7 @@ mod borrowing;
 mod collation;
 mod compact;
 mod derive;
+mod diagrams;
 mod golden;
 mod hygiene;
 mod keys;
