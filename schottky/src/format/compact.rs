@@ -6,6 +6,7 @@ use super::{
     address::Address,
     decimal::{self, Digits, Head, Small},
     levels::Levels,
+    reader::cold,
     size::Sizes,
     varint,
 };
@@ -28,10 +29,57 @@ const NULL_LAST: u8 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ReadState {
-    /// The key's last eight bytes, from which an integer near its end is read with no branch on its width.
-    pub(super) last_word: u64,
+    /// A key of under eight bytes, padded with zeros to a big-endian word.
+    short_key: u64,
     /// How many recursive values the reader is inside.
     depth: u32,
+}
+
+/// Numbers are read as whole words, with no branch on their length or on how near they are to an end of the key.
+impl Reader<'_, Compact> {
+    inlined!(
+        /// The big-endian word that ends here. Bytes before the key's start are zero.
+        pub(super) fn word_before(&self) -> u64 {
+            // In the last field of varying length, this is as easy to predict as the test of the key's length.
+            if self.tail.is_some() && self.offset() >= 8 {
+                return self.word_ending_at(self.offset());
+            }
+            let end = self.offset().max(8);
+            self.word_ending_at(end).wrapping_shr(8 * (end - self.offset()) as u32)
+        }
+
+        /// The big-endian word that starts here. Bytes past the key's end may be anything.
+        pub(super) fn word_after(&self) -> u64 {
+            let end = (self.offset() + 8).min(self.key.len().max(8));
+            self.word_ending_at(end).wrapping_shl(8 * (self.offset() + 8 - end) as u32)
+        }
+
+        /// `end` is at least 8, and is past the key's end only if the key is shorter than that.
+        fn word_ending_at(&self, end: usize) -> u64 {
+            match self.key.get(..end).and_then(<[u8]>::last_chunk) {
+                Some(word) => u64::from_be_bytes(*word),
+                None => {
+                    cold();
+                    self.state.short_key
+                }
+            }
+        }
+    );
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_key(key: &[u8]) -> u64 {
+    let at = |index: usize, byte: u8| u64::from(byte) << (56 - 8 * index);
+    if key.len() >= 8 {
+        return 0;
+    }
+    match (key.len(), key.first_chunk(), key.last_chunk()) {
+        (0, ..) => 0,
+        (len, Some(first), Some(last)) => {
+            u64::from(u32::from_be_bytes(*first)) << 32 | u64::from(u32::from_be_bytes(*last)) << (64 - 8 * len)
+        }
+        (len, ..) => at(0, key[0]) | at(len / 2, key[len / 2]) | at(len - 1, key[len - 1]),
+    }
 }
 
 impl Format for Compact {
@@ -52,7 +100,7 @@ impl Format for Compact {
 
     inlined!(
         fn start(key: &[u8]) -> ReadState {
-            ReadState { last_word: varint::last_word(key), depth: 0 }
+            ReadState { short_key: short_key(key), depth: 0 }
         }
 
         fn levels(_: ReadState) -> Levels {
@@ -81,7 +129,7 @@ impl Format for Compact {
         }
 
         fn skip_integer(integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault> {
-            varint::skip(integer, reader, mask)
+            varint::pass(integer, reader, mask).map(drop)
         }
 
         fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {

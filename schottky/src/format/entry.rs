@@ -125,6 +125,38 @@ inlined!(
         );
     }
 
+    /// Puts all of `content` into `buffer`, or nothing, and gives its length.
+    #[cfg(feature = "bytes")]
+    pub(crate) fn put<F: Format, C: Content>(content: &C, buffer: &mut impl bytes::BufMut) -> Result<usize, Unfit> {
+        /// The next chunk is too short, and `BufMut` has no way to ask for a longer one.
+        #[inline(never)]
+        fn across_chunks<F: Format, C: Content>(content: &C, buffer: &mut impl bytes::BufMut) -> Result<usize, Unfit> {
+            let mut put = |key: &[u8]| {
+                if key.len() > buffer.remaining_mut() {
+                    return Err(Unfit::TooLong(key.len()));
+                }
+                buffer.put_slice(key);
+                Ok(key.len())
+            };
+            draft::<F, _>(content, &mut put).unwrap_or_else(|| put(&try_to_vec::<F, C>(content)?))
+        }
+        // Not a draft, since the bytes past the key may be the caller's, as those of a slice are.
+        let in_place = Cursor::put(
+            buffer,
+            #[inline(always)]
+            |cursor| {
+                fit::<F>(content, cursor.room()).is_ok().then(
+                    #[inline(always)]
+                    || push::<F, _>(content, cursor),
+                )
+            },
+        );
+        match in_place {
+            Some(len) => Ok(len),
+            None => content.lend(|content| across_chunks::<F, C>(content, buffer)),
+        }
+    }
+
     /// A vector of the exact size, since keys are often kept.
     #[cfg(feature = "alloc")]
     pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, Unfit> {

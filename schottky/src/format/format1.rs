@@ -109,7 +109,7 @@ impl Format for Format1 {
             mask: u8,
             content: impl FnOnce(&mut Reader<'de>, u8) -> Result<T, Fault>,
         ) -> Result<T, Fault> {
-            let mut inner = Reader { rest: reader.rest, state: reader.state.enter(reader.rest, mask)?, tail: None };
+            let mut inner = Reader { state: reader.state.enter(reader.rest, mask)?, tail: None, ..*reader };
             let value = content(&mut inner, 0)?;
             inner.finish()?;
             reader.rest = inner.rest;

@@ -7,7 +7,7 @@
 use super::{Content, Format, Sink};
 use crate::{
     Error, ErrorKind,
-    kernel::{self, Escape},
+    kernel::{self, Escape, Number},
     layout::nesting::MAX_RECURSION,
 };
 use core::{hint::select_unpredictable as select, marker::PhantomData};
@@ -113,8 +113,8 @@ impl<F: Format> Sink for Bound<F> {
             self.add(inner.len.saturating_mul(2), true);
         }
 
-        fn put_short(&mut self, _: u8, _: u64, _: usize, most: usize) {
-            self.add(1 + most, true);
+        fn put_number(&mut self, number: Number) {
+            self.add(1 + number.most, true);
         }
 
         fn put_if<const N: usize>(&mut self, _: bool, _: [u8; N], _: u8) {
@@ -202,8 +202,8 @@ impl<F: Format> Sink for Count<F> {
             self.add_escaped(inner.len, inner.zeros, inner.ones, mask);
         }
 
-        fn put_short(&mut self, _: u8, _: u64, len: usize, _: usize) {
-            self.add(len, 0, 0, 0);
+        fn put_number(&mut self, number: Number) {
+            self.add(1 + number.body_len, 0, 0, 0);
         }
 
         fn put_if<const N: usize>(&mut self, wanted: bool, bytes: [u8; N], mask: u8) {

@@ -19,6 +19,8 @@ use crate::{ErrorKind, error::Fault, layout::Integer};
 /// A place in a key. It is `Copy`, so looking ahead is reading from a copy.
 #[derive(Clone, Copy, Debug)]
 pub struct Reader<'de, F: Format = Format1> {
+    pub(super) key: &'de [u8],
+    /// The end of `key` that is not yet read.
     pub(crate) rest: &'de [u8],
     pub(super) state: F::ReadState,
     /// How many bytes should follow the field being read. It is a guess that saves a search, and is always verified.
@@ -39,13 +41,17 @@ impl<'de, F: Format> Reader<'de, F> {
         /// A reader at the start of `key`.
         #[must_use]
         pub fn start(key: &'de [u8]) -> Self {
-            Self { rest: key, state: F::start(key), tail: None }
+            Self { key, rest: key, state: F::start(key), tail: None }
         }
 
         /// How many bytes of the key are left, escapes included.
         #[must_use]
         pub fn remaining(&self) -> usize {
             self.rest.len()
+        }
+
+        pub(super) fn offset(&self) -> usize {
+            self.rest.as_ptr().addr().wrapping_sub(self.key.as_ptr().addr())
         }
 
         /// A fault at this place.
@@ -62,7 +68,7 @@ impl<'de, F: Format> Reader<'de, F> {
         /// A reader of format 1 at this place, for the images that are escaped its way in every format.
         #[cfg(feature = "collation")]
         pub(crate) fn to_format1(self) -> Reader<'de> {
-            Reader { rest: self.rest, state: self.levels(), tail: None }
+            Reader { key: self.key, rest: self.rest, state: self.levels(), tail: None }
         }
 
         /// Whether each byte of the key is a byte of the value.

@@ -3,7 +3,10 @@
 pub use super::measure::Unfit;
 use super::{Format, Style};
 pub(crate) use super::{entry::*, measure::*};
-use crate::{kernel::Escape, layout::Integer};
+use crate::{
+    kernel::{Escape, Number},
+    layout::Integer,
+};
 use core::hint::select_unpredictable as select;
 
 /// Takes the bytes of a layout. Every `mask` is xored onto the bytes after any escaping.
@@ -24,11 +27,10 @@ pub trait Sink: Sized {
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self));
 
     inlined!(
-        /// `len` bytes: `head`, and then at most `most` from the top of `body`. Only format 2 asks for this.
-        fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
-            let _ = most;
-            self.put([head], 0);
-            self.put_slice(&body.to_be_bytes()[..len - 1], 0);
+        /// An integer or a decimal of a compact key, already masked.
+        fn put_number(&mut self, number: Number) {
+            self.put([number.head], 0);
+            self.put_slice(&number.body_first.to_be_bytes()[..number.body_len], 0);
         }
 
         /// [`Self::put`] if `wanted`, where that is too unpredictable for a branch.

@@ -10,8 +10,7 @@
 //! Widths come at random, so up to 64 bits nothing here branches on one.
 
 use super::{Compact, Reader, Sink, reader::cold};
-use crate::{ErrorKind, error::Fault, kernel, layout::Integer};
-use core::hint::select_unpredictable as select;
+use crate::{ErrorKind, error::Fault, kernel::Number, layout::Integer};
 
 /// The first byte of a long integer is this plus the number of bytes that follow.
 const LONG: u8 = 0xef;
@@ -28,123 +27,140 @@ inlined!(
     }
 );
 
+/// The length of an integer's *body*, the bytes after its first. A table is quicker than working it out.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn body_len(integer: Integer, head: u8) -> usize {
+    const LENGTHS: &[[u8; 256]; 2] = &{
+        let (mut lengths, mut head) = ([[0; 256]; 2], LONG as usize);
+        while head < 256 {
+            let len = head as u8 - LONG;
+            (lengths[0][head], lengths[1][head], lengths[1][0xff - head]) = (len, len, len);
+            head += 1;
+        }
+        lengths
+    };
+    LENGTHS[usize::from(integer.signed)][usize::from(head)].into()
+}
+
 /// The length of a rank.
 pub(super) const fn len_of(rank: u32) -> usize {
     if rank <= LONG as u32 { 1 } else { 5 - rank.leading_zeros() as usize / 8 }
 }
 
-/// The last eight bytes of `key`, with zeros in front if it has fewer.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn last_word(key: &[u8]) -> u64 {
-    match key.last_chunk() {
-        Some(word) => u64::from_be_bytes(*word),
-        None => match (key.first_chunk(), key.last_chunk()) {
-            (Some(first), Some(last)) => {
-                u64::from(u32::from_be_bytes(*first)) << (8 * (key.len() - 4)) | u64::from(u32::from_be_bytes(*last))
-            }
-            _ => key.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-        },
-    }
-}
-
-/// The same code for words of 64 and of 128 bits, given how the bytes after the first are moved.
+/// The same code for words of 64 and of 128 bits. `$put` hands an encoding to a sink, and `$take` gives the word that ends
+/// where a reader stands.
 macro_rules! in_words {
-    ($word:ty, $write:ident, $put:expr, $read:ident, $take:expr) => {
-        inlined!(
-            fn $write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
-                let mut bytes = [0; size_of::<$word>()];
-                bytes[size_of::<$word>() - integer.width..].copy_from_slice(payload);
-                let number = <$word>::from_be_bytes(bytes)
-                    .wrapping_sub(<$word>::from(integer.signed) << (8 * integer.width - 1));
-                let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
-                let magnitude = number ^ negative;
-                // Without LZCNT, counting from this end is several times as quick on AMD's CPUs.
-                let spare_bits = (magnitude.swap_bytes() | 1 << (<$word>::BITS - 8)).trailing_zeros() & !7;
-                let len = 1 + size_of::<$word>() - spare_bits as usize / 8;
-                let is_short = magnitude < least_long(integer).into();
-                let head = select(
-                    is_short,
-                    usize::from(zero(integer)).wrapping_add(magnitude as usize),
-                    usize::from(LONG - 1) + len,
-                );
-                let flip = negative ^ <$word>::from_ne_bytes([mask; size_of::<$word>()]);
-                let body = (magnitude ^ flip) << spare_bits;
-                $put(sink, head as u8 ^ flip as u8, body, select(is_short, 1, len), integer.width);
+    ($module:ident, $word:ty, $put:expr, $take:expr) => {
+        mod $module {
+            use super::*;
+
+            const WIDTH: usize = size_of::<$word>();
+
+            /// The first byte of a long integer, by the trailing zeros of its magnitude with the bytes reversed.
+            const LONG_HEAD: [u8; 8 * WIDTH + 1] = {
+                let (mut heads, mut zeros) = ([LONG; 8 * WIDTH + 1], 0);
+                while zeros < heads.len() {
+                    heads[zeros] += (WIDTH - zeros / 8) as u8;
+                    zeros += 1;
+                }
+                heads
+            };
+
+            /// For each length of body: the bits that hold the magnitude, in the word that ends with the integer; and the
+            /// least magnitude that needs that length.
+            const fn magnitudes(integer: Integer) -> [[$word; WIDTH + 1]; 2] {
+                let (mut bits, mut least, mut len) = ([0; WIDTH + 1], [0; WIDTH + 1], 1);
+                while len <= WIDTH {
+                    (bits[len], least[len]) = (<$word>::MAX >> (8 * (WIDTH - len)), 1 << (8 * len - 8));
+                    len += 1;
+                }
+                (bits[0], least[1]) = (!zero(integer) as $word, least_long(integer) as $word);
+                [bits, least]
             }
 
-            fn $read(
-                payload: &mut [u8],
-                integer: Integer,
-                reader: &mut Reader<'_, Compact>,
-                mask: u8,
-            ) -> Result<(), Fault> {
-                /// The least magnitude of each length, unsigned and signed.
-                const LEAST: [[$word; size_of::<$word>() + 1]; 2] = {
-                    let (mut least, mut len) = ([[0; size_of::<$word>() + 1]; 2], 2);
-                    (least[0][1], least[1][1]) = (least_long(Integer::U32) as $word, least_long(Integer::I32) as $word);
-                    while len <= size_of::<$word>() {
-                        (least[0][len], least[1][len]) = (1 << (8 * len - 8), 1 << (8 * len - 8));
-                        len += 1;
+            inlined!(
+                pub(super) fn write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
+                    // Each width has its own conversion, which the optimiser cancels against the one that made `payload`.
+                    let number = match *payload {
+                        [a, b] => u16::from_be_bytes([a, b]).into(),
+                        [a, b, c, d] => u32::from_be_bytes([a, b, c, d]).into(),
+                        _ => <$word>::from_be_bytes(payload.try_into().expect("other integers fill their word")),
+                    };
+                    let number = number.wrapping_sub(<$word>::from(integer.signed) << (8 * integer.width - 1));
+                    let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
+                    let magnitude = number ^ negative;
+                    // Without LZCNT, counting from this end is several times as quick on AMD's CPUs.
+                    let spare_bits = magnitude.swap_bytes().trailing_zeros();
+                    // A short integer's one byte is below every long one's first, and a long one's magnitude is not.
+                    let long_head = const { &LONG_HEAD }[spare_bits as usize];
+                    let head = (magnitude + <$word>::from(zero(integer))).min(long_head.into()) as u8;
+                    let flip = negative ^ <$word>::from_ne_bytes([mask; WIDTH]);
+                    let body_first = (magnitude ^ flip).swap_bytes().wrapping_shr(spare_bits & !7).swap_bytes();
+                    let body = [body_first, magnitude ^ flip];
+                    $put(sink, head ^ flip as u8, body, body_len(Integer::U32, head), integer.width);
+                }
+
+                pub(super) fn read(
+                    payload: &mut [u8],
+                    integer: Integer,
+                    reader: &mut Reader<'_, Compact>,
+                    mask: u8,
+                ) -> Result<(), Fault> {
+                    let start = *reader;
+                    let (head, len) = pass(integer, reader, mask)?;
+                    let negative = if integer.signed { (!head.cast_signed() >> 7) as $word } else { 0 };
+                    let flip = negative ^ <$word>::from_ne_bytes([mask; WIDTH]);
+                    let [bits, least] =
+                        &const { &[magnitudes(Integer::U32), magnitudes(Integer::I32)] }[usize::from(integer.signed)];
+                    let magnitude = ($take(reader) ^ flip) & bits[len];
+                    let sign_bit = <$word>::from(integer.signed) << (8 * integer.width - 1);
+                    if magnitude & sign_bit != 0 {
+                        return Err(start.fault(ErrorKind::OutOfDomain));
+                    } else if magnitude < least[len] {
+                        return Err(start.fault(ErrorKind::NotCanonical));
                     }
-                    least
-                };
-                let start = *reader;
-                let head = reader.byte(mask)?;
-                let negative = <$word>::from(integer.signed && head < zero(integer)).wrapping_neg();
-                let head = usize::from(head ^ negative as u8);
-                let len = head.saturating_sub(LONG.into());
-                if len > integer.width {
-                    return Err(start.fault(ErrorKind::OutOfDomain));
+                    let number = magnitude ^ negative ^ sign_bit;
+                    match integer.width {
+                        2 => payload.copy_from_slice(&(number as u16).to_be_bytes()),
+                        4 => payload.copy_from_slice(&(number as u32).to_be_bytes()),
+                        width => payload.copy_from_slice(&number.to_be_bytes()[WIDTH - width..]),
+                    }
+                    Ok(())
                 }
-                let flip = negative ^ <$word>::from_ne_bytes([mask; size_of::<$word>()]);
-                // With `len` 0 the shift wraps, and what it gives is not used.
-                let long = ($take(reader) ^ flip).wrapping_shr((8 * (size_of::<$word>() - len)) as u32);
-                reader.skip(len)?;
-                let magnitude = select(len == 0, (head - usize::from(zero(integer))) as $word, long);
-                let sign_bit = <$word>::from(integer.signed) << (8 * integer.width - 1);
-                let (is_padded, overflows) =
-                    (magnitude < LEAST[usize::from(integer.signed)][len], magnitude & sign_bit != 0);
-                if is_padded | overflows {
-                    return Err(start.fault(if overflows { ErrorKind::OutOfDomain } else { ErrorKind::NotCanonical }));
-                }
-                payload.copy_from_slice(
-                    &(magnitude ^ negative ^ sign_bit).to_be_bytes()[size_of::<$word>() - integer.width..],
-                );
-                Ok(())
-            }
-        );
+            );
+        }
     };
 }
 
-in_words!(u64, write_narrow, Sink::put_short, read_narrow, next_narrow);
-in_words!(u128, write_wide, put_wide, read_wide, next_wide);
+in_words!(narrow, u64, put_narrow, Reader::word_before);
+in_words!(wide, u128, put_wide, wide_before);
 
-/// The next eight bytes. Those past the key's end may be anything.
+#[inline]
+fn wide_before(reader: &Reader<'_, Compact>) -> u128 {
+    let passed = &reader.key[..reader.offset()];
+    match passed.last_chunk() {
+        Some(word) => u128::from_be_bytes(*word),
+        None => passed.iter().fold(0, |word, &byte| word << 8 | u128::from(byte)),
+    }
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn next_narrow(reader: &Reader<'_, Compact>) -> u64 {
-    let near_end = reader.state.last_word.wrapping_shl((reader.rest.len() as u32).wrapping_mul(8).wrapping_neg());
-    kernel::first_word_or(reader.rest, near_end)
+fn put_narrow<S: Sink>(sink: &mut S, head: u8, [body_first, body_last]: [u64; 2], body_len: usize, most: usize) {
+    sink.put_number(Number { head, body_first, body_last, body_len, most });
 }
 
 #[inline]
-fn next_wide(reader: &Reader<'_, Compact>) -> u128 {
-    let mut bytes = [0; 16];
-    bytes.iter_mut().zip(reader.rest).for_each(|(slot, byte)| *slot = *byte);
-    u128::from_be_bytes(bytes)
-}
-
-#[inline]
-fn put_wide<S: Sink>(sink: &mut S, head: u8, body: u128, len: usize, most: usize) {
+fn put_wide<S: Sink>(sink: &mut S, head: u8, [body_first, _]: [u128; 2], body_len: usize, most: usize) {
     sink.put([head], 0);
-    sink.at_most(most, |sink| sink.put_slice(&body.to_be_bytes()[..len - 1], 0));
+    sink.at_most(most, |sink| sink.put_slice(&body_first.to_be_bytes()[..body_len], 0));
 }
 
 inlined!(
     pub(super) fn write<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8) {
         if integer.width > 8 {
-            write_wide(payload, integer, sink, mask)
+            wide::write(payload, integer, sink, mask)
         } else {
-            write_narrow(payload, integer, sink, mask)
+            narrow::write(payload, integer, sink, mask)
         }
     }
 
@@ -155,17 +171,22 @@ inlined!(
         mask: u8,
     ) -> Result<(), Fault> {
         if integer.width > 8 {
-            read_wide(payload, integer, reader, mask)
+            wide::read(payload, integer, reader, mask)
         } else {
-            read_narrow(payload, integer, reader, mask)
+            narrow::read(payload, integer, reader, mask)
         }
     }
 
-    pub(super) fn skip(integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(), Fault> {
+    /// Steps over an integer, and gives its first byte and the length of its body.
+    pub(super) fn pass(integer: Integer, reader: &mut Reader<'_, Compact>, mask: u8) -> Result<(u8, usize), Fault> {
         let start = *reader;
         let head = reader.byte(mask)?;
-        let len = usize::from(select(head < zero(integer), !head, head)).saturating_sub(LONG.into());
-        if len > integer.width { Err(start.fault(ErrorKind::OutOfDomain)) } else { reader.skip(len) }
+        // A signed integer and its complement have the same length, so its byte serves as it is stored.
+        let len = body_len(integer, if integer.signed { head ^ mask } else { head });
+        if len > integer.width {
+            return Err(start.fault(ErrorKind::OutOfDomain));
+        }
+        reader.skip(len).map(|()| (head, len))
     }
 
     /// A rank is a constant where it is written, and is branched on once it is read, so a branch costs it nothing.

@@ -2,7 +2,7 @@
 
 use super::{Format, Sink, reader::cold, style::masked};
 use crate::{
-    kernel::{Cursor, Escape},
+    kernel::{Cursor, Escape, Number},
     layout::nesting::MAX_RECURSION,
 };
 use core::{hint::select_unpredictable as select, marker::PhantomData};
@@ -116,11 +116,11 @@ impl<F: Format, const DRAFT: bool> Sink for Writer<'_, F, DRAFT> {
             );
         }
 
-        fn put_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
+        fn put_number(&mut self, number: Number) {
             if !DRAFT && self.covered < 8 {
-                self.cursor.push_short(head, body, len, most);
+                self.cursor.push_number(number);
             } else if self.takes(1 + 8) {
-                self.cursor.push_short_loosely(head, body, len);
+                self.cursor.push_number_loosely(number);
             }
         }
 

@@ -1,10 +1,10 @@
 //! Writing into a buffer that may be uninitialised, behind a safe interface.
 
 use super::{
-    Backend, Escape, EscapeZero, SOURCE_PLAIN, backend, count, count_special,
+    Backend, Escape, EscapeZero, Number, SOURCE_PLAIN, backend, count, count_special,
     moves::{load, store},
     pick::pick_pointer,
-    plain, portable,
+    plain, portable, short,
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -19,6 +19,8 @@ pub(crate) struct Cursor<'a> {
     start: *mut u8,
     len: usize,
     capacity: usize,
+    /// True only if the CPU has them. It is a constant once inlined, and spares each number a test of the CPU.
+    has_masked_stores: bool,
     buffer: PhantomData<&'a mut [u8]>,
 }
 
@@ -31,11 +33,17 @@ pub(crate) fn overflow() -> ! {
 impl<'a> Cursor<'a> {
     inlined!(
         pub fn new(buffer: &'a mut [u8]) -> Self {
-            Self { start: buffer.as_mut_ptr(), len: 0, capacity: buffer.len(), buffer: PhantomData }
+            Self { start: buffer.as_mut_ptr(), capacity: buffer.len(), ..Self::uninit(&mut []) }
         }
 
         pub fn uninit(buffer: &'a mut [MaybeUninit<u8>]) -> Self {
-            Self { start: buffer.as_mut_ptr().cast(), len: 0, capacity: buffer.len(), buffer: PhantomData }
+            let (start, capacity) = (buffer.as_mut_ptr().cast(), buffer.len());
+            Self { start, len: 0, capacity, has_masked_stores: false, buffer: PhantomData }
+        }
+
+        /// A cursor that stores each number in one masked move, if the CPU can.
+        pub fn with_masked_stores(buffer: &'a mut [u8]) -> Option<Self> {
+            short::has_masked_stores().then(|| Self { has_masked_stores: true, ..Self::new(buffer) })
         }
 
         /// Lets `write` fill the spare capacity of `vec`, and keeps what it wrote if it gives the cursor back.
@@ -49,6 +57,29 @@ impl<'a> Cursor<'a> {
             // SAFETY: it is still the same cursor, and so it has initialised `len` bytes of the spare capacity.
             unsafe { vec.set_len(vec.len() + len) };
             true
+        }
+
+        /// Like [`Self::append`], for the next chunk of `buffer`.
+        #[cfg(feature = "bytes")]
+        pub fn put(
+            buffer: &mut impl bytes::BufMut,
+            write: impl FnOnce(Cursor<'_>) -> Option<Cursor<'_>>,
+        ) -> Option<usize> {
+            // SAFETY: a cursor stores only initialised bytes, so it de-initialises none of the chunk's.
+            let cursor = Cursor::uninit(unsafe { buffer.chunk_mut().as_uninit_slice_mut() });
+            let start = cursor.start;
+            let cursor = write(cursor)?;
+            assert!(cursor.start == start);
+            let len = cursor.len;
+            // SAFETY: it is still the same cursor, and so it has initialised `len` bytes of the chunk.
+            unsafe { buffer.advance_mut(len) };
+            Some(len)
+        }
+
+        /// How many more bytes there is room for.
+        #[cfg(feature = "bytes")]
+        pub fn room(&self) -> usize {
+            self.capacity - self.len
         }
 
         pub fn len(&self) -> usize {
@@ -97,39 +128,32 @@ impl<'a> Cursor<'a> {
             self.len += len;
         }
 
-        /// Pushes `len` bytes, without a branch on `len`: `head`, and then at most `most`, which is at most 8, from the top of
-        /// `body`.
-        pub fn push_short(&mut self, head: u8, body: u64, len: usize, most: usize) {
-            assert!(len.wrapping_sub(1) <= most && most <= 8);
-            let dst = self.room_for(len);
-            let mut discarded = MaybeUninit::<[u8; 4]>::uninit();
-            let discarded = discarded.as_mut_ptr().cast::<u8>();
-            let (after, last) = (dst.wrapping_add(len), body.wrapping_shr(72 - 8 * len as u32));
-            // SAFETY: a move is aimed at the buffer only if it lies within the `len` bytes there is room for. Together they
-            // cover the body, and `head` replaces what they spill before it.
+        /// Pushes `number`, with no branch on its length.
+        pub fn push_number(&mut self, number: Number) {
+            assert!(number.body_len <= number.most && number.most <= 8);
+            let dst = self.room_for(1 + number.body_len);
+            // SAFETY: there is room, the body's length is checked, and either test shows that the CPU has masked stores.
             unsafe {
-                if most > 4 {
-                    store(((body >> 32) as u32).to_be(), pick_pointer(len > 4, dst.wrapping_add(1), discarded));
+                if self.has_masked_stores || short::masked_stores_known() {
+                    short::store_end(number.body_last, number.body_len, dst.add(1 + number.body_len));
+                    dst.write(number.head);
+                } else {
+                    number.store_in_pieces(dst);
                 }
-                if most > 2 {
-                    store((last as u32).to_be(), pick_pointer(len >= 4, after.wrapping_sub(4), discarded));
-                }
-                store((last as u16).to_be(), pick_pointer(len >= 2, after.wrapping_sub(2), discarded));
-                dst.write(head);
             }
-            self.len += len;
+            self.len += 1 + number.body_len;
         }
 
-        /// The same in two stores, which may write over the eight bytes that follow.
-        pub fn push_short_loosely(&mut self, head: u8, body: u64, len: usize) {
-            assert!(len <= 1 + 8);
+        /// Like [`Self::push_number`] in two plain stores, which may write over the eight bytes that follow.
+        pub fn push_number_loosely(&mut self, Number { head, body_first, body_len, .. }: Number) {
+            assert!(body_len <= 8);
             let dst = self.room_for(1 + 8);
             // SAFETY: there is room for the head and a word.
             unsafe {
                 dst.write(head);
-                store(body.to_be(), dst.add(1));
+                store(body_first.to_be(), dst.add(1));
             }
-            self.len += len;
+            self.len += 1 + body_len;
         }
 
         /// Pushes `bytes` as they are. Those of a usual key's length take no branch on it.

@@ -28,6 +28,7 @@ pub mod check;
 mod cursor;
 mod escape;
 mod moves;
+mod number;
 mod pick;
 mod portable;
 #[allow(dead_code, reason = "unused on targets without SIMD")]
@@ -43,7 +44,8 @@ mod vector;
 use backend::{Backend, short};
 pub(crate) use cursor::{Cursor, overflow};
 pub use escape::{Escape, EscapeLow, EscapeZero};
-pub(crate) use pick::{first_word_or, pick_slice, some_or};
+pub use number::Number;
+pub(crate) use pick::{pick_slice, some_or};
 pub(crate) use unpack::*;
 
 /// Hands each operation's signature to `$define`, with which a backend module writes its dispatch.

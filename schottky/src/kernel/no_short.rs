@@ -16,6 +16,17 @@ pub fn find<E: Escape>(_src: &[u8], _mask: u8) -> Option<usize> {
     None
 }
 
+#[inline(always)]
+pub fn has_masked_stores() -> bool {
+    false
+}
+
+pub use has_masked_stores as masked_stores_known;
+
+pub unsafe fn store_end(_word: u64, _len: usize, _end: *mut u8) {
+    unreachable!("this target has no masked stores");
+}
+
 #[cfg(any(test, fuzzing))]
 pub fn paths<E: Escape, const TEST: u8, const STORE: bool>(
     _len: usize,

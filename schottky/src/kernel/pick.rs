@@ -29,12 +29,4 @@ inlined!(
         // SAFETY: `held` is picked only if the slice has its one element.
         unsafe { &*pick_pointer(option.is_some(), held, other) }
     }
-
-    /// The first eight of `bytes`, big-endian, or `other` if there are fewer.
-    pub(crate) fn first_word_or(bytes: &[u8], other: u64) -> u64 {
-        let is_long = bytes.len() >= 8;
-        let start = pick_pointer(is_long, bytes.as_ptr().cast_mut(), const { &[0_u8; 8] }.as_ptr().cast_mut());
-        // SAFETY: whichever was picked has eight bytes.
-        select(is_long, u64::from_be(unsafe { super::moves::load(start) }), other)
-    }
 );

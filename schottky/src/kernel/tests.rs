@@ -1,6 +1,6 @@
 //! Every kernel at every length and alignment, between pages that fault when touched.
 
-use super::{Cursor, EscapeLow, EscapeZero, check};
+use super::{Cursor, EscapeLow, EscapeZero, Number, check};
 use std::{println, vec, vec::Vec};
 
 /// Memory with an inaccessible page on each side. It is never unmapped.
@@ -158,14 +158,37 @@ fn escaping_in_place_fills_an_exact_buffer() {
 }
 
 #[test]
-fn a_short_number_touches_only_its_own_bytes() {
-    let body = 0x1122_3344_5566_7788_u64;
-    for (len, most) in [2, 4, 8].into_iter().flat_map(|most| (0..=most).map(move |len| (len, most))) {
-        let mut space = [0xa5; 20];
-        let mut cursor = Cursor::new(&mut space[4..]);
-        cursor.push_short(7, body, 1 + len, most);
-        assert_eq!(cursor.len(), 1 + len);
-        assert_eq!(space[..], [&[0xa5; 4][..], &[7], &body.to_be_bytes()[..len], &vec![0xa5; 15 - len]].concat());
+fn a_number_touches_only_its_own_bytes() {
+    let ways: [fn(Number, &mut [u8]); 2] = [
+        |number, space| match Cursor::with_masked_stores(space) {
+            Some(mut cursor) => cursor.push_number(number),
+            None => Cursor::new(space).push_number(number),
+        },
+        // SAFETY: the slice is as long as the number, whose body is at most `most`.
+        |number, space| unsafe { number.store_in_pieces(space[..=number.body_len].as_mut_ptr()) },
+    ];
+    let space = guarded();
+    for (body_len, most) in [2, 4, 8].into_iter().flat_map(|most| (0..=most).map(move |len| (len, most))) {
+        let body_last = 0x1122_3344_5566_7788_u64;
+        let number = Number {
+            head: 7,
+            body_first: body_last.unbounded_shl(64 - 8 * body_len as u32),
+            body_last,
+            body_len,
+            most,
+        };
+        let bytes = [&[7], &body_last.to_be_bytes()[8 - body_len..]].concat();
+        for (way, start) in ways
+            .into_iter()
+            .flat_map(|way| [0, 20, space.len() - bytes.len()].map(|start| (way, start)))
+            .collect::<Vec<_>>()
+        {
+            space.fill(0xa5);
+            let mut expected = space.to_vec();
+            expected[start..][..bytes.len()].copy_from_slice(&bytes);
+            way(number, &mut space[start..]);
+            assert_eq!(space, expected);
+        }
     }
 }
 

@@ -309,7 +309,11 @@ inlined!(
             }
             done.read += V::WIDTH;
             done.written += V::WIDTH - added.count_ones() as usize;
-            *open = leads >> (V::WIDTH - 1);
+            // Both tell the same. The count is ready sooner, since it does not wait for the last block's `leads`.
+            *open = match E::ADDS_BEFORE {
+                true => (*open ^ u64::from(block.special::<E>(0).count_ones())) & 1,
+                false => leads >> (V::WIDTH - 1),
+            };
             true
         }
     }

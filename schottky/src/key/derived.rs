@@ -150,6 +150,18 @@ inlined!(
         if bytes.len() < const { K::__Format::SIZES.shortest_key(&K::DESCRIPTION) } {
             return Err(too_short::<K::__Format>(root::<K>(), bytes));
         }
+        // Numbers are read one way from a key of a word or more, and another from a shorter one. Each copy keeps its own way.
+        if WholeKey::<K>::IS_NUMBERS && bytes.len() < 8 {
+            return read_whole::<M, K, true>(bytes, mode);
+        }
+        read_whole::<M, K, false>(bytes, mode)
+    }
+
+    /// `SHORT` only keeps the two copies apart.
+    fn read_whole<'de, M, K: OrderedKey + ReadFields<'de, M>, const SHORT: bool>(
+        bytes: &'de [u8],
+        mode: &mut M,
+    ) -> Result<K, Error> {
         let mut reader = Reader::<K::__Format>::start(bytes);
         let fault = match envelope::<K>().read_key(
             &mut reader,

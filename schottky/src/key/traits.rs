@@ -152,6 +152,30 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
             sink::append_key::<Self::__Format, _>(&WholeKey(self), out);
         }
 
+        /// Writes the key to a [`bytes::BufMut`], and gives its length. It is encoded in place, with no copy, if the buffer's
+        /// next chunk has the room. A `BytesMut` or a `Vec` that must grow first gets a copy.
+        ///
+        /// ```
+        /// use bytes::{BufMut, BytesMut};
+        /// # use schottky::OrderedKey;
+        /// #[derive(OrderedKey)]
+        /// #[key(compact)]
+        /// struct User<'a> { tenant: u64, name: &'a str }
+        ///
+        /// let mut key = BytesMut::with_capacity(64);
+        /// key.put_slice(b"u/");
+        /// User { tenant: 7, name: "Ada" }.encode_to_buf(&mut key)?;
+        /// assert_eq!(key.freeze(), &b"u/\x07Ada\0"[..]);
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
+        ///
+        /// # Errors
+        /// As [`encode`](Self::encode): if `buf` cannot take the whole key, or the key is past a limit. Then nothing is written.
+        #[cfg(feature = "bytes")]
+        fn encode_to_buf(&self, buf: &mut impl bytes::BufMut) -> Result<usize, Error> {
+            Ok(sink::put::<Self::__Format, _>(&WholeKey(self), buf)?)
+        }
+
         /// Decodes all of `bytes` into a value that borrows nothing.
         ///
         /// # Errors

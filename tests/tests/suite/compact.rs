@@ -58,6 +58,49 @@ fn integers_take_the_fewest_bytes() {
     payload((255_u8, -1_i8, 'é'), "ff 7f e9");
 }
 
+/// An integer's bytes, as docs/format.md gives them.
+fn integer_bytes(number: i128, is_signed: bool, descends: bool) -> Vec<u8> {
+    let (magnitude, zero) = (if number < 0 { !number } else { number }, if is_signed { 0x80 } else { 0 });
+    let body: Vec<_> = magnitude.to_be_bytes().into_iter().skip_while(|&byte| byte == 0).collect();
+    let bytes = if magnitude + zero < 0xf0 {
+        vec![(magnitude + zero) as u8]
+    } else {
+        [vec![0xef + body.len() as u8], body].concat()
+    };
+    bytes.into_iter().map(|byte| if (number < 0) != descends { !byte } else { byte }).collect()
+}
+
+#[test]
+fn integers_of_every_length_are_right_at_every_place_in_a_key() {
+    #[derive(OrderedKey, Debug, PartialEq)]
+    #[key(compact)]
+    struct Ids(u32, #[key(desc)] i64, u64, i16);
+
+    let edges = (0..8).flat_map(|bytes| [1_u64 << (8 * bytes), u64::MAX >> (8 * bytes)]);
+    let edges: Vec<_> = edges.chain([0, 111, 112, 239, 240, !111, !112, !(1 << 63), 1 << 63]).collect();
+    for (&a, &b, &c) in edges.iter().flat_map(|a| edges.iter().flat_map(move |b| [(a, b, a), (b, a, &0)])) {
+        let ids = Ids(a as u32, b as i64, c, b as i16);
+        let fields = [
+            (ids.0.into(), false, false),
+            (ids.1.into(), true, true),
+            (ids.2.into(), false, false),
+            (ids.3.into(), true, false),
+        ];
+        let key = fields.map(|(number, is_signed, descends)| integer_bytes(number, is_signed, descends)).concat();
+        for room in [key.len(), Ids::MAX_LEN.unwrap(), 64] {
+            let mut buffer = vec![0xa5; room];
+            assert_eq!(ids.encode(&mut buffer).unwrap(), key);
+            assert!(buffer[key.len()..].iter().all(|&byte| byte == 0xa5));
+        }
+        let mut appended = Vec::with_capacity(64);
+        ids.append_to(&mut appended);
+        assert_eq!((&appended, &ids.to_vec(), Ids::view(&key)._2()), (&key, &key, Ok(c)));
+        assert!((0..key.len()).all(|len| Ids::decode(&key[..len]).unwrap_err().kind() == ErrorKind::Truncated));
+        assert_eq!(Ids::decode(&[&key[..], &[0]].concat()).unwrap_err().kind(), ErrorKind::TrailingBytes);
+        assert_eq!(Ids::decode(&key), Ok(ids));
+    }
+}
+
 #[test]
 fn each_type_has_its_payload() {
     payload(String::from("a\0\u{1}\u{2}"), "61 0100 0101 02 00");

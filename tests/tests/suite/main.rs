@@ -7,6 +7,7 @@ mod adapters;
 mod allocation;
 mod batch;
 mod borrowing;
+mod buffers;
 mod collation;
 mod compact;
 mod derive;

@@ -4,7 +4,10 @@ use super::{
     Small,
     by_pairs::{UNITS, ZERO},
 };
-use crate::format::{Compact, Reader, Sink, varint::next_narrow};
+use crate::{
+    format::{Compact, Reader, Sink},
+    kernel::Number,
+};
 use core::hint::select_unpredictable as select;
 
 /// The lowest bit of each byte.
@@ -41,8 +44,9 @@ inlined!(
         let header = (u32::from(UNITS) + 7 - leading - scale.div_ceil(2)) as u8;
         let flip = u64::from(negative).wrapping_neg() ^ u64::from_ne_bytes([mask; 8]);
         let stored = (pairs >> (8 * trailing)) * 2 + (ONES - 1);
-        let spare = leading + trailing;
-        sink.put_short(header ^ flip as u8, (stored ^ flip) << (8 * spare), (9 - spare) as usize, 8);
+        let (body_last, spare) = (stored ^ flip, leading + trailing);
+        let (body_first, body_len) = (body_last << (8 * spare), 8 - spare as usize);
+        sink.put_number(Number { head: header ^ flip as u8, body_first, body_last, body_len, most: 8 });
         true
     }
 
@@ -51,7 +55,7 @@ inlined!(
         let (&header, rest) = reader.rest.split_first()?;
         let negative = header ^ mask < ZERO;
         let flip = u64::from(negative).wrapping_neg() ^ u64::from_ne_bytes([mask; 8]);
-        let word = next_narrow(&Reader { rest, ..*reader }) ^ flip;
+        let word = Reader { rest, ..*reader }.word_after() ^ flip;
         // The last pair is the first even byte.
         let len = (!word.swap_bytes() & ONES).trailing_zeros() / 8 + 1;
         let after = rest.get(len as usize..).filter(|_| len <= 8)?;

@@ -3,6 +3,7 @@
 use super::sse::Sse;
 use crate::kernel::{
     moves::{load, store},
+    shuffle::PACK,
     text::Windows,
     vector::Vector,
 };
@@ -52,6 +53,24 @@ impl<const WITH: u8> Vector for Avx2<WITH> {
     unsafe fn below(self, limit: i8) -> u64 {
         // SAFETY: the caller vouches for AVX2.
         unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(limit), self.0)) }.cast_unsigned().into()
+    }
+
+    /// One shuffle packs each group of eight within its own lanes.
+    #[inline(always)]
+    unsafe fn pack(src: *const u8, dropped: u64, dst: *mut u8, mask: u8) {
+        const SECOND_GROUP: i64 = i64::from_ne_bytes([8; 8]);
+        let [a, b, c, d] = [0, 8, 16, 24].map(|first| i64::from_le_bytes(PACK[usize::from((dropped >> first) as u8)]));
+        let place = |first: u32| dst.wrapping_add((!dropped & ((1 << first) - 1)).count_ones() as usize);
+        // SAFETY: the caller vouches for AVX2 and for 32 bytes on each side. No group is stored later than where it stands.
+        unsafe {
+            let indexes =
+                _mm256_or_si256(_mm256_set_epi64x(d, c, b, a), _mm256_set_epi64x(SECOND_GROUP, 0, SECOND_GROUP, 0));
+            let packed = _mm256_shuffle_epi8(Self::load(src).xor(mask).0, indexes);
+            // As floats, the groups are stored straight from the vector.
+            for (group, first) in bytemuck::cast::<_, [f64; 4]>(packed).into_iter().zip([0, 8, 16, 24]) {
+                store(group, place(first));
+            }
+        }
     }
 }
 

@@ -90,6 +90,12 @@ impl<C: Compress> Vector for Avx512<C> {
     }
 
     #[inline(always)]
+    unsafe fn special<E: Escape>(self, mask: u8) -> u64 {
+        // SAFETY: the caller vouches for AVX-512.
+        unsafe { _mm512_cmple_epu8_mask(self.xor(mask).0, _mm512_set1_epi8(E::LEAD.cast_signed())) }
+    }
+
+    #[inline(always)]
     unsafe fn escape_block<E: Escape>(src: *const u8, dst: *mut u8, mask: u8) -> Progress {
         /// So many bytes and three added ones fit a block.
         const SPARSE: usize = 61;

@@ -92,6 +92,40 @@ pub fn find<E: Escape>(src: &[u8], mask: u8) -> Option<usize> {
     (found != 0).then(|| found.trailing_zeros() as usize)
 }
 
+/// Whether the CPU has been asked, and can run [`store_end`].
+#[inline(always)]
+pub fn masked_stores_known() -> bool {
+    OPEN.masked_from_1.load(Relaxed) != 0
+}
+
+/// Whether the CPU can run [`store_end`]. The first call asks it.
+#[inline(always)]
+pub fn has_masked_stores() -> bool {
+    masked_stores_known() || OPEN.overlapping_from_4.load(Relaxed) == 0 && Backend(Backend::detect()).has_masked_moves()
+}
+
+/// Stores the last `len` bytes of the big-endian `word` just before `end`, on a CPU with AVX-512 BW and VL. `len` must be at
+/// most 8, and that many bytes before `end` must be valid for writing.
+#[inline(always)]
+pub unsafe fn store_end(word: u64, len: usize, end: *mut u8) {
+    const LANES: &[u16; 9] = &[0, 0x80, 0xc0, 0xe0, 0xf0, 0xf8, 0xfc, 0xfe, 0xff];
+    // SAFETY: the CPU has AVX-512 BW and VL, and `len` is within the table. The CPU neither writes nor faults on a lane
+    // outside the mask, which covers just the `len` bytes before `end`.
+    unsafe {
+        asm!(
+            "kmovw k1, [{lanes} + 2 * {len}]",
+            "vmovq xmm16, {word}",
+            "vmovdqu8 [{end} - 8] {{k1}}, xmm16",
+            lanes = in(reg) LANES.as_ptr(),
+            len = in(reg) len,
+            word = in(reg) word.to_be(),
+            end = in(reg) end,
+            out("k1") _, out("zmm16") _,
+            options(nostack, preserves_flags),
+        );
+    }
+}
+
 /// Expands `$template` with the instructions that suit `E`, `TEST`, `STORE` and the mask. An instruction that is not
 /// wanted is turned into a comment.
 macro_rules! specialised {
