@@ -9,6 +9,9 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Data, DeriveInput, Fields, LitStr, ext::IdentExt, parse::ParseStream};
 
+/// Types that `#[each]` is refused on by their spelling. The compiler refuses the others, but once for each use of the column.
+const SCALARS: &str = "String bool char f32 f64 i8 i16 i32 i64 i128 u8 u16 u32 u64 u128";
+
 pub struct Table<'a> {
     pub input: &'a DeriveInput,
     pub name: LitStr,
@@ -158,6 +161,9 @@ impl<'a> Table<'a> {
                 diagnostics.error(each, "a row has one primary key; remove `#[each]`");
             } else if key.columns.iter().any(|other| other.each.is_some()) {
                 return Err(syn::Error::new(each.span(), "an index has one `#[each]` at most; make two indexes"));
+            } else if SCALARS.split(' ').any(|scalar| scalar == short_spelling(&ty)) {
+                let message = format!("`#[each]` takes a collection or an `Option`, and `{name}` is neither; remove it");
+                return Err(syn::Error::new(each.span(), message));
             }
         } else if key.is_unique && !self.keys.is_empty() && short_spelling(&ty).starts_with("Option <") {
             diagnostics.error(&name, nullable_in_unique(&name));

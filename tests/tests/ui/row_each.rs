@@ -37,4 +37,12 @@ struct Primary {
     ids: Vec<u64>,
 }
 
+#[derive(Row, Serialize, Deserialize)]
+#[table(name = "t", key = ScalarKey(id))]
+#[index(ByOwner(#[each] owner))]
+struct Scalar {
+    id: u64,
+    owner: u32,
+}
+
 fn main() {}
