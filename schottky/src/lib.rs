@@ -23,8 +23,8 @@
 //! struct, and [`types`] has PostgreSQL's types. A key has no header, so keep a record from the crate `schottky-schema`
 //! beside the keys that you store.
 //!
-//! The default key format is that of the Go library [gosuda/schottky](https://github.com/gosuda/schottky).
-//! `#[key(compact)]` chooses one that sorts alike in fewer bytes, and is the one for a new index.
+//! A key is in format 1, that of the Go library [gosuda/schottky](https://github.com/gosuda/schottky), unless it says
+//! `#[key(compact)]`. The compact format sorts alike in fewer bytes, and is the one for a new index.
 //!
 //! # Features
 //!
@@ -40,19 +40,20 @@
 //! | `icu` | ICU's collations too |
 //! | `jsonb` | `types::Jsonb` |
 //! | `bytes`, `ipnet`, `jiff`, `rust_decimal`, `time`, `ulid`, `uuid` | that crate's types as fields |
+//! | `bytes` | `OrderedKey::encode_to_buf` too, for any `BufMut` |
 //! | `postgres-types`, `serde` | those crates' traits for the value types |
 //! | `rayon` | encoding and sorting a `KeyBatch` on all cores |
 //! | `fjall`, `heed-scan`, `redb`, `rocksdb` | scans of that store |
 //! | `etcd`, `slatedb` | streams of that store |
 //! | `heed` | what `schottky-schema` needs for heed's typed databases |
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
 #[cfg(any(feature = "std", test, fuzzing))]
 extern crate std;
 
-// The layers. Each uses only those above it.
 /// Always inlines the functions that it holds, except with debug assertions, where that would only make compiling slow.
 /// rustfmt looks inside its round brackets.
 macro_rules! inlined {
@@ -61,6 +62,7 @@ macro_rules! inlined {
     };
 }
 
+// The layers. Each uses only those above it.
 mod error;
 mod kernel;
 

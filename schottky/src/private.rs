@@ -1,4 +1,5 @@
-//! What generated code, `schottky-schema` and `schottky-table` need. All are pinned to this exact version; nothing here is stable.
+//! What generated code, `schottky-schema` and `schottky-table` need. All are pinned to this exact version; nothing here
+//! is stable.
 
 pub use crate::{
     __in_format as in_format, Error, OrderedKey,
@@ -16,6 +17,7 @@ pub use crate::{
     },
     format::{
         Compact, Content, Format, Format1, Frame, Reader, Sink, Style,
+        depth::{MAX_ESCAPE_DEPTH, escape_depth, escape_levels},
         frame::{Envelope, has_element, read_list, write_list},
         scratch::Scratch,
         sink::{Literal, Unfit},

@@ -5,7 +5,7 @@ use schottky_benches::flights::{Flight, flights, load_redb};
 #[derive(OrderedKey)]
 struct Format1<'a>(&'a str, #[key(desc, nulls_last)] Option<i32>, Timestamp, &'a str, u16);
 
-fn classic(flight: &Flight) -> Vec<u8> {
+fn format_1(flight: &Flight) -> Vec<u8> {
     Format1(&flight.origin, flight.delay, flight.hour, &flight.carrier, flight.number).to_vec()
 }
 
@@ -39,7 +39,7 @@ fn main() {
     let flights = flights(1);
     println!("| The flights index | Bytes per key | In redb, MB | In fjall, MB |\n|---|--:|--:|--:|");
     let compact: fn(&Flight) -> Vec<u8> = Flight::to_vec;
-    for (name, encode) in [("compact", compact), ("format 1", classic), ("storekey", storekey)] {
+    for (name, encode) in [("compact", compact), ("format 1", format_1), ("storekey", storekey)] {
         let mut keys = KeyBatch::new();
         flights.iter().for_each(|flight| keys.push_bytes(&encode(flight)));
         keys.sort();

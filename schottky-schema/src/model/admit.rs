@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result},
     printable::excerpt,
 };
-use schottky::__private::{Domain, MAX_DEPTH, MAX_NESTING, Scalar};
+use schottky::__private::{Domain, MAX_ESCAPE_DEPTH, MAX_NESTING, Scalar, escape_levels};
 use std::collections::HashSet;
 
 /// A schema's different collations are limited, since each of ICU's takes milliseconds to fingerprint.
@@ -113,15 +113,15 @@ fn admit_nesting(outermost: &Type, is_compact: bool) -> Result<()> {
     while let Some((ty, types, escaped)) = unseen.pop() {
         let (types, escaped) = match ty {
             Type::Enum { .. } => (types.deeper()?, escaped),
-            Type::Record { .. } | Type::List(..) => (types.deeper()?, escaped + 1),
-            Type::Array(_) => (types.deeper()?, escaped + 2),
-            Type::Range(_) => (types.deeper()?, escaped + 3),
-            Type::Multirange(_) => (types.deeper()?, escaped + 4),
-            _ => (types, escaped + 2),
+            Type::Record { .. } | Type::List(..) => (types.deeper()?, escaped + escape_levels::NESTED),
+            Type::Array(_) => (types.deeper()?, escaped + escape_levels::ARRAY),
+            Type::Range(_) => (types.deeper()?, escaped + escape_levels::RANGE),
+            Type::Multirange(_) => (types.deeper()?, escaped + escape_levels::MULTIRANGE),
+            _ => (types, escaped + escape_levels::LEAF),
         };
-        if !is_compact && escaped > MAX_DEPTH {
+        if !is_compact && escaped > MAX_ESCAPE_DEPTH {
             return Err(Error::too_large(format_args!(
-                "types nest too deeply for key format 1, which has {MAX_DEPTH} levels of escapes; make the key compact"
+                "types nest too deeply for key format 1, which has {MAX_ESCAPE_DEPTH} levels of escapes; make the key compact"
             )));
         }
         unseen.extend(ty.parts().map(|(_, field)| (&field.ty, types, escaped)));

@@ -92,7 +92,12 @@ impl<'db, D: Database> Transaction<'db, D> {
 
     /// Begins one that commits with these options.
     pub fn begin_with(database: &'db D, options: &WriteOptions) -> Self {
-        Self { inner: database.__begin(options), ranges: RefCell::default(), failure: None, may_have_written: Cell::new(false) }
+        Self {
+            inner: database.__begin(options),
+            ranges: RefCell::default(),
+            failure: None,
+            may_have_written: Cell::new(false),
+        }
     }
 
     /// RocksDB's own transaction, for other column families.

@@ -120,6 +120,13 @@ impl Collator {
     /// Writes the image of `text` at the front of `buf`. Texts that the collation calls equal have the same image, and
     /// no image is a prefix of another.
     ///
+    /// ```
+    /// let blind: schottky::Collator = "uca1400_nfc_ai_ci".parse()?;
+    /// let (mut a, mut b) = ([0; 64], [0; 64]);
+    /// assert_eq!(blind.key("Zoë", &mut a)?, blind.key("zoe", &mut b)?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the image's length. Also as
     /// [`check_text`](Self::check_text).
@@ -146,6 +153,13 @@ impl Collator {
     }
 
     /// Writes the image and then the text itself, which breaks ties by code point. Only equal texts have equal keys.
+    ///
+    /// ```
+    /// let blind: schottky::Collator = "uca1400_nfc_ai_ci".parse()?;
+    /// let (mut a, mut b) = ([0; 64], [0; 64]);
+    /// assert!(blind.total_key("Zoë", &mut a)? < blind.total_key("zoe", &mut b)?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If `buf` is too short. Then nothing is written, and [`Error::needed`] is the key's length. Also as

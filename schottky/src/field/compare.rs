@@ -44,7 +44,8 @@ pub(crate) fn hash(value: &impl Field, state: &mut impl Hasher) {
     each_byte(value, |byte| state.write_u8(byte));
 }
 
-/// The order of two ascending fields. A layout cannot pause, so `a` is written once for each window of its key.
+/// The order of two ascending fields. A value can only be written whole, and there may be no heap to hold it. So both
+/// are written again for each window of their keys, and only that window is kept and compared.
 #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
 pub(crate) fn compare<T: Field>(a: &T, b: &T) -> Ordering {
     fn from<T: Field, const WINDOW: usize>(start: usize, a: &T, b: &T) -> Option<Ordering> {

@@ -12,19 +12,20 @@ pub struct Edge<B = ()> {
 
 impl Edge {
     inlined!(
-        /// The edge that takes those strings in, at the first or at the last end of a range.
+        /// The edge at the first or the last end of a range that includes the strings which start with its bytes.
         #[must_use]
         pub const fn including(is_last: bool) -> Self {
             Self { bytes: (), is_past: is_last }
         }
 
-        /// The edge on their other side.
+        /// The edge on the other side of those strings.
         #[must_use]
         pub const fn opposite(self) -> Self {
             Self::including(!self.is_past)
         }
 
         /// The edge on the same side of `bytes`.
+        #[cfg(feature = "alloc")]
         pub(crate) fn of<B>(self, bytes: B) -> Edge<B> {
             Edge { bytes, is_past: self.is_past }
         }

@@ -106,7 +106,7 @@ pub trait Field<C = Plain> {
     }
 
     inlined!(
-        /// The layout of `Option<Self>`. A type overrides it to do without the branch.
+        /// Writes an `Option<Self>`. A type overrides this to do without the branch on NULL.
         #[doc(hidden)]
         fn write_option<S: Sink>(option: &Option<Self>, sink: &mut S, style: Style)
         where
@@ -115,7 +115,7 @@ pub trait Field<C = Plain> {
             Self::write_optional_ref(&option.as_ref(), sink, style);
         }
 
-        /// The same for `Option<&Self>`.
+        /// Writes an `Option<&Self>`.
         #[doc(hidden)]
         fn write_optional_ref<S: Sink>(option: &Option<&Self>, sink: &mut S, style: Style) {
             match option {
@@ -141,7 +141,7 @@ pub trait Field<C = Plain> {
     #[doc(hidden)]
     const TURNS_OPERAND: bool = false;
 
-    /// How a field of text writes text that it does not own.
+    /// Writes `text` as this type would write its own. An adapter uses it to spare a `String`.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_lent_text<S: Sink>(text: &str, sink: &mut S, style: Style) {

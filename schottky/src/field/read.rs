@@ -62,7 +62,7 @@ pub trait ReadField<'de, M, C = Plain>: Sized {
 /// [`ReadField`] for a key's field number `N`. Without the number, the compiler cannot tell the bound on a `&'a str`
 /// from the bound on a `&'b str`.
 pub trait ReadNth<'de, M, C, const N: usize>: Sized {
-    /// `last_varying` comes from `last_varying_in`.
+    /// `last_varying` is the number of the record's last field of varying length, and how many bytes of the key follow it.
     fn read_nth<F: Format>(
         reader: &mut Reader<'de, F>,
         mode: &mut M,

@@ -72,11 +72,11 @@ pub trait Stores<F> {
     type Stored;
     /// As [`Adapter::store`].
     fn store(value: &F) -> Self::Stored;
-    /// The same without a copy, if it can be had.
+    /// What `store` would give, borrowed from `value`, if it holds that already.
     fn lend(value: &F) -> Option<Lent<'_>>;
 }
 
-/// A way to get it back.
+/// A way to store an `F` that can also load it.
 pub trait Loads<F>: Stores<F> {
     /// As [`Adapter::load`].
     fn load(stored: Self::Stored) -> Option<F>;
@@ -195,13 +195,13 @@ impl<F, Way: Stores<F, Stored: Stem<A>>, A> Stem<A, Via<Way, Plain, false>> for 
 pub struct IsOption<T: ?Sized>(PhantomData<T>);
 
 impl<T> IsOption<Option<T>> {
-    /// It is.
+    /// True: this is an `Option`.
     pub const ANSWER: bool = true;
 }
 
 /// See [`IsOption`].
 pub trait NotOption {
-    /// It is not.
+    /// False: this is no `Option`.
     const ANSWER: bool = false;
 }
 

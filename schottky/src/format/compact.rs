@@ -1,5 +1,5 @@
-//! Key format 2. Only nullable fields have tags, integers are as short as they can be, and a nested value is its parts,
-//! back to back.
+//! The compact format, number 2. Only nullable fields have tags, integers are as short as they can be, and a nested value
+//! is its parts, back to back.
 
 use super::{
     Format, KeyFormat, Reader, Sink,
@@ -17,11 +17,11 @@ use crate::{
     layout::{Integer, nesting::MAX_RECURSION},
 };
 
-/// Key format 2.
+/// The compact format.
 #[derive(Clone, Copy, Debug)]
 pub enum Compact {}
 
-/// It ends a string or a list, and sorts below every escape and every tag.
+/// The byte that ends a string or a list. It sorts below every escape and every tag.
 const TERMINATOR: u8 = 0;
 const NULL_FIRST: u8 = 2;
 const PRESENT: u8 = 3;
@@ -40,7 +40,7 @@ impl Reader<'_, Compact> {
     inlined!(
         /// The big-endian word that ends here. Bytes before the key's start are zero.
         pub(super) fn word_before(&self) -> u64 {
-            // In the last field of varying length, this is as easy to predict as the test of the key's length.
+            // A tail marks the last field of varying length. There, this branch goes as the key's length does.
             if self.tail.is_some() && self.offset() >= 8 {
                 return self.word_ending_at(self.offset());
             }

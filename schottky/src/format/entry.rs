@@ -1,4 +1,11 @@
-//! The ways to have content written: to a buffer, onto a vector, or to a new one.
+//! The ways to have content written: to a buffer, onto a vector, or to a new one. Each picks the quickest strategy that
+//! leaves the caller's other bytes alone.
+//!
+//! | Strategy | Where it is used |
+//! |---|---|
+//! | measure, then write | anywhere; with `words` for a key of small fields of a fixed width |
+//! | `draft`: write with no measuring | in a vector's spare capacity; on the stack, for a recursive value, whose measuring is slow |
+//! | `draft::numbers` | a compact key of scalars, in a buffer that holds the longest such key |
 
 use super::{
     Content, Format,
@@ -64,7 +71,8 @@ inlined!(
         Ok(write::<F>(content, buffer))
     }
 
-    /// Appends all of `content`, or nothing if it is past a limit or needs over `limit` bytes. The vector grows only if it must.
+    /// Appends all of `content`, or nothing if it is past a limit or needs over `limit` bytes. The vector grows only if
+    /// it must.
     #[cfg(feature = "alloc")]
     pub fn try_append<F: Format>(content: &impl Content, out: &mut Vec<u8>, limit: usize) -> Result<(), Unfit> {
         append_with::<F>(content, out, limit, Costly::Refuse)
@@ -91,7 +99,7 @@ inlined!(
         append_with::<F>(content, out, usize::MAX, Costly::Write).unwrap_or_else(|_| too_deep());
     }
 
-    /// Like `append`, in one pass if the vector has capacity to spare.
+    /// Like `append`, but first tries a draft in the spare capacity, unless the length is a constant.
     #[cfg(feature = "alloc")]
     pub(crate) fn append_key<F: Format, C: Content>(content: &C, out: &mut Vec<u8>) {
         #[inline(never)]
@@ -157,7 +165,7 @@ inlined!(
         }
     }
 
-    /// A vector of the exact size, since keys are often kept.
+    /// `content` in a new vector, which has no spare capacity, since keys are often kept.
     #[cfg(feature = "alloc")]
     pub(crate) fn try_to_vec<F: Format, C: Content>(content: &C) -> Result<Vec<u8>, Unfit> {
         to_vec_with::<F, C>(content, Costly::Refuse)

@@ -1,4 +1,4 @@
-//! Key format 1. Every field has a tag, integers keep their width, and a nested value is escaped as a string is.
+//! Format 1. Every field has a tag, integers keep their width, and a nested value is escaped as a string is.
 
 use super::{
     Format, KeyFormat, Reader, Sink,
@@ -9,11 +9,12 @@ use super::{
 };
 use crate::{ErrorKind, error::Fault, kernel::EscapeZero, layout::Integer};
 
-/// Key format 1.
+/// Format 1.
 #[derive(Clone, Copy, Debug)]
 pub enum Format1 {}
 
-/// It sorts below an escaped zero, `00 ff`, so a string comes before every longer one that starts with it.
+/// The end of a string or a nested value. It sorts below an escaped zero, `00 ff`, so a string comes before every
+/// longer one that starts with it.
 const TERMINATOR: [u8; 2] = [0, 0];
 
 impl Format for Format1 {

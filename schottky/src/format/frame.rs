@@ -5,7 +5,8 @@ use crate::{ErrorKind, error::Fault};
 // A closure can have an attribute only as an argument.
 use core::convert::identity;
 
-/// What stands around the fields of a record, or around an enum's rank and fields.
+/// What stands around the fields of a record, or around an enum's rank and fields: a tag, a literal, and in format 1 the
+/// escaping and terminator of a nested record.
 #[derive(Clone, Copy, Debug)]
 pub struct Envelope<'a> {
     /// The type's own literal.
@@ -15,7 +16,7 @@ pub struct Envelope<'a> {
 }
 
 impl Envelope<'_> {
-    /// That of a tuple.
+    /// A tuple's envelope, which has no literal.
     pub const TUPLE: Self = Self { literal: &[], is_enum: false };
 
     inlined!(
@@ -35,7 +36,7 @@ impl Envelope<'_> {
             body(reader, Frame::KEY)
         }
 
-        /// Writes a field, or in an open style, the start of one.
+        /// Writes the record or the enum as a field. A style that is [left open](Style::left_open) leaves out its end.
         pub fn write<S: Sink>(self, sink: &mut S, style: Style, body: impl FnOnce(&mut S, Frame)) {
             let content = identity(
                 #[inline(always)]
@@ -64,7 +65,7 @@ impl Envelope<'_> {
             let content = identity(
                 #[inline(always)]
                 |reader: &mut Reader<'de, F>, mask| {
-                    // What follows the whole value says nothing of what follows each part.
+                    // The reader's tail is that of the whole value. It moves to the frame, where only the last part uses it.
                     let frame = Frame::inside(mask).followed_by(reader.tail.take());
                     frame.read_literal(self.literal, reader)?;
                     body(reader, frame)
@@ -115,12 +116,12 @@ impl Frame {
             }
         }
 
-        /// Steps over one.
+        /// Steps over the literal of a type or of a field.
         pub fn read_literal<F: Format>(self, literal: &[u8], reader: &mut Reader<'_, F>) -> Result<(), Fault> {
             reader.literal(literal, self.mask())
         }
 
-        /// An enum that is a whole key is a field of that key, so its rank comes after that field's tag.
+        /// The style of an enum's rank. In a whole key it is a field, with a field's tag. In a nested enum it has none.
         #[must_use]
         pub fn rank(self) -> Style {
             if self.is_key() { self.part() } else { Style::bare(self.mask()) }
@@ -141,8 +142,8 @@ impl Frame {
     );
 }
 
-/// Writes a list field, or in an open style, the start of one. `write` writes each element, in the style that it is
-/// given. With `is_sized`, the type tells the length, as that of `[T; N]` does.
+/// Writes a list field, or if its style is left open, all but its end. `write` writes each element, in the style that it
+/// is given. With `is_sized`, the type tells the length, as that of `[T; N]` does.
 #[inline]
 pub fn write_list<S: Sink, T>(
     elements: impl IntoIterator<Item = T>,
@@ -190,7 +191,8 @@ pub fn has_element<F: Format>(
 ) -> Result<bool, Fault> {
     match len {
         None => Ok(!F::read_list_end(reader, frame.mask())),
-        // Only a format that marks the end can tell that it is in the wrong place. The fault is where the two part.
+        // Only a format that marks the end can tell that it is in the wrong place. The fault lies where the list ends
+        // early, or where it goes on.
         Some(len) if F::SIZES.escapes_nested && reader.at_end() != (count == len) => {
             Err(reader.fault(ErrorKind::WrongLength))
         }

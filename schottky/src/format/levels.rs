@@ -15,11 +15,11 @@
 //!
 //! A descending level is complemented after it is escaped, so to the level outside it an `ff` is a zero to escape.
 
+use super::depth::MAX_ESCAPE_DEPTH;
 use crate::{
     ErrorKind,
     error::Fault,
     kernel::{self, EscapeZero},
-    layout::nesting::MAX_DEPTH,
 };
 
 /// The escaped values that a reader is inside.
@@ -38,9 +38,9 @@ impl Levels {
     pub(super) const NONE: Self = Self { complemented: [0; 2], depth: 0, mask: 0, alternates_from: 0 };
 
     inlined!(
-        /// One level further in, at `rest`.
+        /// These levels and one more, with this mask. `rest` only places the fault if that is too many.
         pub(super) fn enter(self, rest: &[u8], mask: u8) -> Result<Self, Fault> {
-            if u32::from(self.depth) == MAX_DEPTH {
+            if u32::from(self.depth) == MAX_ESCAPE_DEPTH {
                 return Err(Fault { kind: ErrorKind::TooDeep, remaining: rest.len() });
             }
             let ([low, high], depth) = (self.complemented, self.depth + 1);

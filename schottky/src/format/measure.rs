@@ -16,11 +16,11 @@ use core::{hint::select_unpredictable as select, marker::PhantomData};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Costly {
     Refuse,
-    /// For the calls that cannot fail.
+    /// For the calls that return no `Result`.
     Write,
 }
 
-/// How a sink stands against the limits on a value.
+/// Which of the limits on a value a measuring sink has found to be passed.
 #[derive(Clone, Copy)]
 struct Limits {
     /// How many recursive values it is inside.
@@ -253,7 +253,7 @@ pub(super) fn count<F: Format>(content: &impl Content, costly: Costly) -> Result
     count.limits.check().map(|()| count.len)
 }
 
-/// The exact length, for the calls that cannot fail.
+/// Like `try_exact_len`, but takes costly text, and panics if the value is too deep.
 #[inline]
 pub(crate) fn exact_len<F: Format>(content: &impl Content) -> usize {
     try_exact_len::<F>(content, Costly::Write).unwrap_or_else(|_| too_deep())
@@ -292,7 +292,8 @@ inlined!(
         bound.len
     }
 
-    /// A capacity that holds `content`, for a vector that is not kept long. It is exact only where the bound is wasteful.
+    /// A capacity that holds `content`, for a vector that is not kept long. It is the cheap bound if that is small,
+    /// and otherwise the exact length.
     #[cfg(feature = "alloc")]
     pub(crate) fn ample_len<F: Format>(content: &impl Content) -> usize {
         const MODEST: usize = 256;

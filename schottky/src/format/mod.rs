@@ -1,17 +1,20 @@
 //! What a key format decides: the bytes of NULLs, integers, strings, nesting, lists, decimals and addresses.
 //!
 //! Everything above this layer says what a value is made of, through a [`Sink`] or a [`Reader`], and so is written once
-//! for both formats.
+//! for both formats. A *tag* is the byte before a field that tells a value from NULL, and the *payload* is what follows
+//! it. A *mask* is xored onto each byte: `00` for an ascending value and `ff` for a descending one.
 
 pub(crate) mod address;
 mod compact;
 pub(crate) mod decimal;
+pub(crate) mod depth;
 mod draft;
 pub(crate) mod entry;
 mod format1;
 pub(crate) mod frame;
 mod levels;
 mod measure;
+pub(crate) mod range;
 pub(crate) mod reader;
 pub(crate) mod scratch;
 pub(crate) mod sink;
@@ -45,16 +48,10 @@ use size::Sizes;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum KeyFormat {
-    /// Key format 1, the default, whose bytes are those of the Go library.
+    /// Format 1, whose bytes are those of the Go library. A key has it unless it says `#[key(compact)]`.
     Classic,
-    /// Key format 2, which `#[key(compact)]` chooses.
+    /// The compact format, number 2, which `#[key(compact)]` chooses.
     Compact,
-}
-
-impl KeyFormat {
-    pub(crate) const fn is_compact(self) -> bool {
-        matches!(self, Self::Compact)
-    }
 }
 
 /// Evaluates `$body` with `$name` as the [`Format`] that a [`KeyFormat`] stands for.
@@ -85,7 +82,7 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
     const NAME: KeyFormat;
     const SIZES: Sizes;
 
-    // What a reader must remember of its place, besides the bytes that are left.
+    // What a reader keeps besides its bytes. `levels` gives the escaped values that it is inside.
     type ReadState: Copy + fmt::Debug;
     fn start(key: &[u8]) -> Self::ReadState;
     fn levels(state: Self::ReadState) -> Levels;
@@ -94,7 +91,7 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
     fn present_tag(nulls_first: bool) -> u8;
     fn null_tag(nulls_first: bool) -> u8;
 
-    // Integers, given as they are at their full width.
+    // Integers. `payload` is the big-endian form at full width, with the sign bit flipped if it is signed.
     fn skip_integer(integer: Integer, reader: &mut Reader<'_, Self>, mask: u8) -> Result<(), Fault>;
     fn write_integer<S: Sink>(payload: &[u8], integer: Integer, sink: &mut S, mask: u8);
     fn read_integer(payload: &mut [u8], integer: Integer, reader: &mut Reader<'_, Self>, mask: u8)
@@ -104,7 +101,8 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
     fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8);
     fn read_rank(reader: &mut Reader<'_, Self>, mask: u8) -> Result<u32, Fault>;
 
-    // Strings. `close_string` is given the place at which unescaping stopped, and says why if it is no terminator.
+    // Strings. `wanted` is as for `Sink::put_unless`. `close_string` is given the bytes at which unescaping stopped, and
+    // steps over the terminator there, or says what is wrong.
     type Escape: Escape;
     fn write_terminator<S: Sink>(wanted: Option<bool>, sink: &mut S, mask: u8);
     fn after_terminator(rest: &[u8], mask: u8) -> Option<&[u8]>;
@@ -135,7 +133,7 @@ pub trait Format: sealed::Sealed + Copy + fmt::Debug + 'static {
         take: impl FnMut(usize, u8),
     ) -> Result<(Head, Digits<'de>), Fault>;
 
-    // A shorter way for the usual decimals, which a format may decline, touching nothing.
+    // A quicker way for decimals that fit a word. A format that has none gives `false` or `None`, and touches nothing.
     fn write_small_decimal<S: Sink>(decimal: Small, sink: &mut S, mask: u8) -> bool;
     fn read_small_decimal(reader: &mut Reader<'_, Self>, mask: u8) -> Option<Small>;
 

@@ -4,7 +4,7 @@
 //! (42u16, "Ada" DESC NULLS FIRST)
 //!
 //! format 1    00    00 2a    01    be 9b 9e ff ff
-//! format 2          2a       03    be 9b 9e ff
+//! compact           2a       03    be 9b 9e ff
 //!             │     │        │     └ `string`: escaped, terminated, and here xored with the mask ff
 //!             │     │        └ `tag` or `null`
 //!             │     └ `scalar`
@@ -20,7 +20,7 @@ use crate::{ErrorKind, error::Fault, layout::Integer};
 #[derive(Clone, Copy, Debug)]
 pub struct Reader<'de, F: Format = Format1> {
     pub(super) key: &'de [u8],
-    /// The end of `key` that is not yet read.
+    /// The part of `key` that is not yet read.
     pub(crate) rest: &'de [u8],
     pub(super) state: F::ReadState,
     /// How many bytes should follow the field being read. It is a guess that saves a search, and is always verified.
@@ -65,13 +65,13 @@ impl<'de, F: Format> Reader<'de, F> {
             F::levels(self.state)
         }
 
-        /// A reader of format 1 at this place, for the images that are escaped its way in every format.
+        /// A reader of format 1 at this place, for a binary collation's image, which has those escapes in every format.
         #[cfg(feature = "collation")]
         pub(crate) fn to_format1(self) -> Reader<'de> {
             Reader { key: self.key, rest: self.rest, state: self.levels(), tail: None }
         }
 
-        /// Whether each byte of the key is a byte of the value.
+        /// Whether the reader is inside no escaped value, so that it can take the key's bytes as they stand.
         pub(super) fn is_flat(&self) -> bool {
             self.levels().depth == 0
         }
@@ -163,7 +163,8 @@ impl<'de, F: Format> Reader<'de, F> {
             is_null
         }
 
-        /// Whether the next field, which is nullable, has a value, and what follows its tag; if that is valid and not escaped.
+        /// Whether the next field, which is nullable, has a value, and the bytes after its tag. It is `None` for a bad tag,
+        /// and inside an escaped value.
         pub(crate) fn presence(&self, style: Style) -> Option<(bool, &'de [u8])> {
             let (&tag, rest) = self.rest.split_first()?;
             let (present, null) = (style.present::<F>(), style.null::<F>());

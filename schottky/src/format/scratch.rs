@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// The mode of `decode_in`.
+/// The caller's scratch buffer. As the *mode* of a read, it lets fields borrow, where `Owned` does not.
 pub struct Scratch<'de> {
     pub(super) free: &'de mut [u8],
     capacity: usize,
@@ -31,8 +31,8 @@ impl<'de> Scratch<'de> {
         (self.needed, self.unread) = (self.capacity - self.free.len() + len, unread);
     }
 
-    /// Adds to a want of scratch a length that is enough: all up to the string that did not fit, and as much again as
-    /// the bytes after it could need, leaving out the last `beyond`, which were never going to be read.
+    /// If scratch fell short, adds to `error` a length that is enough: what was needed up to and including the string that
+    /// did not fit, and a byte for each later byte of the key but the last `beyond`, which need none.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn explain(&self, error: Error, beyond: usize) -> Error {
         if self.needed == 0 { error } else { error.needing(self.needed + self.unread.saturating_sub(beyond)) }

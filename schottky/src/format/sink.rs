@@ -23,7 +23,7 @@ pub trait Sink: Sized {
     /// Bytes escaped, with no terminator.
     fn put_escaped<E: Escape>(&mut self, bytes: &[u8], mask: u8);
 
-    /// Whatever `content` writes, with each zero escaped, and no terminator. Only format 1 asks for this.
+    /// Whatever `content` writes, with each zero escaped, and no terminator. That is how format 1 nests a value.
     fn escaping(&mut self, mask: u8, content: impl FnOnce(&mut Self));
 
     inlined!(
@@ -40,32 +40,34 @@ pub trait Sink: Sized {
             }
         }
 
-        /// [`Self::put_escaped`] in the same way. Unwanted bytes must be few, and need no escape.
+        /// [`Self::put_escaped`] if `wanted`, with no branch. Unwanted `bytes` must be at most eight, and need no escape.
         fn put_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
             if wanted {
                 self.put_escaped::<E>(bytes, mask);
             }
         }
 
-        /// Whatever `content` writes, which is `most` bytes at most. It spares the upper bound a costly run.
+        /// Whatever `content` writes, which is `most` bytes at most. The sink that adds up a bound takes `most`, and
+        /// does not run `content`.
         fn at_most(&mut self, most: usize, content: impl FnOnce(&mut Self)) {
             let _ = most;
             content(self);
         }
 
-        /// A value of a recursive type. Measuring and drafting stop at the limit, and nothing else is written unmeasured.
+        /// A value of a recursive type. The sinks that measure or draft count these, and stop at the limit on depth. The
+        /// others only see values that have been measured.
         fn recursive(&mut self, content: impl FnOnce(&mut Self)) {
             content(self);
         }
 
-        /// Text that a collator may take very long over. A call that can fail refuses it if it `is_too_costly`. The others
-        /// write it, since it may be in a stored key that is to be found or deleted.
+        /// Text that a collator may take very long over. A call that returns a `Result` refuses it if it `is_too_costly`.
+        /// The others write it, since it may be in a stored key that is to be found or deleted.
         fn costly_text(&mut self, is_too_costly: impl FnOnce() -> bool, content: impl FnOnce(&mut Self)) {
             let _ = is_too_costly;
             content(self);
         }
 
-        /// [`Self::put_if`], or for `None`, [`Self::put`].
+        /// Bytes of a fixed width, unless `wanted` is `Some(false)`. `None` says at compile time that they always are.
         fn put_unless<const N: usize>(&mut self, wanted: Option<bool>, bytes: [u8; N], mask: u8) {
             match wanted {
                 Some(wanted) => self.put_if(wanted, bytes, mask),
@@ -85,7 +87,7 @@ pub trait Sink: Sized {
             self.put([style.null::<Self::Format>()], 0);
         }
 
-        /// Either tag of a nullable field.
+        /// The tag of a nullable field: that of a value if it is `present`, or else that of NULL.
         fn presence(&mut self, present: bool, style: Style) {
             self.put([select(present, style.present::<Self::Format>(), style.null::<Self::Format>())], 0);
         }
@@ -121,7 +123,8 @@ pub trait Sink: Sized {
             }
         }
 
-        /// A nullable one, with no branch on whether it is `present`. If not, `bytes` must be few, and need no escape.
+        /// A nullable field of text or bytes, with no branch on whether it is `present`. For a NULL, `bytes` is a dummy
+        /// of at most eight, which needs no escape.
         fn optional_string(&mut self, present: bool, bytes: &[u8], style: Style) {
             self.presence(present, style);
             self.put_escaped_if::<<Self::Format as Format>::Escape>(present, bytes, style.mask());
@@ -135,7 +138,7 @@ pub trait Content {
     /// Whether it is at least eight bytes long and made only of fixed-width parts of up to eight.
     const IN_WORDS: bool = false;
 
-    /// Whether it is made only of scalars, and varies in length.
+    /// Whether it is made only of scalars of up to eight bytes, of which some are shortened and none is nullable.
     const IS_NUMBERS: bool = false;
 
     /// How many bytes it is sure to end with, after every part of varying length.
@@ -147,8 +150,8 @@ pub trait Content {
     /// Must write the same bytes each time.
     fn write_to<S: Sink>(&self, sink: &mut S);
 
-    /// Lends the content to `work`, which is out of line. Content that holds constants lends a copy, since the optimiser
-    /// loses sight of them, on the quick path too, once their address is given away.
+    /// Passes the content to `work`, a slow path that is not inlined. Content that holds a `Style` or a reference passes a
+    /// copy: once its own address escapes, the optimiser keeps it in memory on the quick path too.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn lend<R>(&self, work: impl FnOnce(&Self) -> R) -> R {
         work(self)

@@ -1,13 +1,13 @@
 //! What each format's parts cost, and from that, the sizes that a description promises.
 #![allow(missing_docs, reason = "hidden")]
 
-use super::varint;
+use super::{range, varint};
 use crate::layout::{Domain, FieldDescription, FieldOptions, Integer, Layout, Scalar};
 
 /// The choices of a format that constants depend on.
 #[derive(Clone, Copy, Debug)]
 pub struct Sizes {
-    /// Or only those that are nullable, and the elements of lists.
+    /// Whether every field has a tag. If not, only nullable fields and the elements of lists do.
     pub tags_every_field: bool,
     pub shortens_integers: bool,
     /// Whether a nested value is escaped and terminated as a string is.
@@ -38,12 +38,12 @@ impl Sizes {
         !self.shortens_integers || fixed || integers.is_empty()
     }
 
-    const fn tag(&self, nullable: bool) -> usize {
+    pub(super) const fn tag(&self, nullable: bool) -> usize {
         (self.tags_every_field || nullable) as usize
     }
 
     /// The most that parts of `len` bytes take as a record.
-    const fn nested(&self, len: usize) -> Option<usize> {
+    pub(super) const fn nested(&self, len: usize) -> Option<usize> {
         if self.escapes_nested { some!(len.checked_mul(2)).checked_add(self.terminator) } else { Some(len) }
     }
 
@@ -56,12 +56,7 @@ impl Sizes {
             Layout::Narrowed(_, Domain::RustDecimal) => Some(self.longest_rust_decimal),
             Layout::List { element, len: Some(len) } => self
                 .nested(some!(some!(self.longest_field(&element.layout, element.nullable, false)).checked_mul(*len))),
-            Layout::Range(element) => {
-                // A bound is a flag, the wrapped value and a flag; a range is a flag and two bounds.
-                let (tag, flag) = (self.tag(false), self.tag(false) + 1);
-                let wrapped = tag + some!(self.nested(tag + some!(self.longest(element, false))));
-                self.nested(flag + 2 * (tag + some!(self.nested(flag + wrapped + flag))))
-            }
+            Layout::Range(element) => range::longest(self, some!(self.longest(element, false))),
             record @ Layout::Record { .. } => self.nested(some!(self.longest_key(record))),
             choice @ Layout::Enum { .. } => Some(some!(self.longest_key(choice)) - self.tag(false)),
             _ if self.keeps_width(layout.integers(), fixed) => layout.width(),
@@ -81,7 +76,7 @@ impl Sizes {
         Some(total)
     }
 
-    /// The same for a record or an enum that is a whole key.
+    /// A length that no key of this record or enum exceeds, if there is one.
     #[must_use]
     pub const fn longest_key(&self, key: &Layout) -> Option<usize> {
         let Layout::Enum { literal, mut variants } = *key else {

@@ -1,6 +1,6 @@
 //! Reading strings, of bytes or of text.
 //!
-//! Nearly every string has no escape in it. So each read first takes the string for plain, finds where it would end,
+//! Nearly every string is *plain*: it has no escape in it. So each read first assumes that, finds where it would end,
 //! and verifies that while it copies. All else, every error included, goes the general way, out of line.
 
 use super::{
@@ -20,7 +20,8 @@ struct Guess<'de> {
     after: &'de [u8],
 }
 
-/// A value, and the bytes of the key that follow it. Slow paths return this, so that no reader has to live in memory.
+/// A value, and the bytes of the key that follow it. A slow path returns this, since taking `&mut Reader`
+/// would keep the reader in memory on the quick path too.
 type Read<'de, T> = Result<(T, &'de [u8]), Fault>;
 
 impl<'de, F: Format> Reader<'de, F> {
@@ -98,7 +99,7 @@ impl<'de, F: Format> Reader<'de, F> {
 
     #[inline(never)]
     fn general_str_in(self, mask: u8, scratch: &mut Scratch<'de>) -> Read<'de, &'de str> {
-        // Plain bytes that are not UTF-8 are the fault, and no want of scratch.
+        // `bytes_in` borrows plain bytes, so bad UTF-8 is reported as such even where scratch is short.
         let mut ahead = self;
         let bytes = ahead.bytes_in(Style::bare(mask), scratch)?;
         Ok((self.as_text(bytes)?, ahead.rest))
@@ -137,7 +138,7 @@ impl<'de, F: Format> Reader<'de, F> {
             Ok(value)
         }
 
-        /// Steps over the tag. Then gives all that is left of the key, if that is the string.
+        /// Steps over the tag. For a `raw` field, it then gives the string, which is all that is left of the key.
         fn raw(&mut self, style: Style) -> Result<Option<&'de [u8]>, Fault> {
             self.tag(style)?;
             Ok(style.is_raw::<F>().then_some(self.rest))
@@ -175,7 +176,7 @@ impl<'de, F: Format> Reader<'de, F> {
             self.advance(scratch.detached(|scratch| here.general_bytes_in(style.mask(), scratch)))
         }
 
-        /// A field of text, borrowed in the same way.
+        /// A field of text, borrowed from the key if it stands there as it is, and otherwise from `scratch`.
         pub fn str_in(&mut self, style: Style, scratch: &mut Scratch<'de>) -> Result<&'de str, Fault> {
             if let Some(bytes) = self.raw(style)? {
                 return self.advance(Ok((self.as_text(bytes)?, &[])));

@@ -7,7 +7,7 @@ use crate::layout::{FieldOptions, Order};
 /// Where fields stand: in a whole key, or inside another value.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
-    /// Of the values around it, where the format leaves that to each part. It covers tags and literals too.
+    /// The directions of the values around these fields, which a compact key applies to each part, tags and literals too.
     mask: u8,
     is_key: bool,
     /// How many bytes should follow the last field, if that is known.
@@ -15,10 +15,10 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// That of a key's own fields.
+    /// The frame of a key's own fields.
     pub const KEY: Self = Self { mask: 0, is_key: true, tail: Some(0) };
 
-    /// That of fields inside an ascending value.
+    /// The frame of fields inside an ascending value.
     pub const NESTED: Self = Self::inside(0);
 
     inlined!(
@@ -123,7 +123,7 @@ impl Style {
             Self { tag: Tag::Always, ..self }
         }
 
-        /// The same if `nullable`.
+        /// Like [`Self::nullable`] if `nullable`, and otherwise this style.
         #[must_use]
         pub const fn nullable_if(self, nullable: bool) -> Self {
             if nullable { self.nullable() } else { self }
@@ -159,7 +159,8 @@ impl Style {
             Self { bound: true, ..self }
         }
 
-        /// This style for a stem: a string, a list or a record without its end.
+        /// This style for a *stem*: a string, a list or a record without its end, which is a prefix of all that start
+        /// with it.
         #[must_use]
         pub const fn left_open(self) -> Self {
             Self { open: true, ..self }

@@ -1,4 +1,4 @@
-//! The integers of format 2, which take as few bytes as they can.
+//! The integers of a compact key, which take as few bytes as they can.
 //!
 //! ```text
 //! unsigned      7   07             a small number is its first byte
@@ -7,7 +7,7 @@
 //!            -113   0f  8f         the complement of 112, so greater magnitudes sort earlier
 //! ```
 //!
-//! Widths come at random, so up to 64 bits nothing here branches on one.
+//! Lengths come at random, so up to 64 bits nothing here branches on a length.
 
 use super::{Compact, Reader, Sink, reader::cold};
 use crate::{ErrorKind, error::Fault, kernel::Number, layout::Integer};
@@ -47,8 +47,8 @@ pub(super) const fn len_of(rank: u32) -> usize {
     if rank <= LONG as u32 { 1 } else { 5 - rank.leading_zeros() as usize / 8 }
 }
 
-/// The same code for words of 64 and of 128 bits. `$put` hands an encoding to a sink, and `$take` gives the word that ends
-/// where a reader stands.
+/// Defines a module that codes integers in words of 64 or of 128 bits. `$put` hands an encoding to a sink, and `$take` gives
+/// the word that ends where a reader stands.
 macro_rules! in_words {
     ($module:ident, $word:ty, $put:expr, $take:expr) => {
         mod $module {
@@ -91,7 +91,8 @@ macro_rules! in_words {
                     let magnitude = number ^ negative;
                     // Without LZCNT, counting from this end is several times as quick on AMD's CPUs.
                     let spare_bits = magnitude.swap_bytes().trailing_zeros();
-                    // A short integer's one byte is below every long one's first, and a long one's magnitude is not.
+                    // The minimum picks the right form: only a short integer's value is below the first byte of its
+                    // long form.
                     let long_head = const { &LONG_HEAD }[spare_bits as usize];
                     let head = (magnitude + <$word>::from(zero(integer))).min(long_head.into()) as u8;
                     let flip = negative ^ <$word>::from_ne_bytes([mask; WIDTH]);
@@ -189,7 +190,8 @@ inlined!(
         reader.skip(len).map(|()| (head, len))
     }
 
-    /// A rank is a constant where it is written, and is branched on once it is read, so a branch costs it nothing.
+    /// Unlike other integers, a rank may take a branch on its length: it is a constant where it is written, and a reader
+    /// branches on it anyway.
     pub(super) fn write_rank<S: Sink>(rank: u32, sink: &mut S, mask: u8) {
         match u8::try_from(rank) {
             Ok(short @ ..=LONG) => sink.put([short], mask),

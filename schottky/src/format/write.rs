@@ -9,17 +9,21 @@ use core::{hint::select_unpredictable as select, marker::PhantomData};
 
 const GIVEN_UP: u32 = 1 << 31;
 
-/// Writes escaped values with no other buffer. Escaping only ever lengthens, so bytes fit where their escaped form will
-/// go: they can be written as they are and then escaped in place. Small parts and plain text skip even that.
+/// Writes bytes at a cursor.
+///
+/// Format 1's nested values need no second buffer. Escaping only lengthens, so a value is written where its escaped form
+/// will go, and then escaped in place. Small parts and plain text are escaped as they are written.
 ///
 /// With `DRAFT` nothing has been measured, and the bytes past the key are free to be written over.
 pub(super) struct Writer<'b, F, const DRAFT: bool> {
     cursor: Cursor<'b>,
     /// The mask of the escaped value that is being written, if there is one.
     inside: Option<u8>,
-    /// How far a store may run past a part of varying length, since later bytes will cover it.
+    /// How many bytes are sure to follow the last part of varying length. A store may run on into them, since they are
+    /// written later.
     covered: usize,
-    /// How many recursive values a draft is inside, and perhaps [`GIVEN_UP`]. One comparison tests both.
+    /// How many recursive values a draft is inside, with the bit [`GIVEN_UP`] set once it has failed. One
+    /// comparison tests both.
     depth: u32,
     format: PhantomData<F>,
 }
@@ -49,7 +53,7 @@ impl<'b, F: Format, const DRAFT: bool> Writer<'b, F, DRAFT> {
             if F::SIZES.escapes_nested { self.inside } else { None }
         }
 
-        /// Lets `write` work as if nothing were around it, and then escapes what it wrote if something is.
+        /// Runs `write` with no escaping. Inside an escaped value, what it wrote is then escaped in place.
         fn then_escape(&mut self, write: impl FnOnce(&mut Self)) {
             if !F::SIZES.escapes_nested {
                 return write(self);

@@ -218,7 +218,7 @@ impl<'a> Cursor<'a> {
             self.push_escaped_if::<E>(true, bytes, mask);
         }
 
-        /// The same if `wanted`, without a branch as long as unwanted bytes are few and plain.
+        /// [`Self::push_escaped`] if `wanted`, with no branch as long as unwanted bytes are at most eight, and plain.
         pub fn push_escaped_if<E: Escape>(&mut self, wanted: bool, bytes: &[u8], mask: u8) {
             let mut discarded = MaybeUninit::<[u8; 8]>::uninit();
             let len = select(wanted, bytes.len(), 0);

@@ -4,11 +4,12 @@ use crate::{
     Error, ErrorKind, Field, KeyFormat, Order,
     format::{
         Content, Format, Format1, Frame, Sink, Style,
+        depth::Unreadable,
         frame::Envelope,
         in_format,
         sink::{self, Literal, Unfit},
     },
-    layout::{FieldDescription, nesting::MAX_DEPTH},
+    layout::FieldDescription,
 };
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -88,8 +89,8 @@ impl<'a> Builder<'a> {
         Self::start(Space::Buffer(buffer), KeyFormat::Classic)
     }
 
-    /// The same for a compact key. There only a nullable field has a tag, so push every value of such a field as an
-    /// `Option`, or after [`nullable`](Self::nullable).
+    /// An empty compact key at the front of `buffer`. Only a nullable field has a tag there, so push every value of such a
+    /// field as an `Option`, or after [`nullable`](Self::nullable).
     ///
     /// ```
     /// use schottky::{Builder, Order::AscNullsLast};
@@ -168,27 +169,44 @@ impl<'a> Builder<'a> {
         }
 
         fn push_with<T: Field + ?Sized>(&mut self, value: &T, order: Order, fixed: bool, raw: bool) -> &mut Self {
-            // What format 1 could write and not read back.
-            let refusal = const {
-                match T::LAYOUT.nesting() {
-                    nesting if nesting.holds_recursion => Some(Failure::WrongFormat),
-                    nesting if nesting.escaped > MAX_DEPTH => Some(Failure::Unfit(Unfit::TooDeep)),
-                    _ => None,
+            let refusal = in_format!(self.format, F => const {
+                match F::NAME.cannot_hold(&T::LAYOUT) {
+                    Some(Unreadable::Recursive) => Some(Failure::WrongFormat),
+                    Some(Unreadable::TooDeep) => Some(Failure::Unfit(Unfit::TooDeep)),
+                    None => None,
                 }
-            };
-            if !self.format.is_compact() {
-                self.failure = self.failure.or(refusal);
-            }
+            });
+            self.failure = self.failure.or(refusal);
             let style = self.next_style(order, fixed, raw);
             self.append(&Styled(value, style), 1)
         }
 
         /// Adds a field. An `Option` is a nullable one.
+        ///
+        /// ```
+        /// use schottky::{Builder, Order::{AscNullsLast, DescNullsLast}};
+        ///
+        /// let mut buf = [0; 64];
+        /// let mut builder = Builder::compact(&mut buf);
+        /// builder.push("JFK", AscNullsLast).push(&Some(5_u16), DescNullsLast);
+        /// assert_eq!(builder.finish()?, b"JFK\0\x03\xfa");
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         pub fn push<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
             self.push_with(value, order, false, false)
         }
 
         /// Adds a field as `#[key(fixed)]` does.
+        ///
+        /// ```
+        /// use schottky::{Builder, Order::AscNullsLast};
+        ///
+        /// let mut buf = [0; 64];
+        /// let mut builder = Builder::compact(&mut buf);
+        /// builder.push(&7_u32, AscNullsLast).push_fixed(&7_u32, AscNullsLast);
+        /// assert_eq!(builder.finish()?, [7, 0, 0, 0, 7]);
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         pub fn push_fixed<T: Field + ?Sized>(&mut self, value: &T, order: Order) -> &mut Self {
             const { FieldDescription::part("", T::ELEMENT).fixed() };
             self.push_with(value, order, true, false)
@@ -196,6 +214,16 @@ impl<'a> Builder<'a> {
 
         /// Adds ascending text or bytes as `#[key(raw)]` does. They run to the key's end, so they cannot be nullable, and
         /// nothing can be pushed after them.
+        ///
+        /// ```
+        /// use schottky::{Builder, Order::AscNullsLast};
+        ///
+        /// let mut buf = [0; 64];
+        /// let mut builder = Builder::compact(&mut buf);
+        /// builder.push("docs", AscNullsLast).push_raw("a/b");
+        /// assert_eq!(builder.finish()?, b"docs\0a/b");
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         pub fn push_raw<T: Field + ?Sized>(&mut self, value: &T) -> &mut Self {
             const { FieldDescription::part("", T::ELEMENT).raw() };
             self.is_ended |= self.next_is_nullable;
@@ -206,6 +234,16 @@ impl<'a> Builder<'a> {
 
     /// Makes the next field a nullable one, though its value is no `Option`. A compact key needs this before a nested or
     /// a collated value that could have been NULL.
+    ///
+    /// ```
+    /// use schottky::{Builder, Order::AscNullsLast};
+    ///
+    /// let mut buf = [0; 64];
+    /// let mut builder = Builder::compact(&mut buf);
+    /// builder.nullable().push(&9_u64, AscNullsLast).push(&Some(9_u64), AscNullsLast);
+    /// assert_eq!(builder.finish()?, [3, 9, 3, 9]);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     pub fn nullable(&mut self) -> &mut Self {
         self.next_is_nullable = true;
@@ -213,6 +251,16 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a NULL, which is the same for every type.
+    ///
+    /// ```
+    /// use schottky::{Builder, Order::AscNullsLast};
+    ///
+    /// let mut buf = [0; 64];
+    /// let mut builder = Builder::compact(&mut buf);
+    /// builder.push_null(AscNullsLast).push(&None::<u64>, AscNullsLast);
+    /// assert_eq!(builder.finish()?, [4, 4]);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     pub fn push_null(&mut self, order: Order) -> &mut Self {
         self.push(&None::<()>, order)
@@ -220,6 +268,20 @@ impl<'a> Builder<'a> {
 
     /// Adds a tuple whose fields are already encoded in the same format, by another builder for instance. For it to sort
     /// as a PostgreSQL record, those fields must be [`Order::AscNullsLast`].
+    ///
+    /// ```
+    /// use schottky::{Builder, Order::{AscNullsLast, DescNullsLast}};
+    ///
+    /// let (mut inner, mut by_parts, mut whole) = ([0; 32], [0; 32], [0; 32]);
+    /// let mut parts = Builder::new(&mut inner);
+    /// parts.push(&1_u8, AscNullsLast).push("a", AscNullsLast);
+    ///
+    /// let (mut by_parts, mut whole) = (Builder::new(&mut by_parts), Builder::new(&mut whole));
+    /// by_parts.push_nested(parts.finish()?, DescNullsLast);
+    /// whole.push(&(1_u8, "a"), DescNullsLast);
+    /// assert_eq!(by_parts.finish()?, whole.finish()?);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     pub fn push_nested(&mut self, fields: &[u8], order: Order) -> &mut Self {
         let style = self.next_style(order, false, false);
@@ -227,6 +289,16 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds constant bytes, with no tag, as `#[key(prefix = b"..")]` does.
+    ///
+    /// ```
+    /// use schottky::{Builder, Order::AscNullsLast};
+    ///
+    /// let mut buf = [0; 64];
+    /// let mut builder = Builder::compact(&mut buf);
+    /// builder.push_literal(b"user/").push(&7_u64, AscNullsLast);
+    /// assert_eq!(builder.finish()?, b"user/\x07");
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     #[inline]
     pub fn push_literal(&mut self, literal: &[u8]) -> &mut Self {
         self.append(&Literal(literal), 0)

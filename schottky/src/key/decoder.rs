@@ -78,7 +78,7 @@ impl<'a> Decoder<'a> {
         self.format
     }
 
-    /// Takes the outcome of a read: a value, and how many bytes are left after it.
+    /// Moves past a read of `fields` fields, given its value and how many bytes are left; or turns its fault into an error.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn moved<T>(&mut self, fields: usize, read: Result<(T, usize), Fault>) -> Result<T, Error> {
         let (value, remaining) = read.map_err(|fault| self.error(fault))?;
@@ -118,6 +118,15 @@ impl<'a> Decoder<'a> {
 
         /// Reads a field that borrows nothing. Read a nullable one as an `Option`.
         ///
+        /// ```
+        /// use schottky::{Decoder, Order::{AscNullsLast, DescNullsLast}};
+        ///
+        /// let mut decoder = Decoder::compact(b"JFK\0\x03\xfa");
+        /// assert_eq!(decoder.read::<String>(AscNullsLast)?, "JFK");
+        /// assert_eq!(decoder.read::<Option<u16>>(DescNullsLast)?, Some(5));
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
+        ///
         /// # Errors
         /// If the next bytes are not a `T` in this order.
         pub fn read<T: OwnedField>(&mut self, order: Order) -> Result<T, Error> {
@@ -125,6 +134,14 @@ impl<'a> Decoder<'a> {
         }
 
         /// Reads what [`Builder::push_fixed`](crate::Builder::push_fixed) wrote.
+        ///
+        /// ```
+        /// use schottky::{Decoder, Order::AscNullsLast};
+        ///
+        /// let mut decoder = Decoder::compact(&[0, 0, 0, 7]);
+        /// assert_eq!(decoder.read_fixed::<u32>(AscNullsLast)?, 7);
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         ///
         /// # Errors
         /// As [`read`](Self::read).
@@ -135,6 +152,14 @@ impl<'a> Decoder<'a> {
 
         /// Reads what [`Builder::push_raw`](crate::Builder::push_raw) wrote.
         ///
+        /// ```
+        /// use schottky::Decoder;
+        ///
+        /// let mut decoder = Decoder::compact(b"a\0b");
+        /// assert_eq!(decoder.read_raw::<Vec<u8>>()?, b"a\0b");
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
+        ///
         /// # Errors
         /// As [`read`](Self::read).
         pub fn read_raw<T: OwnedField>(&mut self) -> Result<T, Error> {
@@ -143,6 +168,14 @@ impl<'a> Decoder<'a> {
         }
 
         /// Reads a field that may borrow, from the key or from `scratch`. Scratch as long as the field is always enough.
+        ///
+        /// ```
+        /// use schottky::{Decoder, Order::AscNullsLast};
+        ///
+        /// let mut decoder = Decoder::compact(b"Ada\0");
+        /// assert_eq!(decoder.read_in::<&str>(AscNullsLast, &mut [0; 16])?, "Ada");
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         ///
         /// # Errors
         /// If the next bytes are not a `T` in this order, or if `scratch` is too short.
@@ -154,6 +187,14 @@ impl<'a> Decoder<'a> {
         }
 
         /// [`read_raw`](Self::read_raw) for a field that may borrow. A compact key needs no scratch.
+        ///
+        /// ```
+        /// use schottky::Decoder;
+        ///
+        /// let mut decoder = Decoder::compact(b"a/b");
+        /// assert_eq!(decoder.read_raw_in::<&str>(&mut [])?, "a/b");
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         ///
         /// # Errors
         /// As [`read_in`](Self::read_in).
@@ -185,6 +226,16 @@ impl<'a> Decoder<'a> {
     /// Reads a tuple or a nested key as its encoded fields, for another decoder. It is the reverse of
     /// [`Builder::push_nested`](crate::Builder::push_nested).
     ///
+    /// ```
+    /// use schottky::{Decoder, Order::AscNullsLast};
+    ///
+    /// let mut decoder = Decoder::new(b"\0\0\xff\x07\0\0");
+    /// let mut scratch = [0; 16];
+    /// let mut parts = Decoder::new(decoder.read_nested(AscNullsLast, &mut scratch)?);
+    /// assert_eq!(parts.read::<u8>(AscNullsLast)?, 7);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`read_in`](Self::read_in). Always on a compact key, which does not mark where a tuple ends: read it by its type.
     pub fn read_nested<'s>(&mut self, order: Order, scratch: &'s mut [u8]) -> Result<&'s [u8], Error>
@@ -197,6 +248,16 @@ impl<'a> Decoder<'a> {
 
     /// Steps over the next field if it is NULL, whatever its type, and says whether it was. If not, read it next, as an
     /// `Option` or not. On a compact key, call this only for a nullable field.
+    ///
+    /// ```
+    /// use schottky::{Decoder, Order::AscNullsLast};
+    ///
+    /// let mut decoder = Decoder::compact(&[4, 3, 9]);
+    /// assert!(decoder.skip_null(AscNullsLast));
+    /// assert!(!decoder.skip_null(AscNullsLast));
+    /// assert_eq!(decoder.read::<u64>(AscNullsLast)?, 9);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     pub fn skip_null(&mut self, order: Order) -> bool {
         let (mut ahead, style) = (self.clone(), self.style(order, false, false));
         let is_null = advance!(ahead, 1, |reader| Ok(reader.null(style))) == Ok(true);
@@ -207,6 +268,15 @@ impl<'a> Decoder<'a> {
     /// Steps over a field. It checks the tag and finds the end, and does not check the value. Read a field that is
     /// `fixed` or `raw` instead, which costs no more.
     ///
+    /// ```
+    /// use schottky::{Decoder, Order::AscNullsLast};
+    ///
+    /// let mut decoder = Decoder::compact(b"Ada\0\x07");
+    /// decoder.skip::<str>(AscNullsLast)?;
+    /// assert_eq!(decoder.read::<u64>(AscNullsLast)?, 7);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the tag is wrong, or the field's end cannot be found.
     #[inline]
@@ -216,6 +286,16 @@ impl<'a> Decoder<'a> {
     }
 
     /// Steps over constant bytes.
+    ///
+    /// ```
+    /// use schottky::{Decoder, Order::AscNullsLast};
+    ///
+    /// let mut decoder = Decoder::compact(b"user/\x07");
+    /// assert!(decoder.skip_literal(b"post/").is_err());
+    /// decoder.skip_literal(b"user/")?;
+    /// assert_eq!(decoder.read::<u64>(AscNullsLast)?, 7);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the next bytes are not `literal`.

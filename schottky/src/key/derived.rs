@@ -11,11 +11,8 @@ use crate::{
         prelude::*,
         read::{Owned, last_varying_in},
     },
-    format::{Content, Frame, frame::Envelope, scratch::Scratch},
-    layout::{
-        Recursion,
-        nesting::{MAX_DEPTH, MAX_NESTING},
-    },
+    format::{Content, Frame, depth::Unreadable, frame::Envelope, scratch::Scratch},
+    layout::{Recursion, nesting::MAX_NESTING},
 };
 
 /// The reverse of [`OrderedKey::write_fields`].
@@ -24,7 +21,8 @@ pub trait ReadFields<'de, M>: Sized {
     fn read_fields<F: Format>(reader: &mut Reader<'de, F>, mode: &mut M, frame: Frame) -> Result<Self, Fault>;
 }
 
-/// Gives `T`, by way of a constant that may fail to compile.
+/// Gives `T` through `[(); CHECK]`. If the derive's constant `CHECK` fails to compile, the compiler stops at this type, and
+/// does not go on to follow a cycle of bounds.
 pub trait Checked<T: ?Sized> {
     /// `T`.
     type As: ?Sized;
@@ -34,7 +32,8 @@ impl<T: ?Sized> Checked<T> for [(); 0] {
     type As = T;
 }
 
-/// A key type with `'a` for each of its lifetimes. A table names its keys with `'static`, and they decode with less.
+/// A key type with `'a` for each of its lifetimes. A table names its key type with `'static`, but a decoded key
+/// borrows for less than that.
 pub trait Reborrow<'a> {
     /// That type.
     type As;
@@ -88,13 +87,13 @@ pub const fn recursion<K: OrderedKey>(place: &'static str, declares_literal: boo
 /// If it nests too deeply, or is of format 1 and holds a recursive type.
 #[track_caller]
 pub const fn check_key(description: &Layout, format: KeyFormat) {
-    let nesting = description.nesting();
+    let unreadable = format.cannot_hold(description);
     assert!(
-        format.is_compact() || !nesting.holds_recursion,
+        !matches!(unreadable, Some(Unreadable::Recursive)),
         "a key of format 1 cannot hold a recursive type; make the key compact, with `#[key(compact)]`"
     );
     assert!(
-        nesting.types <= MAX_NESTING && (format.is_compact() || nesting.escaped <= MAX_DEPTH),
+        unreadable.is_none() && description.nesting().types <= MAX_NESTING,
         "this key nests too deeply; flatten some of its fields"
     );
 }
@@ -108,7 +107,8 @@ pub const fn check_field(layout: &Layout) {
     check_key(layout, KeyFormat::Compact);
 }
 
-/// Calls `run`, which in a debug build has a stack frame of its own.
+/// Calls `run`. In a debug build that gives one variant of a recursive enum a stack frame of its own, so that each level
+/// of a deep value takes less stack.
 #[inline(always)]
 pub fn apart<T>(run: impl FnOnce() -> T) -> T {
     run()
@@ -150,14 +150,15 @@ inlined!(
         if bytes.len() < const { K::__Format::SIZES.shortest_key(&K::DESCRIPTION) } {
             return Err(too_short::<K::__Format>(root::<K>(), bytes));
         }
-        // Numbers are read one way from a key of a word or more, and another from a shorter one. Each copy keeps its own way.
+        // Compact integers are loaded differently from a key of under eight bytes. With a copy of the code for each case,
+        // the optimiser tests that once, and not for every field.
         if WholeKey::<K>::IS_NUMBERS && bytes.len() < 8 {
             return read_whole::<M, K, true>(bytes, mode);
         }
         read_whole::<M, K, false>(bytes, mode)
     }
 
-    /// `SHORT` only keeps the two copies apart.
+    /// `SHORT` does nothing but keep the optimiser from merging the two copies that `read_key` makes.
     fn read_whole<'de, M, K: OrderedKey + ReadFields<'de, M>, const SHORT: bool>(
         bytes: &'de [u8],
         mode: &mut M,
@@ -202,7 +203,8 @@ inlined!(
         )
     }
 
-    /// What [`ReadNth`](crate::field::read::ReadNth) takes, for the fields of `K`.
+    /// The index of `K`'s last field of varying length, and how many bytes of the key follow it, if that is known in
+    /// `frame`.
     #[must_use]
     pub const fn last_varying<K: OrderedKey, F: Format>(frame: Frame) -> Option<(usize, usize)> {
         last_varying_in(frame, const { F::SIZES.last_varying_field(&K::DESCRIPTION) })

@@ -16,7 +16,8 @@ use core::{
     ops::Bound,
 };
 
-/// Turns a prefix into the least string above all that start with it, and gives its length. All `ff` has none.
+/// Turns a prefix into the least string above all that start with it, and gives its length. There is no such string
+/// if every byte is `ff`.
 #[inline]
 pub(crate) fn step_past(prefix: &mut [u8]) -> Option<usize> {
     let last = prefix.iter().rposition(|&byte| byte != 0xff)?;
@@ -67,7 +68,8 @@ impl BoundOffsets {
     }
 }
 
-/// Both ends of an empty range. Stores give a meaning of their own to an empty key, and etcd to a zero byte.
+/// Both ends of an empty range. It is neither an empty key, which stores refuse or take for no bound, nor a zero byte,
+/// which etcd takes for no end.
 const NOWHERE: &[u8] = &[1];
 
 macro_rules! key_range {
@@ -120,7 +122,8 @@ impl<'b> KeyRange<&'b [u8]> {
 
 #[cfg(feature = "alloc")]
 impl KeyRange {
-    /// With `is_whole`, the edges are those of fields that each have one value.
+    /// The range between two edges, or the empty range for `None`. `is_whole` says that both have the same bytes, as when
+    /// each field of a prefix has one value.
     #[inline(always)]
     pub(crate) fn between<F: Format, C: Content + Copy>(edges: Option<[Edge<C>; 2]>, is_whole: bool) -> Self {
         let Some([start, end]) = edges else { return Self { bytes: Vec::new(), offsets: BoundOffsets::Empty } };
@@ -129,7 +132,7 @@ impl KeyRange {
         let split = bytes.len();
         sink::append_reserved::<F>(&end.bytes, &mut bytes);
         if is_whole && end.is_past {
-            // Comparing bytes that were only just stored would be slow.
+            // The start is then below the end. Comparing bytes that were only just stored would stall the CPU.
             let between = |len| BoundOffsets::Between { start: split, end_from: split, end_to: split + len };
             return Self {
                 offsets: step_past(&mut bytes[split..]).map_or(BoundOffsets::From { start: split }, between),
@@ -266,6 +269,12 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
     }
 
     /// The range as a pair of bounds for a store: they are never reversed, and never an empty key.
+    ///
+    /// ```
+    /// use std::ops::Bound::{Excluded, Unbounded};
+    ///
+    /// assert_eq!(schottky::KeyRange::new(b"", Some(b"m")).bounds(), (Unbounded, Excluded(&b"m"[..])));
+    /// ```
     #[inline]
     pub fn bounds(&self) -> (Bound<&[u8]>, Bound<&[u8]>) {
         let start = if self.start().is_empty() { Bound::Unbounded } else { Bound::Included(self.start()) };
@@ -310,6 +319,11 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
 
     /// The part of the range above `key`: the next page, after one that ended with `key`. It is never wider than the
     /// range, wherever `key` comes from.
+    ///
+    /// ```
+    /// let rest = schottky::KeyRange::with_prefix(b"a").after(b"ab");
+    /// assert!(!rest.contains(b"ab") && rest.contains(b"abc") && !rest.contains(b"b"));
+    /// ```
     #[cfg(feature = "alloc")]
     #[must_use]
     pub fn after(&self, key: &[u8]) -> KeyRange {
@@ -318,6 +332,11 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
     }
 
     /// The part of the range below `key`: the next page of a scan in reverse. It too is never wider than the range.
+    ///
+    /// ```
+    /// let rest = schottky::KeyRange::with_prefix(b"a").before(b"ab");
+    /// assert!(rest.contains(b"aa") && !rest.contains(b"ab"));
+    /// ```
     #[cfg(feature = "alloc")]
     #[must_use]
     pub fn before(&self, key: &[u8]) -> KeyRange {

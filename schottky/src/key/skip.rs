@@ -9,20 +9,21 @@ use crate::{
         address::Address,
         decimal,
         frame::{Envelope, read_list},
+        range,
     },
     layout::{
         ImageShape, Integer, Scalar,
         outline::{Member, Outline, Structure},
     },
-    types::{jsonb, range::read_bounds},
+    types::jsonb,
 };
 
-/// How closely to look. Either way, tags and what shows a field's end are checked, and values are not.
+/// How closely skipping looks. In either mode, tags and what shows a field's end are checked, and values are not.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SkipMode {
-    /// No more than it takes to find the end.
+    /// Look no further than it takes to find the end.
     FindEnd,
-    /// Into nested records and lists too, for their literals, even where the format marks their end.
+    /// Check the literals inside nested records and lists too, even where the format marks their end.
     CheckLiterals,
 }
 
@@ -201,8 +202,5 @@ fn skip_array<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, 
 }
 
 fn skip_range<'a, F: Format>(element: impl Outline<'a>, reader: &mut Reader<'_, F>, style: Style) -> Result<(), Fault> {
-    Envelope::TUPLE.read(reader, style, |reader, frame| {
-        read_bounds(reader, frame, |reader, style| skip_field(element, false, reader, style, SkipMode::FindEnd))
-            .map(drop)
-    })
+    range::read(reader, style, |reader, style| skip_field(element, false, reader, style, SkipMode::FindEnd)).map(drop)
 }

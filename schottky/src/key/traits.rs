@@ -42,6 +42,17 @@ use core::ops::Deref;
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a key", note = "add `#[derive(OrderedKey)]` to it")]
 pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     /// A length that no key of this type exceeds, if every field is bounded.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Edge(u32, u64);
+    ///
+    /// let mut buf = [0; Edge::MAX_LEN.unwrap()];
+    /// assert_eq!(Edge(u32::MAX, u64::MAX).encode(&mut buf)?.len(), 14);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
     const MAX_LEN: Option<usize> = Self::__Format::SIZES.longest_key(&Self::DESCRIPTION);
 
     /// The first step of a typed prefix.
@@ -116,6 +127,15 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 
     /// The key's exact length.
     ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct User { tenant: u64, name: String }
+    ///
+    /// assert_eq!(User { tenant: 7, name: "Ada".into() }.encoded_len(), 5);
+    /// ```
+    ///
     /// # Panics
     /// As [`to_vec`](Self::to_vec).
     #[inline]
@@ -124,6 +144,15 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
     }
 
     /// The key, in a vector of its own.
+    ///
+    /// ```
+    /// # use schottky::OrderedKey;
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct User { tenant: u64, name: String }
+    ///
+    /// assert_eq!(User { tenant: 7, name: "Ada".into() }.to_vec(), b"\x07Ada\0");
+    /// ```
     ///
     /// # Panics
     /// If the key holds more than 128 recursive values inside one another. [`try_to_vec`] gives an error instead.
@@ -152,7 +181,8 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
             sink::append_key::<Self::__Format, _>(&WholeKey(self), out);
         }
 
-        /// Writes the key to a [`bytes::BufMut`], and gives its length. It is encoded in place, with no copy, if the buffer's
+        /// Writes the key to a [`bytes::BufMut`], and gives its length. It is encoded in place, with no copy, if the
+        /// buffer's
         /// next chunk has the room. A `BytesMut` or a `Vec` that must grow first gets a copy.
         ///
         /// ```
@@ -170,13 +200,25 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
         /// ```
         ///
         /// # Errors
-        /// As [`encode`](Self::encode): if `buf` cannot take the whole key, or the key is past a limit. Then nothing is written.
+        /// As [`encode`](Self::encode): if `buf` cannot take the whole key, or the key is past a limit. Then nothing is
+        /// written.
         #[cfg(feature = "bytes")]
         fn encode_to_buf(&self, buf: &mut impl bytes::BufMut) -> Result<usize, Error> {
             Ok(sink::put::<Self::__Format, _>(&WholeKey(self), buf)?)
         }
 
         /// Decodes all of `bytes` into a value that borrows nothing.
+        ///
+        /// ```
+        /// # use schottky::OrderedKey;
+        /// #[derive(OrderedKey, Debug)]
+        /// #[key(compact)]
+        /// struct User { tenant: u64, name: String }
+        ///
+        /// assert_eq!(User::decode(b"\x07Ada\0")?.name, "Ada");
+        /// assert_eq!(User::decode(b"\x07Ada").unwrap_err().field_name(), Some("name"));
+        /// # Ok::<(), schottky::Error>(())
+        /// ```
         ///
         /// # Errors
         /// Unless `bytes` is exactly what some value encodes to. The error names the field and the offset.
@@ -271,7 +313,8 @@ pub trait OrderedKey: Field<Presence: NotNull> + Sized {
 /// ```
 ///
 /// # Errors
-/// If the key holds more than 128 recursive values inside one another, or ICU text with more than 128 combining marks in a row.
+/// If the key holds more than 128 recursive values inside one another, or ICU text with more than 128 combining marks
+/// in a row.
 #[cfg(feature = "alloc")]
 #[inline]
 pub fn try_to_vec<K: OrderedKey>(value: &K) -> Result<Vec<u8>, Error> {

@@ -48,6 +48,17 @@ pub struct Key<K> {
 
 impl<K> Key<K> {
     /// Takes bytes as they are, unchecked.
+    ///
+    /// ```
+    /// use schottky::{Key, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// assert_eq!(Key::from_bytes([7]), Key::from(&Seat(7)));
+    /// assert!(Key::<Seat>::from_bytes([7, 7]).decode().is_err());
+    /// ```
     #[must_use]
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
         Self { bytes: Bytes::Heap(bytes.into()), key: PhantomData }
@@ -85,6 +96,17 @@ impl<K> Key<K> {
 
     /// The value that the bytes stand for.
     ///
+    /// ```
+    /// use schottky::{Key, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// assert_eq!(Key::from(&Seat(7)).decode()?.0, 7);
+    /// # Ok::<(), schottky::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`OrderedKey::decode`].
     pub fn decode(&self) -> Result<K, Error>
@@ -94,7 +116,8 @@ impl<K> Key<K> {
         K::decode(self.as_bytes())
     }
 
-    /// The value that the bytes stand for, which may borrow from them or from `scratch`, whatever lifetimes `K` is named with.
+    /// The value that the bytes stand for, which may borrow from them or from `scratch`, whatever lifetimes `K` is
+    /// named with.
     ///
     /// ```
     /// use schottky::{Key, OrderedKey};
@@ -119,6 +142,21 @@ impl<K> Key<K> {
 }
 
 impl<K: OrderedKey> From<&K> for Key<K> {
+    /// The key of `value`.
+    ///
+    /// ```
+    /// use schottky::{Key, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// assert_eq!(Key::from(&Seat(7)).as_bytes(), [7]);
+    /// ```
+    ///
+    /// # Panics
+    /// If the key holds more than 128 recursive values inside one another. For an error instead, give the result of
+    /// [`try_to_vec`](crate::try_to_vec) to [`Key::from_bytes`].
     #[inline]
     fn from(value: &K) -> Self {
         let mut words = [0; INLINE / 8];

@@ -33,20 +33,32 @@ use core::{
 /// index.range(User::prefix().id(1).typed_range());
 /// ```
 pub struct TypedRange<K> {
-    // These seldom decode, but stores want bounds of their key type.
+    // A bound is usually a prefix and not a whole key. It is a `Key<K>` because a typed store takes no other bounds.
     start: Bound<Key<K>>,
     end: Bound<Key<K>>,
 }
 
 impl<K> TypedRange<K> {
     /// Takes a range of bytes to be one of `K`'s keys, unchecked.
+    ///
+    /// ```
+    /// use schottky::{Key, KeyRange, OrderedKey, TypedRange};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// let range = TypedRange::from_untyped(&KeyRange::new(&[3], Some(&[9])));
+    /// assert_eq!(range, Seat::prefix()._0_in(3..9).typed_range());
+    /// assert_eq!(range.bounds().0, std::ops::Bound::Included(&Key::from(&Seat(3))));
+    /// ```
     #[must_use]
     pub fn from_untyped(range: &KeyRange<impl AsRef<[u8]>>) -> Self {
         let (start, end) = range.bounds();
         Self { start: start.map(Key::copied), end: end.map(Key::copied) }
     }
 
-    /// The same range, of plain bytes.
+    /// This range as plain bytes, for a store that is not typed.
     #[must_use]
     pub fn to_untyped(&self) -> KeyRange {
         let [start, end] = [&self.start, &self.end].map(|bound| match bound {
@@ -69,12 +81,36 @@ impl<K> TypedRange<K> {
     }
 
     /// The part of the range above `key`, as [`KeyRange::after`].
+    ///
+    /// ```
+    /// use schottky::{Key, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// let seats = std::collections::BTreeSet::from([1, 2, 3].map(|seat| Key::from(&Seat(seat))));
+    /// let rest = Seat::prefix().typed_range().after(&Key::from(&Seat(1)));
+    /// assert_eq!(seats.range(rest).count(), 2);
+    /// ```
     #[must_use]
     pub fn after(&self, key: &Key<K>) -> Self {
         Self::from_untyped(&self.to_untyped().after(key.as_bytes()))
     }
 
     /// The part of the range below `key`, as [`KeyRange::before`].
+    ///
+    /// ```
+    /// use schottky::{Key, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// let seats = std::collections::BTreeSet::from([1, 2, 3].map(|seat| Key::from(&Seat(seat))));
+    /// let rest = Seat::prefix().typed_range().before(&Key::from(&Seat(2)));
+    /// assert_eq!(seats.range(rest).count(), 1);
+    /// ```
     #[must_use]
     pub fn before(&self, key: &Key<K>) -> Self {
         Self::from_untyped(&self.to_untyped().before(key.as_bytes()))

@@ -87,7 +87,7 @@ impl<'k, 'a, O: Outline<'a>, F: Format> Walk<'k, O, F> {
 /// Steps over the first `count` fields of a key that is a derived struct, and tells `note` of each: its number, where it
 /// starts after its literal, and where it ends.
 ///
-/// The first steps are written out, so that the optimiser knows the field of each and leaves only its few checks.
+/// The first eight steps are unrolled, so that each one's description is a constant, and folds into a few checks.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn pass_fields<K: OrderedKey>(
     key: &[u8],

@@ -1,6 +1,7 @@
 //! The constant description of a field. Sizes, skipping, error messages, queries and the schema record come from it.
 //!
-//! It says what a value is made of, and nothing of how a format writes that.
+//! It says what a value is made of, and nothing of how a format writes that. A *literal* is the constant bytes that
+//! `#[key(prefix = ..)]` puts before a type or a field. In the code, *prefix* means only the leading fields of a key.
 #![allow(missing_docs, reason = "hidden, and the names are those of docs/format.md")]
 
 pub(crate) mod literals;
@@ -68,7 +69,7 @@ pub struct Recursion {
 /// What shows where a collation's image ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImageShape {
-    /// Text as format 1 escapes it.
+    /// Text with each zero as `00 ff`, and then `00 00`.
     Escaped,
     /// So many levels of weights of this width, each ended by a zero weight.
     Weights { width: usize, levels: usize },

@@ -44,7 +44,7 @@ pub enum Structure<'a, O> {
     Reversed(O),
     /// It holds the record or the enum, and counts toward the limit on recursion.
     Recursive(O),
-    /// A type of a compact key that may nest too deeply for the call stack, with its number for what steps over it.
+    /// A type of a compact key that may nest too deeply for the call stack. The delegate steps over it, by this number.
     Delegated(&'a dyn Delegate, usize),
 }
 

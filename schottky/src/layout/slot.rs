@@ -13,7 +13,8 @@ pub struct Slot {
     pub next: LeadingLiteral,
 }
 
-/// What is constant at the start of a list of fields, and so can tell a key from its siblings.
+/// The constant bytes at the start of a list of fields. They can tell a key from its *siblings*: the keys of other types
+/// that start with the same fields.
 #[derive(Clone, Copy, Debug)]
 pub struct LeadingLiteral {
     /// The first field's literal.

@@ -74,6 +74,12 @@ impl<T> Array<T> {
     /// The array of `elements`, in row-major order, with a length and a lower bound for each dimension. Any length of
     /// zero makes the empty array, which has no dimensions.
     ///
+    /// ```
+    /// let square = schottky::types::Array::new(vec![Some(1), None, Some(3), Some(4)], &[2, 2], &[1, 1])?;
+    /// assert_eq!(square.to_string(), "{{1,NULL},{3,4}}");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the lengths do not multiply to the number of elements, if there are more than six, or if a lower bound plus
     /// its length does not fit an `i32`.
@@ -90,7 +96,7 @@ impl<T> Array<T> {
         &self.elements
     }
 
-    /// The same, by value.
+    /// The elements, in row-major order, by value.
     #[must_use]
     pub fn into_elements(self) -> Vec<Option<T>> {
         self.elements

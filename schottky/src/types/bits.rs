@@ -31,6 +31,11 @@ fn is_packed(bytes: &[u8], len: u64) -> bool {
 impl BitString {
     /// The `len` bits of `bytes`, from the top bit of the first byte on.
     ///
+    /// ```
+    /// assert_eq!(schottky::types::BitString::from_bytes(vec![0b1010_0000], 3)?.to_string(), "101");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
+    ///
     /// # Errors
     /// Unless there are just enough bytes, and the bits past `len` are zero.
     pub fn from_bytes(bytes: Vec<u8>, len: u64) -> Result<Self, ValueError> {

@@ -94,6 +94,11 @@ impl Date {
 
     /// The date that is `days` after 2000-01-01. `i32::MIN` and `i32::MAX` are the infinities.
     ///
+    /// ```
+    /// assert_eq!(schottky::types::Date::from_days(31)?.to_string(), "2000-02-01");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
+    ///
     /// # Errors
     /// For any other count outside -2,451,545 to 2,145,031,948.
     #[inline]
@@ -129,6 +134,11 @@ impl Time {
     }
 
     /// The time that is `micros` after midnight.
+    ///
+    /// ```
+    /// assert_eq!(schottky::types::Time::from_micros(90_000_000)?.to_string(), "00:01:30");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
     ///
     /// # Errors
     /// Outside 0 to 86,400,000,000.
@@ -168,6 +178,13 @@ impl Timestamp {
     with_infinities!(i64, -211_813_488_000_000_000..=9_223_371_331_199_999_999);
 
     /// The moment that is `micros` after 2000-01-01 00:00:00 UTC. `i64::MIN` and `i64::MAX` are the infinities.
+    ///
+    /// ```
+    /// use schottky::types::Timestamp;
+    ///
+    /// assert_eq!(Timestamp::from_micros(1_000_000)?, "2000-01-01 00:00:01".parse()?);
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
     ///
     /// # Errors
     /// For any other count outside -211,813,488,000,000,000 to 9,223,371,331,199,999,999.
@@ -210,6 +227,11 @@ impl ZonedTime {
     }
 
     /// The local time that is `micros` after midnight, in a zone `offset_seconds` east of UTC.
+    ///
+    /// ```
+    /// assert_eq!(schottky::types::ZonedTime::new(0, 3600)?.to_string(), "00:00:00+01");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
     ///
     /// # Errors
     /// If `micros` is outside 0 to 86,400,000,000, or the offset is past 57,599 seconds either way.

@@ -82,6 +82,10 @@ impl Interval {
     pub const NEG_INFINITY: Self = Self::new(i32::MIN, i32::MIN, i64::MIN);
 
     /// The interval of these parts. All three at their least, or all at their greatest, are the infinities.
+    ///
+    /// ```
+    /// assert_eq!(schottky::types::Interval::new(14, 3, 0).to_string(), "1 year 2 mons 3 days");
+    /// ```
     #[must_use]
     pub const fn new(months: i32, days: i32, micros: i64) -> Self {
         Self { months, days, micros }

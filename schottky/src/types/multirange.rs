@@ -33,7 +33,7 @@ impl<T> Multirange<T> {
         &self.0
     }
 
-    /// The same, by value.
+    /// The ranges, in order, by value.
     #[must_use]
     pub fn into_ranges(self) -> Vec<Range<T>> {
         self.0
@@ -42,6 +42,13 @@ impl<T> Multirange<T> {
 
 impl<T: RangeElement> Multirange<T> {
     /// The union of `ranges`.
+    ///
+    /// ```
+    /// use schottky::types::Multirange;
+    ///
+    /// assert_eq!(Multirange::<i32>::new(["[3,9)".parse()?, "[1,4)".parse()?]).to_string(), "{[1,9)}");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
     pub fn new(ranges: impl IntoIterator<Item = Range<T>>) -> Self {
         make_multirange(ranges, &Subtype::of())
     }

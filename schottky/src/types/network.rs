@@ -40,6 +40,11 @@ impl IpPrefix {
 
     /// The address with this prefix length.
     ///
+    /// ```
+    /// assert_eq!(schottky::types::IpPrefix::new([10, 0, 0, 7].into(), 8)?.to_string(), "10.0.0.7/8");
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the prefix is longer than the address.
     pub fn new(address: IpAddr, prefix_len: u8) -> Result<Self, ValueError> {
@@ -124,6 +129,14 @@ impl Network {
     }
 
     /// The network that starts at `address`.
+    ///
+    /// ```
+    /// use schottky::types::Network;
+    ///
+    /// assert_eq!(Network::new([10, 0, 0, 0].into(), 8)?.to_string(), "10.0.0.0/8");
+    /// assert!(Network::new([10, 0, 0, 7].into(), 8).is_err());
+    /// # Ok::<(), schottky::types::ValueError>(())
+    /// ```
     ///
     /// # Errors
     /// If the prefix is longer than the address, or a bit past it is set.

@@ -6,11 +6,7 @@ use super::{
     range_element::{RangeElement, Subtype, Successor},
     text::{Printed, range::print_bounds},
 };
-use crate::{
-    ErrorKind,
-    field::{fixed, prelude::*},
-    format::{Frame, frame::Envelope},
-};
+use crate::{ErrorKind, field::prelude::*, format::range as framing};
 use core::{
     cmp::Ordering,
     fmt,
@@ -51,7 +47,7 @@ impl<T> Range<T> {
         self.0.as_ref().map(|(lower, upper)| (lower.as_ref(), upper.as_ref()))
     }
 
-    /// The same, by value.
+    /// The lower and the upper bound by value, unless the range is empty.
     #[must_use]
     pub fn into_bounds(self) -> Option<(Bound<T>, Bound<T>)> {
         self.0
@@ -76,15 +72,13 @@ pub(super) enum End {
 }
 
 impl End {
-    /// A bound as its key has it: whether it lies among the values or past them all, then its value and whether it
-    /// lies just after that.
+    /// A bound's value, and whether the bound lies just after that and not just before; unless it is unbounded.
     #[inline(always)]
-    fn parts<T>(self, bound: &Bound<T>) -> (bool, Option<(&T, bool)>) {
-        let upper = self == Self::Upper;
+    fn parts<T>(self, bound: &Bound<T>) -> Option<(&T, bool)> {
         match bound {
-            Unbounded => (upper, None),
-            Included(value) => (!upper, Some((value, upper))),
-            Excluded(value) => (!upper, Some((value, !upper))),
+            Unbounded => None,
+            Included(value) => Some((value, self == Self::Upper)),
+            Excluded(value) => Some((value, self == Self::Lower)),
         }
     }
 
@@ -95,59 +89,16 @@ impl End {
     /// The bound of the form `[a,b)` that lies where `bound` does, if that is another one.
     fn moved<T>(self, bound: &Bound<T>, subtype: &Subtype<'_, T>) -> Successor<Bound<T>> {
         match self.parts(bound) {
-            (_, Some((value, true))) => (subtype.successor)(value).map(|next| self.bound(next, false)),
+            Some((value, true)) => (subtype.successor)(value).map(|next| self.bound(next, false)),
             _ => Successor::Continuous,
         }
     }
-
-    fn write<S: Sink, T>(self, bound: &Bound<T>, sink: &mut S, style: Style, write: &impl Fn(&T, &mut S, Style)) {
-        let (side, place) = self.parts(bound);
-        Envelope::TUPLE.write(sink, style, |sink, frame| {
-            side.write_plain(sink, frame.part());
-            if let Some((value, after)) = place {
-                Envelope::TUPLE.write(sink, frame.part(), |sink, frame| write(value, sink, frame.part()));
-                after.write_plain(sink, frame.part());
-            }
-        });
-    }
-
-    fn read<'de, F: Format, T>(
-        self,
-        reader: &mut Reader<'de, F>,
-        style: Style,
-        read: &mut impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
-    ) -> Result<Bound<T>, Fault> {
-        Envelope::TUPLE.read(reader, style, |reader, frame| {
-            if read_flag(reader, frame)? == (self == Self::Upper) {
-                return Ok(Unbounded);
-            }
-            let value = Envelope::TUPLE.read(reader, frame.part(), |reader, frame| read(reader, frame.part()))?;
-            Ok(self.bound(value, read_flag(reader, frame)?))
-        })
-    }
-}
-
-fn read_flag<F: Format>(reader: &mut Reader<'_, F>, frame: Frame) -> Result<bool, Fault> {
-    fixed::read(reader, frame.part())
-}
-
-/// Reads the parts of a range, canonical or not; `read` reads a bound's value.
-pub(crate) fn read_bounds<'de, F: Format, T>(
-    reader: &mut Reader<'de, F>,
-    frame: Frame,
-    mut read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
-) -> Result<Range<T>, Fault> {
-    if !read_flag(reader, frame)? {
-        return Ok(Range::empty());
-    }
-    let lower = End::Lower.read(reader, frame.part(), &mut read)?;
-    Ok(Range(Some((lower, End::Upper.read(reader, frame.part(), &mut read)?))))
 }
 
 /// Compares where two bounds lie on the line of values. Each lies just before or just after its value.
 pub(super) fn compare_bounds<T>(a: (End, &Bound<T>), b: (End, &Bound<T>), subtype: &Subtype<'_, T>) -> Ordering {
     let outward = |end| if end == End::Upper { Ordering::Greater } else { Ordering::Less };
-    match (a.0.parts(a.1).1, b.0.parts(b.1).1) {
+    match (a.0.parts(a.1), b.0.parts(b.1)) {
         (Some((a, a_after)), Some((b, b_after))) => (subtype.compare)(a, b).then(a_after.cmp(&b_after)),
         (None, None) if a.0 == b.0 => Ordering::Equal,
         (None, _) => outward(a.0),
@@ -185,13 +136,8 @@ pub fn make_range<T>(lower: Bound<T>, upper: Bound<T>, subtype: &Subtype<'_, T>)
 
 /// Writes a range field; `write` writes a bound's value, in the style that it is given.
 pub fn write_range<S: Sink, T>(range: &Range<T>, sink: &mut S, style: Style, write: impl Fn(&T, &mut S, Style)) {
-    Envelope::TUPLE.write(sink, style, |sink, frame| {
-        (!range.is_empty()).write_plain(sink, frame.part());
-        if let Some((lower, upper)) = &range.0 {
-            End::Lower.write(lower, sink, frame.part(), &write);
-            End::Upper.write(upper, sink, frame.part(), &write);
-        }
-    });
+    let bounds = range.0.as_ref().map(|(lower, upper)| [End::Lower.parts(lower), End::Upper.parts(upper)]);
+    framing::write(bounds, sink, style, write);
 }
 
 /// Reads a range field, which must be canonical; `read` reads a bound's value.
@@ -202,14 +148,14 @@ pub fn read_range<'de, F: Format, T>(
     read: impl FnMut(&mut Reader<'de, F>, Style) -> Result<T, Fault>,
 ) -> Result<Range<T>, Fault> {
     let start = *reader;
-    Envelope::TUPLE.read(reader, style, |reader, frame| {
-        let range = read_bounds(reader, frame, read)?;
-        let stays = |end: End, bound| matches!(end.moved(bound, subtype), Successor::Continuous);
-        let is_canonical = range.0.as_ref().is_none_or(|(lower, upper)| {
-            stays(End::Lower, lower) && stays(End::Upper, upper) && holds_values(lower, upper, subtype)
-        });
-        if is_canonical { Ok(range) } else { Err(start.fault(ErrorKind::NotCanonical)) }
-    })
+    let bound = |end: End, parts: Option<_>| parts.map_or(Unbounded, |(value, is_after)| end.bound(value, is_after));
+    let bounds =
+        framing::read(reader, style, read)?.map(|[lower, upper]| (bound(End::Lower, lower), bound(End::Upper, upper)));
+    let stays = |end: End, bound| matches!(end.moved(bound, subtype), Successor::Continuous);
+    let is_canonical = bounds.as_ref().is_none_or(|(lower, upper)| {
+        stays(End::Lower, lower) && stays(End::Upper, upper) && holds_values(lower, upper, subtype)
+    });
+    if is_canonical { Ok(Range(bounds)) } else { Err(start.fault(ErrorKind::NotCanonical)) }
 }
 
 ordered_by!([T: RangeElement] Range<T>, |a, b| match (&a.0, &b.0) {

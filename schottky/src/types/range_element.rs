@@ -23,7 +23,7 @@ impl<T> Successor<T> {
         next.map_or(Self::Overflow, Self::Next)
     }
 
-    /// The same for a type that wraps `T`.
+    /// This answer for a type that wraps `T`.
     pub fn map<U>(self, wrap: impl FnOnce(T) -> U) -> Successor<U> {
         match self {
             Self::Continuous => Successor::Continuous,

@@ -91,8 +91,9 @@ fn a_ranges_max_len_takes_every_nested_byte_for_a_zero() {
 
 #[test]
 fn depth_counts_each_escaped_level() {
+    use schottky::__private::escape_depth;
     fn above_a_leaf<T: Field>() -> u32 {
-        T::LAYOUT.nesting().escaped - <u16 as Field>::LAYOUT.nesting().escaped
+        escape_depth(&T::LAYOUT) - escape_depth(&<u16 as Field>::LAYOUT)
     }
     #[derive(OrderedKey)]
     enum Depths {

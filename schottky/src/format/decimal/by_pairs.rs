@@ -1,4 +1,4 @@
-//! A decimal in format 2: a header with its sign and its power of 100, and then its digits in pairs.
+//! A decimal in a compact key: a header with its sign and its power of 100, and then its digits in pairs.
 //!
 //! A pair is stored doubled, plus one unless it is the last. So 1.2 comes before 1.2001, with no terminator.
 

@@ -12,7 +12,7 @@ use core::hint::select_unpredictable as select;
 
 /// The lowest bit of each byte.
 const ONES: u64 = u64::MAX / 0xff;
-/// Modulo 2^64.
+/// The inverse of 5, modulo 2^64.
 const INVERSE_OF_FIVE: u64 = 0xcccc_cccc_cccc_cccd;
 
 inlined!(
@@ -50,7 +50,7 @@ inlined!(
         true
     }
 
-    /// Declines all that is malformed, and a whole number that ends in a pair of zeros.
+    /// Gives `None`, and reads nothing, for a malformed decimal and for a whole number that ends in a pair of zeros.
     pub fn read(reader: &mut Reader<'_, Compact>, mask: u8) -> Option<Small> {
         let (&header, rest) = reader.rest.split_first()?;
         let negative = header ^ mask < ZERO;
@@ -67,7 +67,7 @@ inlined!(
         }
         reader.rest = after;
         let units = from_pairs(pairs);
-        // This is a tenth of each multiple of ten, and is too great for one otherwise.
+        // For a multiple of ten this is its tenth. For any other number it is above `u64::MAX / 10`.
         let tenth = units.wrapping_mul(INVERSE_OF_FIVE).rotate_right(1);
         let is_padded = (places > 0) & (tenth <= u64::MAX / 10);
         Some(Small { negative, units: select(is_padded, tenth, units), scale: 2 * places - u32::from(is_padded) })

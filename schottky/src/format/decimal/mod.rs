@@ -26,7 +26,7 @@ pub struct Head {
     pub exponent: i32,
 }
 
-/// `units` divided by ten to the `scale`, which is at most 28. One that was read has the least scale.
+/// `units` divided by ten to the `scale`, which is at most 28. Reading gives the least scale that holds the value.
 #[derive(Clone, Copy)]
 pub struct Small {
     pub negative: bool,
@@ -72,11 +72,11 @@ impl Head {
 pub enum Digits<'a> {
     /// ASCII, on the two sides of a point.
     Text(&'a [u8], &'a [u8]),
-    /// Each with the [`BIAS`].
+    /// One to a byte, each plus [`BIAS`].
     Stored(&'a [u8]),
     /// Still in a key of format 1, and already checked.
     InKey { reader: Reader<'a>, mask: u8, len: usize },
-    /// The same in a compact key. `at` counts digits from the start of the first pair.
+    /// Still in a compact key, and already checked. `at` counts digits from the start of the first pair.
     InPairs { pairs: &'a [u8], mask: u8, at: usize, len: usize },
 }
 
@@ -117,7 +117,8 @@ impl Iterator for Digits<'_> {
 }
 
 inlined!(
-    /// Writes a decimal of at most `most` digits, which may be given as `small` too. `spell` is called only if it is needed.
+    /// Writes a decimal of at most `most` digits, from `small` if it has that form and the format can use it.
+    /// Otherwise `spell` gives its digits.
     pub(crate) fn write<'a, S: Sink>(
         most: usize,
         small: Option<Small>,
@@ -141,7 +142,7 @@ inlined!(
         );
     }
 
-    /// Reads a decimal in the format's shorter way, or else nothing.
+    /// Reads a decimal that fits a word, if the format has a quick way to. Otherwise it reads nothing.
     #[cfg(feature = "rust_decimal")]
     pub(crate) fn read_small<F: Format>(reader: &mut Reader<'_, F>, style: Style) -> Option<Small> {
         let mut ahead = *reader;

@@ -1,7 +1,7 @@
 //! Dealing a large batch into buckets, each of which can then be sorted within the cache, and on a core of its own.
 //!
 //! A sample of the keys gives the bounds of the buckets. The keys in one bucket share the first bytes of its bounds, so
-//! their digits start after those, and few keys have to be fetched again from their random places.
+//! the bytes that a sort [`Entry`] holds can start after those, and few keys have to be fetched again from memory.
 
 use super::sort::{Entry, Keys, sort};
 use alloc::{vec, vec::Vec};
@@ -49,7 +49,7 @@ impl Bounds {
         let mut sample: Vec<_> =
             (0..len).step_by(len / (BUCKETS * PER_BOUND) + 1).map(|at| bounds.head(keys, at)).collect();
         sample.sort_unstable();
-        // A head that comes twice is common, and gets a bucket to itself.
+        // A head that is sampled as a bound twice is a common one, and gets a bucket to itself.
         for same in sample.into_iter().skip(PER_BOUND).step_by(PER_BOUND).collect::<Vec<_>>().chunk_by(u64::eq) {
             bounds.least.extend([same[0], same[0].saturating_add(1)].iter().take(same.len()));
         }

@@ -13,7 +13,8 @@ use sort::{Entry, Keys};
 
 /// Keys, back to back in one buffer, that can be sorted. Ordered stores load sorted keys much faster.
 ///
-/// It allocates nothing per key, and keeps 24 bytes for each beside the key itself. A large sort borrows two more.
+/// It allocates nothing per key, and keeps 24 bytes for each beside the key itself. A large sort takes two more while
+/// it runs.
 ///
 /// ```
 /// use schottky::{KeyBatch, OrderedKey};
@@ -49,6 +50,22 @@ impl KeyBatch {
     }
 
     /// Encodes a key onto the end.
+    ///
+    /// ```
+    /// use schottky::{KeyBatch, OrderedKey};
+    ///
+    /// #[derive(OrderedKey)]
+    /// #[key(compact)]
+    /// struct Seat(u8);
+    ///
+    /// let mut batch = KeyBatch::new();
+    /// batch.push(&Seat(7));
+    /// assert_eq!(batch.get(0), Some(&[7][..]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the key holds more than 128 recursive values inside one another. For an error instead, give the result of
+    /// [`try_to_vec`](crate::try_to_vec) to [`push_bytes`](Self::push_bytes). `extend` and `collect` panic likewise.
     #[inline]
     pub fn push<K: OrderedKey>(&mut self, key: &K) {
         key.append_to(&mut self.bytes);
@@ -56,6 +73,12 @@ impl KeyBatch {
     }
 
     /// Adds a key that is already encoded.
+    ///
+    /// ```
+    /// let mut batch = schottky::KeyBatch::new();
+    /// [b"b", b"a"].into_iter().for_each(|key| batch.push_bytes(key));
+    /// assert!(batch.iter().eq([b"b", b"a"]));
+    /// ```
     #[inline]
     pub fn push_bytes(&mut self, key: &[u8]) {
         self.bytes.extend_from_slice(key);
@@ -69,6 +92,13 @@ impl KeyBatch {
     }
 
     /// Puts the keys in byte order. Equal keys are all kept, in the order in which they were pushed.
+    ///
+    /// ```
+    /// let mut batch = schottky::KeyBatch::new();
+    /// [b"b", b"a"].into_iter().for_each(|key| batch.push_bytes(key));
+    /// batch.sort();
+    /// assert!(batch.iter().eq([b"a", b"b"]));
+    /// ```
     #[inline] // So that only the programs that sort spend time compiling it.
     pub fn sort(&mut self) {
         self.sort_on::<ThisThread>();
@@ -84,7 +114,14 @@ impl KeyBatch {
         KeyBatchIter { batch: self, entries: self.order.iter() }
     }
 
-    /// The same keys, each with the number of keys that were pushed before it, by which to find its row.
+    /// The keys of [`iter`](Self::iter), each with the number of keys that were pushed before it, by which to find its row.
+    ///
+    /// ```
+    /// let mut batch = schottky::KeyBatch::new();
+    /// [b"b", b"a"].into_iter().for_each(|key| batch.push_bytes(key));
+    /// batch.sort();
+    /// assert_eq!(batch.indexed().next(), Some((1, &b"a"[..])));
+    /// ```
     pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (usize, &[u8])> + ExactSizeIterator + Clone {
         self.order.iter().map(|entry| entry.index()).zip(self)
     }

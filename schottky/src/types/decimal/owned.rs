@@ -70,7 +70,7 @@ impl Decimal {
         Self { head: Head::bare(class), scale: 0, digits: Store::Inline(0, [0; INLINE]) }
     }
 
-    /// The same value, borrowed.
+    /// This value as a [`DecimalRef`], with no copy of its digits.
     #[must_use]
     #[inline]
     pub fn as_borrowed(&self) -> DecimalRef<'_> {

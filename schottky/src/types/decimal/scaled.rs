@@ -35,7 +35,7 @@ fn eight_digits(number: u64) -> u64 {
     (tens << 8) | (twos - tens * 10)
 }
 
-/// The same for a number below 10^16.
+/// Like [`eight_digits`], for a number below 10^16.
 #[inline(always)]
 fn sixteen_digits(number: u64) -> u128 {
     (u128::from(eight_digits(number / 100_000_000)) << 64) | u128::from(eight_digits(number % 100_000_000))

@@ -50,12 +50,12 @@ impl<'a> Scanner<'a> {
         found.map(|(_, rest)| self.rest = rest).is_some()
     }
 
-    /// The same, for use with `?`.
+    /// Like [`Self::eat`], for use with `?`.
     pub fn need(&mut self, expected: &str) -> Option<()> {
         self.eat(expected).then_some(())
     }
 
-    /// The same, with an error that states `rule`.
+    /// Like [`Self::eat`], with an error that states `rule` if `expected` is not next.
     pub fn expect(&mut self, expected: &str, rule: &'static str) -> Result<(), ValueError> {
         self.need(expected).ok_or_else(|| self.error(Flaw::syntax(rule)))
     }
