@@ -349,17 +349,9 @@ fn queries_select_what_where_does() {
     let (mut client, mut dice, columns) = (connect(), Dice(TestRunner::new(seeded(1))), columns());
     let text = columns.iter().find(|column| column.sql_type == "text").unwrap();
     client.batch_execute(&format!("CREATE TYPE pg_temp.{RECORD} AS (x int4, y int4)")).unwrap();
-    let (mut with_casts, with_many_casts) = (
-        0,
-        columns
-            .iter()
-            .filter(|column| {
-                NUMBERS.contains(&column.sql_type)
-                    || column.sql_type.starts_with("timestamp")
-                    || column.sql_type == "date"
-            })
-            .collect::<Vec<_>>(),
-    );
+    let has_many_casts = |ty: &str| NUMBERS.contains(&ty) || ty.starts_with("timestamp") || ty == "date";
+    let with_many_casts = Vec::from_iter(columns.iter().filter(|column| has_many_casts(column.sql_type)));
+    let mut with_casts = 0;
     for first in &columns {
         let chosen = [first, dice.pick(&columns), *dice.pick(&with_many_casts), text];
         let mut table = Vec::from(chosen.map(|column| Drawn {

@@ -69,6 +69,21 @@ fn clauses_as_tools_print_them_select_what_postgresql_did() {
 }
 
 #[test]
+fn a_quoted_element_has_the_type_of_the_others_in_its_array() {
+    let coder = coder("at timestamptz not null, score real not null");
+    let key = encode(&coder, r#"["2020-01-01 10:00:00Z", 0.1]"#).unwrap();
+    for (clause, expected) in [
+        ("at = any(array['2020-01-01 12:00+02', null::timestamptz])", Some(true)),
+        ("at = any(array['2020-01-01 12:00+02', null::timestamp])", None),
+        ("at = any(array['2020-01-01 10:00', date '1999-01-01'])", None),
+        ("score = any(array['0.1', 2::real])", Some(true)),
+        ("score = any(array['0.1', 2.5])", Some(false)),
+    ] {
+        assert_eq!(coder.query(clause).ok().map(|query| query.matches(&key).unwrap()), expected, "{clause}");
+    }
+}
+
+#[test]
 fn parameters_are_values_and_never_sql() {
     let coder = coder("name text not null, score real nulls last, id u64 not null");
     let keys = [r#"["x' or '1'='1", 0.1, 1]"#, r#"["$2", null, 2]"#].map(|row| encode(&coder, row).unwrap());

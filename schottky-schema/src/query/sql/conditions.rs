@@ -104,6 +104,28 @@ fn without_limit(field: &Field) -> Arc<Field> {
     Arc::new(Field { modifier: Modifier { limit: None, ..field.modifier }, ..field.clone() })
 }
 
+/// Gives the quoted elements of an `ARRAY[..]` the type of its other elements, as PostgreSQL does before it looks at the
+/// operand. That type may read them otherwise than the column's would, as a `timestamp` drops an offset.
+fn type_quoted_elements(items: &mut [Constant], operand: &Term) -> Result<()> {
+    let is_quoted = |item: &Constant| item.ty == Typing::Open && item.scalar().is_none() && !item.is_null();
+    if !items.iter().any(is_quoted) {
+        return Ok(());
+    }
+    let mut types = items.iter().filter_map(|item| match &item.ty {
+        Typing::Open => None,
+        Typing::Cast(field) if !item.scalar().is_some_and(is_exact_number) => Some(without_limit(field)),
+        _ => Some(plain(Scalar::Decimal)),
+    });
+    let ty = match types.next() {
+        Some(first) if types.all(|other| other == first) => first,
+        Some(_) => return Err(unsupported("a list that mixes these types")),
+        // With no other type they are text, whose trailing spaces count.
+        None if matches!(operand, Term::Column(column, _) if column.field.ty.is_padded()) => plain(Scalar::Text),
+        None => return Ok(()),
+    };
+    items.iter_mut().filter(|item| is_quoted(item)).try_for_each(|item| item.cast(&ty).map(|cast| *item = cast))
+}
+
 /// Where a constant that is not NULL lies among the values of a column, which may have been cast.
 fn position<'a>(column: &Column, cast: &Option<Arc<Field>>, constant: &Constant<'a>) -> Result<Position<'a>> {
     let position = match cast {
@@ -272,12 +294,8 @@ impl<'a> Conditions<'a> {
     ) -> Result<Truth> {
         let is_written_out = matches!(array, Term::Array(_));
         let Some(mut items) = array.into_elements()? else { return Ok(Truth::constant(self.0, None)) };
-        // The quoted elements of `ARRAY[..]` are text, whose trailing spaces count.
-        if is_written_out && matches!(operand, Term::Column(column, _) if column.field.ty.is_padded()) {
-            items
-                .iter_mut()
-                .filter(|item| item.ty == Typing::Open)
-                .for_each(|item| item.ty = Typing::Cast(plain(Scalar::Text)));
+        if is_written_out {
+            type_quoted_elements(&mut items, operand)?;
         }
         Ok(self.any_of(operand, Operator(order, is_negated != is_all), items)?.negated_if(is_all))
     }
