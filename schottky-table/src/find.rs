@@ -6,7 +6,7 @@ use crate::{
     keys::{Keys, Prefix},
     private::Declaration,
     space::{Source, Space, next},
-    table::{OpenTables, Table, decode_row},
+    table::{OpenTables, Table, check_row_key, decode_row, decode_row_with},
 };
 use schottky::{
     __private::{Selected, try_append_key},
@@ -37,12 +37,17 @@ pub(crate) fn row_of_entry<R: Row>(
     scratch: &mut Keys,
 ) -> Result<R> {
     let damaged = |predicate| R::__declaration().row_error(number, ErrorKind::Damaged, row_key, predicate);
-    let row = decode_row(row_key, stored.ok_or_else(|| damaged("has an entry, but is not there"))?, scratch)?;
-    scratch.clear();
-    if scratch.push_row(&row, number, Prefix::NONE).is_err() || scratch.iter().all(|(_, key)| key != entry) {
-        return Err(damaged("has an entry that its fields do not give"));
-    }
-    Ok(row)
+    decode_row_with(row_key, stored.ok_or_else(|| damaged("has an entry, but is not there"))?, |row| {
+        // An entry that holds the primary key shows, by being the row's, that the key is the row's too.
+        if R::__declaration().keys[number].row_key.is_none() {
+            check_row_key(row, row_key, scratch)?;
+        }
+        scratch.clear();
+        if scratch.push_row(row, number, Prefix::NONE).is_err() || scratch.iter().all(|(_, key)| key != entry) {
+            return Err(damaged("has an entry that its fields do not give"));
+        }
+        Ok(())
+    })
 }
 
 /// A scan of the primary key or of an index, which gives each row once.
@@ -81,7 +86,7 @@ impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
         self.is_done
     }
 
-    /// Reads up to `most` entries, or one from a blocking store, and gives each row with its entry. An error is given in its
+    /// Reads up to `most` entries, and then gives each row with its entry. An error is given in its
     /// place among them, and only the store's own ends the scan.
     #[inline]
     pub async fn fill(&mut self, most: usize, mut give: impl FnMut(&[u8], Result<K::Row>)) {
@@ -89,7 +94,12 @@ impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
         let (number, rows, mut failure) = (K::__NUMBER, table.prefix(0), None);
         entries.clear();
         row_keys.clear();
-        for _ in 0..if S::IS_REMOTE { most.min(FETCH_ROWS) } else { 1 } {
+        let most = most.min(FETCH_ROWS);
+        if number > 0 {
+            entries.reserve(most);
+            row_keys.reserve(most);
+        }
+        for _ in 0..most {
             let visit = |key: &[u8], value: &[u8]| {
                 if number == 0 {
                     give(key, decode_row(key, value, scratch));
@@ -127,7 +137,7 @@ impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
             found = next(&mut self.source, |_, _| ()).await;
         }
         while self.many_valued.is_some() && found.is_none() && !self.is_done {
-            self.fill(16, |_, row| found = found.take().or(Some(row.map(drop)))).await;
+            self.fill(if S::IS_REMOTE { 16 } else { 1 }, |_, row| found = found.take().or(Some(row.map(drop)))).await;
         }
         match found {
             Some(Err(error)) if error.kind() != ErrorKind::Damaged => Err(error),

@@ -68,6 +68,13 @@ impl Keys {
         self.spans.clear();
     }
 
+    /// Makes room for `count` keys of a usual length.
+    #[inline]
+    pub fn reserve(&mut self, count: usize) {
+        self.bytes.reserve(128 + 24 * count);
+        self.spans.reserve(count);
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.spans.len()

@@ -107,12 +107,28 @@ pub(crate) fn renamed(to: &str) -> String {
 /// The row that is stored under `row_key`, which must be its own.
 #[inline]
 pub(crate) fn decode_row<R: Row>(row_key: &[u8], stored: &[u8], scratch: &mut Keys) -> Result<R> {
-    let damaged = |cause: &dyn Display| R::__declaration().row_error(0, ErrorKind::Damaged, row_key, cause);
-    let row = value::decode(stored).map_err(|error| damaged(&format_args!("does not decode: {error}")))?;
+    decode_row_with(row_key, stored, |row| check_row_key(row, row_key, scratch))
+}
+
+/// A stored row, if it passes `check`.
+#[inline]
+pub(crate) fn decode_row_with<R: Row>(
+    row_key: &[u8],
+    stored: &[u8],
+    check: impl FnOnce(&R) -> Result<()>,
+) -> Result<R> {
+    let damaged =
+        |error| R::__declaration().row_error(0, ErrorKind::Damaged, row_key, format!("does not decode: {error}"));
+    let row = value::decode(stored).map_err(damaged)?;
+    check(&row).map(|()| row)
+}
+
+#[inline]
+pub(crate) fn check_row_key<R: Row>(row: &R, row_key: &[u8], scratch: &mut Keys) -> Result<()> {
     scratch.clear();
-    match scratch.push_row(&row, 0, Prefix::NONE) {
-        Ok(()) if scratch.key(0) == row_key => Ok(row),
-        _ => Err(damaged(&"has the fields of another primary key")),
+    match scratch.push_row(row, 0, Prefix::NONE) {
+        Ok(()) if scratch.key(0) == row_key => Ok(()),
+        _ => Err(R::__declaration().row_error(0, ErrorKind::Damaged, row_key, "has the fields of another primary key")),
     }
 }
 

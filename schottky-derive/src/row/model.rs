@@ -162,7 +162,8 @@ impl<'a> Table<'a> {
             } else if key.columns.iter().any(|other| other.each.is_some()) {
                 return Err(syn::Error::new(each.span(), "an index has one `#[each]` at most; make two indexes"));
             } else if SCALARS.split(' ').any(|scalar| scalar == short_spelling(&ty)) {
-                let message = format!("`#[each]` takes a collection or an `Option`, and `{name}` is neither; remove it");
+                let message =
+                    format!("`#[each]` takes a collection or an `Option`, and `{name}` is neither; remove it");
                 return Err(syn::Error::new(each.span(), message));
             }
         } else if key.is_unique && !self.keys.is_empty() && short_spelling(&ty).starts_with("Option <") {
