@@ -36,6 +36,7 @@
 //! | `tokio` | `retry` |
 //! | `suite` | the tests that each store passes, to run on one of yours |
 #![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 // So that the suite can derive rows.
 #[cfg(feature = "suite")]

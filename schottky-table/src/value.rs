@@ -4,7 +4,7 @@ use crate::{Row, private::Declaration};
 use serde::{Deserialize, de::IgnoredAny};
 
 /// A field's name, and the bytes of its value.
-type Member<'v> = (&'v str, &'v [u8]);
+type NamedValue<'v> = (&'v str, &'v [u8]);
 
 #[inline]
 pub(crate) fn encode<R: Row>(row: &R, out: &mut Vec<u8>) -> Result<(), rmp_serde::encode::Error> {
@@ -43,7 +43,7 @@ pub(crate) fn updated(declaration: &Declaration, stored: &[u8], fresh: &[u8]) ->
     Some(out)
 }
 
-fn members(mut map: &[u8]) -> Option<Vec<Member<'_>>> {
+fn members(mut map: &[u8]) -> Option<Vec<NamedValue<'_>>> {
     let count = rmp::decode::read_map_len(&mut map).ok()?;
     let member = |_| {
         let (name, value) = rmp::decode::read_str_from_slice(map).ok()?;

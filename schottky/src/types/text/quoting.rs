@@ -20,11 +20,11 @@ pub(super) struct Dialect {
 
 /// A member with its quoting undone. With no heap it can only be borrowed, which is enough for the types there are then.
 #[cfg(feature = "alloc")]
-type Member<'a> = alloc::borrow::Cow<'a, str>;
+type Unquoted<'a> = alloc::borrow::Cow<'a, str>;
 #[cfg(not(feature = "alloc"))]
-type Member<'a> = &'a str;
+type Unquoted<'a> = &'a str;
 
-fn push<'a>(member: &mut Member<'a>, piece: &'a str) -> Result<(), Flaw> {
+fn push<'a>(member: &mut Unquoted<'a>, piece: &'a str) -> Result<(), Flaw> {
     #[cfg(feature = "alloc")]
     {
         *member += piece;
@@ -55,9 +55,9 @@ impl Dialect {
         text.as_ref().map(|text| parse(text)).transpose()
     }
 
-    fn unquote<'a>(self, scanner: &mut Scanner<'a>) -> Result<Option<Member<'a>>, Flaw> {
+    fn unquote<'a>(self, scanner: &mut Scanner<'a>) -> Result<Option<Unquoted<'a>>, Flaw> {
         let unclosed = Flaw::syntax("the text ends before its closing quote or bracket");
-        let (mut member, mut quoted, mut bare, mut closed) = (Member::default(), false, true, false);
+        let (mut member, mut quoted, mut bare, mut closed) = (Unquoted::default(), false, true, false);
         loop {
             let run = scanner.take_while(|next| !matches!(next, '"' | '\\') && (quoted || !self.ends.contains(&next)));
             let at_end = !quoted && scanner.rest.starts_with(self.ends);
