@@ -44,6 +44,7 @@ pub(crate) fn row_of_entry<R: Row>(
         }
         scratch.clear();
         if scratch.push_row(row, number, Prefix::NONE).is_err() || scratch.iter().all(|(_, key)| key != entry) {
+            check_row_key(row, row_key, scratch)?;
             return Err(damaged("has an entry that its fields do not give"));
         }
         Ok(())
@@ -86,8 +87,8 @@ impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
         self.is_done
     }
 
-    /// Reads up to `most` entries, and then gives each row with its entry. An error is given in its
-    /// place among them, and only the store's own ends the scan.
+    /// Reads up to `most` entries, and then gives each row with its entry. An error is given in its place among them, and
+    /// only the store's own ends the scan.
     #[inline]
     pub async fn fill(&mut self, most: usize, mut give: impl FnMut(&[u8], Result<K::Row>)) {
         let Self { space, table, many_valued, source, is_done, entries, row_keys, scratch } = self;
