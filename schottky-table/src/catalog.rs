@@ -94,6 +94,8 @@ pub(crate) struct Work {
     pub stage: Stage,
     /// Whether the stage `Apply` writes the rows again.
     pub rewrites: bool,
+    /// The fields whose values it then writes anew, since a name inside them has changed.
+    pub recoded: BTreeSet<String>,
     /// The last key that the stage has dealt with.
     pub after: Option<Vec<u8>>,
     pub rows_done: u64,

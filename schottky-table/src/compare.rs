@@ -6,8 +6,20 @@ use crate::{
     error::Result,
     private::{Declaration, KeyDeclaration},
 };
-use schottky_schema::{ChangeKind, Schema};
-use std::fmt;
+use schottky_schema::{ChangeKind, Schema, TypeKind};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
+
+/// The names in types whose values serde reads back as they were written.
+const PLAIN_TYPES: &str = "bool char u8 u16 u32 u64 u128 i8 i16 i32 i64 i128 String str Box Arc Rc Option Vec";
+
+fn is_plain(ty: &str) -> bool {
+    let mut names = ty.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    names
+        .all(|name| name.bytes().all(|byte| byte.is_ascii_digit()) || PLAIN_TYPES.split(' ').any(|plain| plain == name))
+}
 
 /// A difference between a row type and the catalog, which a migration takes in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,8 +86,14 @@ pub(crate) struct Comparison {
     pub may_misread_rows: bool,
     /// Whether a key has a new name for a field or a variant, which serde may not know.
     pub renames_in_key: bool,
+    /// The fields of those keys whose stored values may hold an old name.
+    pub recoded: BTreeSet<String>,
+    /// Whether a key has lost a variant, as in an older program, so that stored rows may not decode.
+    pub lacks_variant: bool,
     /// Whether the primary key comes from other tokens, so that only the rows can tell if its bytes are the same.
     pub recomputes_row_keys: bool,
+    /// Each field that has another type, with the stored spelling and the declared one.
+    retyped: BTreeMap<&'static str, [String; 2]>,
 }
 
 impl Comparison {
@@ -105,6 +123,13 @@ impl Comparison {
         for field in declaration.fields {
             let (name, alias) =
                 (field.name.into(), field.aliases.iter().find(|&&name| stored.fields.contains_key(name)));
+            if let Some(ty) = stored.fields.get(field.name).or(alias.map(|&from| &stored.fields[from])) {
+                self.retyped.extend((ty != field.ty).then(|| (field.name, [ty.clone(), field.ty.into()])));
+            } else if stored.old_fields.contains(field.name) {
+                self.refusals.push(format!(
+                    "some rows still have an earlier field named `{name}`; finish the migration that removes or renames it first"
+                ));
+            }
             self.changes.push(match (stored.fields.get(field.name), alias) {
                 (Some(ty), _) if ty == field.ty => continue,
                 (Some(_), _) => Change::FieldRetyped { field: name },
@@ -144,13 +169,18 @@ impl Comparison {
             edits.map(ToString::to_string).collect::<Vec<_>>().join("; ")
         };
         let (mut safe, mut breaking) = (words(false), words(true));
-        match self.definition_change(table, &stored.definition, &Definition::of(key)) {
+        match self.definition_change(table, &stored.definition, key, &schema) {
             Some(reason) if is_primary => (self.recomputes_row_keys, safe) = (true, reason.into()),
             Some(reason) if breaking.is_empty() => breaking = reason.into(),
             _ => {}
         }
-        self.renames_in_key |=
-            edits.iter().any(|edit| [ChangeKind::Renamed, ChangeKind::Replaced].contains(&edit.kind()));
+        self.lacks_variant |= edits.iter().any(|edit| edit.kind() == ChangeKind::VariantRemoved);
+        if edits.iter().any(|edit| [ChangeKind::Renamed, ChangeKind::Replaced].contains(&edit.kind())) {
+            let is_read = |name| key.columns.iter().any(|column| column.reads.contains(&name));
+            let fields = table.fields.iter().filter(|field| is_read(field.name) && !is_plain(field.ty));
+            self.recoded.extend(fields.map(|field| field.name.into()));
+            self.renames_in_key = true;
+        }
         let name = key.name.into();
         Ok(if !breaking.is_empty() {
             match is_primary {
@@ -172,15 +202,21 @@ impl Comparison {
         &self,
         table: &Declaration,
         stored: &Definition,
-        declared: &Definition,
+        key: &KeyDeclaration,
+        schema: &Schema,
     ) -> Option<&'static str> {
-        let (mut stored, mut reads_other_type) = (stored.clone(), false);
+        let (mut stored, declared, mut reads_other_type) = (stored.clone(), &Definition::of(key), false);
+        let mut kinds = schema.fields().map(|column| column.ty().kind());
         for formula in stored.columns.iter_mut().chain(&mut stored.filter) {
+            // The two schemas have been compared name by name there, so the Rust type's own name says nothing more.
+            let has_names = matches!(kinds.next(), Some(TypeKind::Enum | TypeKind::Record));
             for name in &mut formula.reads {
                 *name = table.present_name(name).into();
-                // The same tokens can give another value from another type, as `leading_zeros` does.
-                reads_other_type |=
-                    !formula.text.is_empty() && self.changes.contains(&Change::FieldRetyped { field: name.clone() });
+                let Some(spellings) = self.retyped.get(name.as_str()) else { continue };
+                // The same tokens can give another value from another type, as `leading_zeros` does. So can the same stored
+                // bytes, as when a newtype lowercases what it reads.
+                let is_alike = |ty: &String| is_plain(ty) || has_names && !ty.contains(" with ");
+                reads_other_type |= !formula.text.is_empty() || !spellings.iter().all(is_alike);
             }
         }
         let reasons = [
@@ -188,7 +224,7 @@ impl Comparison {
             (stored.filter != declared.filter, "its filter has changed"),
             (stored.version != declared.version, "its version has changed"),
             (stored != *declared, "its fields are made otherwise"),
-            (reads_other_type, "it is computed from a field that has another type"),
+            (reads_other_type, "it is made from a field that has another type"),
         ];
         reasons.into_iter().find_map(|(differs, reason)| differs.then_some(reason))
     }

@@ -12,6 +12,7 @@ use schottky::{
     __private::{Selected, try_append_key},
     query::Direction,
 };
+use std::collections::BTreeMap;
 
 /// How many rows to fetch in one round trip, at most.
 pub(crate) const FETCH_ROWS: usize = 128;
@@ -55,8 +56,7 @@ pub(crate) fn row_of_entry<R: Row>(
 pub(crate) struct Finder<'t, S, C, K> {
     space: &'t S,
     table: &'t Table,
-    /// The whole query, of which the source may read only a page. It decides which of a row's entries gives the row.
-    many_valued: Option<Selected<K>>,
+    many_valued: Option<FirstMatches<K>>,
     pub source: C,
     is_done: bool,
     entries: Keys,
@@ -78,8 +78,8 @@ pub(crate) fn finder<'t, S: Space, K: TableKey>(
 impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
     #[inline]
     pub fn new(space: &'t S, table: &'t Table, whole: &Selected<K>, source: C) -> Self {
-        let (many_valued, [entries, row_keys, scratch]) =
-            (is_many_valued::<K>().then(|| whole.clone()), Default::default());
+        let many_valued = is_many_valued::<K>().then(|| FirstMatches { query: whole.clone(), known: BTreeMap::new() });
+        let [entries, row_keys, scratch] = Default::default();
         Self { space, table, many_valued, source, is_done: false, entries, row_keys, scratch }
     }
 
@@ -106,7 +106,11 @@ impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
                     give(key, decode_row(key, value, scratch));
                 } else {
                     table.declaration.push_row_key(number, (key, value), rows, row_keys)?;
-                    entries.push(number, Prefix::NONE, key);
+                    match many_valued.as_ref().is_some_and(|firsts| firsts.rules_out(row_keys.key(entries.len()), key))
+                    {
+                        true => row_keys.pop(),
+                        false => entries.push(number, Prefix::NONE, key),
+                    }
                 }
                 Ok(())
             };
@@ -118,9 +122,12 @@ impl<'t, S: Space, C: Source, K: TableKey> Finder<'t, S, C, K> {
             break;
         }
         let visit = |at, stored: Option<&[u8]>| {
-            let entry = entries.key(at);
-            let row = row_of_entry((number, entry), (rows.strip(row_keys.key(at)), stored), scratch);
-            if row.is_err() || many_valued.as_ref().is_none_or(|query| is_first_match(query, entry, scratch)) {
+            let (entry, row_key) = (entries.key(at), row_keys.key(at));
+            if many_valued.as_ref().is_some_and(|firsts| firsts.rules_out(row_key, entry)) {
+                return Ok(());
+            }
+            let row = row_of_entry((number, entry), (rows.strip(row_key), stored), scratch);
+            if row.is_err() || many_valued.as_mut().is_none_or(|firsts| firsts.is_first(row_key, entry, scratch)) {
                 give(entry, row);
             }
             Ok(())
@@ -151,9 +158,34 @@ fn located(declaration: &Declaration, number: usize, error: Error) -> Error {
     error.in_table(declaration.name).in_index(declaration.keys[number].name)
 }
 
-/// Whether no other of a row's `entries` matches the query and comes before `entry`.
-fn is_first_match<K>(query: &Selected<K>, entry: &[u8], entries: &Keys) -> bool {
-    !entries.iter().any(|(_, other)| query.compare(other, entry).is_lt() && query.matches(other) == Ok(true))
+/// Which of a row's several entries gives the row: the first that matches.
+struct FirstMatches<K> {
+    /// The whole query, of which a scan may read only a page.
+    query: Selected<K>,
+    /// The answer for rows with many entries, by their stored keys, so that they are not read again for each entry.
+    known: BTreeMap<Vec<u8>, Vec<u8>>,
+}
+
+impl<K> FirstMatches<K> {
+    const MANY_ENTRIES: usize = 8;
+    /// This bounds a scan's memory. Further rows are read for each of their matching entries.
+    const MOST_KNOWN: usize = 1 << 16;
+
+    fn rules_out(&self, row_key: &[u8], entry: &[u8]) -> bool {
+        self.known.get(row_key).is_some_and(|first| first != entry)
+    }
+
+    /// `entries` are all the row's, and `entry` is one that matches.
+    fn is_first(&mut self, row_key: &[u8], entry: &[u8], entries: &Keys) -> bool {
+        let Self { query, known } = self;
+        let is_earlier = |other, first| query.compare(other, first).is_lt() && query.matches(other) == Ok(true);
+        let first =
+            entries.iter().fold(entry, |first, (_, other)| if is_earlier(other, first) { other } else { first });
+        if entries.len() > Self::MANY_ENTRIES && known.len() < Self::MOST_KNOWN {
+            known.insert(row_key.into(), first.into());
+        }
+        first == entry
+    }
 }
 
 #[inline]

@@ -68,6 +68,10 @@ impl Keys {
         self.spans.clear();
     }
 
+    pub fn pop(&mut self) {
+        self.bytes.truncate(self.spans.pop().map_or(0, |(_, span)| span.start));
+    }
+
     /// Makes room for `count` keys of a usual length.
     #[inline]
     pub fn reserve(&mut self, count: usize) {

@@ -101,7 +101,8 @@ pub(crate) async fn page<S: Space, K: TableKey>(
     let Read { mut rows, near, far, goes_on } = read((space, table), &query, &start, limit).await?;
     let onward = Cursor { direction: start.direction, key: Some(&far) };
     let back = Cursor { direction: if start.direction == Forward { Backward } else { Forward }, key: near.as_deref() };
-    // The cursor's own entry usually settles it. Past the page, it may be a later entry of a row that came before.
+    // If the cursor's own entry is still stored, a row lies behind this page, and no scan is needed to learn that. Not so
+    // when reading a many-valued index backward: that entry may be a later one of a row that is given earlier.
     let is_witness = cursor_entry.is_some() && (start.direction == Forward || !is_many_valued::<K>());
     let goes_back = match start.key {
         None => false,

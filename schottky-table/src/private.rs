@@ -31,7 +31,7 @@ pub struct Field {
     /// As serde stores it.
     pub name: &'static str,
     pub aliases: &'static [&'static str],
-    /// The type's spelling.
+    /// The type's spelling, and that of any function which serde reads it with.
     pub ty: &'static str,
 }
 

@@ -18,7 +18,7 @@ use std::{
 };
 
 /// A stored key and its value.
-pub(crate) type Pair = (Vec<u8>, Vec<u8>);
+pub type Pair = (Vec<u8>, Vec<u8>);
 
 /// How many rows are held at a time by a call that goes through many.
 pub(crate) const BATCH_ROWS: usize = 256;
@@ -52,6 +52,11 @@ pub(crate) trait WriteSpace: Space {
     /// What the transaction can still take.
     fn room(&self) -> Room {
         Room::UNLIMITED
+    }
+
+    /// The most keys that a row may have, if a transaction has a limit. One with more could be neither deleted nor indexed.
+    fn max_row_keys(&self) -> Option<usize> {
+        None
     }
 
     /// Keeps this call's writes so far, even if it goes on to fail.

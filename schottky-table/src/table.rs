@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     keys::{Keys, Prefix},
     private::{Declaration, Written},
-    space::Space,
+    space::{Space, WriteSpace},
     value,
 };
 use std::{
@@ -164,7 +164,12 @@ impl Declaration {
     }
 
     #[inline]
-    pub(crate) fn check_lengths(&self, keys: &Keys, row_key: &[u8], max_len: usize) -> Result<()> {
+    pub(crate) fn check_fit(&self, keys: &Keys, row_key: &[u8], space: &impl WriteSpace) -> Result<()> {
+        if let Some(most) = space.max_row_keys().filter(|&most| keys.len() > most) {
+            let predicate = format_args!("has {} keys, and a transaction of the store has room for {most}", keys.len());
+            return Err(self.row_error(0, ErrorKind::TooLarge, row_key, predicate));
+        }
+        let max_len = space.max_key_len();
         let Some((number, key)) = keys.iter().find(|(_, key)| key.len() > max_len) else { return Ok(()) };
         let predicate = format_args!("has a key of {} bytes, and the store's longest is {max_len}", key.len());
         Err(self.row_error(number, ErrorKind::KeyTooLong, row_key, predicate))
@@ -266,8 +271,8 @@ impl OpenTables {
         Ok((self.add(&table), extra_value))
     }
 
-    /// Opens a table, which must pass `check`, and reads one of its keys. That is left in `asked`, and its value goes to `read`
-    /// after its typed part.
+    /// Opens a table, which must pass `check`, and looks up the key that `write_key` makes, which is left in `asked`. If it
+    /// is stored, `read` gets the key without its prefix, and the value.
     #[inline]
     pub async fn open_and_get<S: Space, T>(
         &self,

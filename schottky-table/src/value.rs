@@ -2,6 +2,7 @@
 
 use crate::{Row, private::Declaration};
 use serde::{Deserialize, de::IgnoredAny};
+use std::collections::BTreeSet;
 
 /// A field's name, and the bytes of its value.
 type NamedValue<'v> = (&'v str, &'v [u8]);
@@ -16,19 +17,27 @@ pub(crate) fn encode<R: Row>(row: &R, out: &mut Vec<u8>) -> Result<(), rmp_serde
 pub(crate) fn decode<R: Row>(stored: &[u8]) -> Result<R, rmp_serde::decode::Error> {
     rmp_serde::from_slice(stored).or_else(|error| {
         // A type that denies unknown fields must still read the rows from which a removed one is yet to be stripped.
-        rmp_serde::from_slice(&updated(R::__declaration(), stored, &[]).ok_or(error)?)
+        rmp_serde::from_slice(&updated(R::__declaration(), stored, &[], &BTreeSet::new()).ok_or(error)?)
     })
 }
 
 /// `stored` without its removed fields, with each field's present name, and with the fields of `fresh` that it lacks, unless
-/// that changes nothing. Values are copied as they are, so that what a nested type does not know is not lost.
-pub(crate) fn updated(declaration: &Declaration, stored: &[u8], fresh: &[u8]) -> Option<Vec<u8>> {
+/// that changes nothing. But for the `recoded` fields, values are copied as they are, so that what a nested type does not
+/// know is not lost.
+pub(crate) fn updated(
+    declaration: &Declaration,
+    stored: &[u8],
+    fresh: &[u8],
+    recoded: &BTreeSet<String>,
+) -> Option<Vec<u8>> {
     let old = members(stored)?;
     let kept = old.iter().filter(|(name, _)| !declaration.removed.contains(name));
     let mut new: Vec<_> = kept.map(|&(name, value)| (declaration.present_name(name), value)).collect();
     for member in members(fresh).unwrap_or_default() {
-        if new.iter().all(|(name, _)| *name != member.0) {
-            new.push(member);
+        match new.iter_mut().find(|(name, _)| *name == member.0) {
+            Some(kept) if recoded.contains(member.0) => *kept = member,
+            Some(_) => {}
+            None => new.push(member),
         }
     }
     if new == old {

@@ -27,7 +27,8 @@ pub(crate) struct Writer {
     /// The row as it will be stored.
     value: Vec<u8>,
     asked: Keys,
-    /// For each changed entry of a unique index, whether it names this row.
+    /// For each changed entry of a unique index, whether this row may write it. Until the entries have been read, that is
+    /// true of the new ones alone; an old one joins them if it names this row.
     is_owned: Vec<bool>,
 }
 
@@ -68,7 +69,7 @@ impl Writer {
             .open_and_get(space, (declaration, 0), Table::check_up_to_date, write_key, &mut self.asked, replace)
             .await?;
         let old = old.transpose()?;
-        self.prepare(table, row, space.max_key_len())?;
+        self.prepare(table, row, space)?;
         self.old.clear();
         old.iter().try_for_each(|old| table.all_keys(old, &mut self.old))?;
         self.apply(space, table).await?;
@@ -76,10 +77,10 @@ impl Writer {
     }
 
     /// Encodes a row and its keys.
-    fn prepare<R: Row>(&mut self, table: &Table, row: &R, max_key_len: usize) -> Result<()> {
+    fn prepare<R: Row>(&mut self, table: &Table, row: &R, space: &impl WriteSpace) -> Result<()> {
         table.all_keys(row, &mut self.new)?;
         let (declaration, row_key) = (table.declaration, table.prefix(0).strip(self.new.key(0)));
-        declaration.check_lengths(&self.new, row_key, max_key_len)?;
+        declaration.check_fit(&self.new, row_key, space)?;
         let bad_row = |number, predicate: String| declaration.row_error(number, ErrorKind::BadRow, row_key, predicate);
         value::encode(row, &mut self.value).map_err(|error| bad_row(0, format!("does not serialize: {error}")))?;
         if self.value.len() > MAX_ROW_LEN {
@@ -198,7 +199,9 @@ impl Writer {
         let (mut rest, mut count) = (query.clone(), 0);
         loop {
             let (mut rows, mut last, mut failure) = (Vec::new(), Vec::new(), None);
-            let mut finder = finder((&*space, table), (&query, &rest), Direction::Forward, BATCH_ROWS);
+            // Entries that are read ahead and do not match count against a store's limit too.
+            let wanted = BATCH_ROWS.min(space.room().reads / 8);
+            let mut finder = finder((&*space, table), (&query, &rest), Direction::Forward, wanted);
             // A blocking store may be unable to take a write back, so all the rows are tried before the first goes.
             let tries_all = count == 0 && !S::IS_REMOTE;
             while !finder.is_done() && (tries_all || rows.len() < BATCH_ROWS) {

@@ -1,6 +1,9 @@
 //! Emits a struct for each key, and the row's constant declaration. The runtime writes every byte.
 
-use super::model::{Column, Formula, Key, Table, nullable_in_unique, short_spelling};
+use super::{
+    model::{Column, Formula, Key, Table, nullable_in_unique, short_spelling},
+    serde::Stored,
+};
 use crate::tokens::spelling;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -14,8 +17,9 @@ pub fn expand(table: &Table) -> TokenStream {
     let declarations = keys.iter().map(declaration);
     let (numbers, names) = (0..keys.len(), keys.iter().map(|key| &key.name));
     let fields = fields.iter().filter(|field| field.stored.skip.is_none()).map(|field| {
-        let (name, aliases, ty) =
-            (&field.stored.name, &field.stored.aliases, short_spelling(&field.ty.to_token_stream()));
+        let Stored { name, aliases, reader, .. } = &field.stored;
+        let mut ty = short_spelling(&field.ty.to_token_stream());
+        ty.extend(reader.iter().map(|path| format!(" with {path}")));
         quote!(__p::Field { name: #name, aliases: &[#(#aliases),*], ty: #ty })
     });
     quote! {

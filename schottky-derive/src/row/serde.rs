@@ -10,6 +10,8 @@ pub struct Stored {
     pub aliases: Vec<String>,
     /// `skip`, `skip_serializing` or `skip_deserializing`.
     pub skip: Option<Ident>,
+    /// The path in `with` or `deserialize_with`, which decides the value as much as the type does.
+    pub reader: Option<String>,
 }
 
 type Options = Punctuated<Meta, Token![,]>;
@@ -55,11 +57,13 @@ pub fn naming_rule(attributes: &[Attribute], diagnostics: &mut Diagnostics) -> O
 }
 
 pub fn stored(field: &Ident, attributes: &[Attribute], rule: Option<&str>, diagnostics: &mut Diagnostics) -> Stored {
-    let mut stored = Stored { name: renamed(&field.unraw().to_string(), rule), aliases: Vec::new(), skip: None };
+    let name = renamed(&field.unraw().to_string(), rule);
+    let mut stored = Stored { name, aliases: Vec::new(), skip: None, reader: None };
     for (word, option) in options(attributes) {
         match word.to_string().as_str() {
             "rename" => stored.name = both_ways(&word, &option, diagnostics).unwrap_or(stored.name),
             "alias" => stored.aliases.extend(text(&option)),
+            "with" | "deserialize_with" => stored.reader = text(&option),
             "skip" | "skip_serializing" | "skip_deserializing" => stored.skip = Some(word),
             "flatten" => diagnostics.error(&word, "the catalog cannot see the fields that `flatten` stores; remove it"),
             _ => {}

@@ -24,10 +24,13 @@ pub(super) struct Staged<S> {
     /// Of the keys and values in `writes`.
     bytes: usize,
     /// What each write of the present call replaced in `writes`.
-    undo: Vec<(Vec<u8>, Option<Option<Vec<u8>>>)>,
+    undo: Vec<(Vec<u8>, Option<NewValue>)>,
 }
 
-fn size(key: &[u8], value: &Option<Vec<u8>>) -> usize {
+/// `None` deletes the key.
+type NewValue = Option<Vec<u8>>;
+
+fn size(key: &[u8], value: &NewValue) -> usize {
     key.len() + value.as_ref().map_or(0, Vec::len)
 }
 
@@ -37,7 +40,7 @@ impl<S> Staged<S> {
     }
 
     /// Sets or clears what is staged for a key, and gives what was.
-    fn replace(&mut self, key: &[u8], staged: Option<Option<Vec<u8>>>) -> Option<Option<Vec<u8>>> {
+    fn replace(&mut self, key: &[u8], staged: Option<NewValue>) -> Option<NewValue> {
         self.bytes += staged.as_ref().map_or(0, |value| size(key, value));
         let old = match staged {
             Some(value) => self.writes.insert(key.into(), value),
@@ -176,6 +179,13 @@ impl<S: AsyncWriteStore> WriteSpace for Staged<S> {
     fn room(&self) -> Room {
         let Room { reads, writes, bytes } = self.store.room();
         Room { reads, writes: writes.saturating_sub(self.writes.len()), bytes: bytes.saturating_sub(self.bytes) }
+    }
+
+    fn max_row_keys(&self) -> Option<usize> {
+        // What a step of a migration reads or writes besides the row's keys.
+        const CATALOG_KEYS: usize = 8;
+        // With no room at all, the write itself says why.
+        Some(self.store.room().writes).filter(|&writes| writes != usize::MAX)?.checked_sub(CATALOG_KEYS)
     }
 
     fn keep(&mut self) {

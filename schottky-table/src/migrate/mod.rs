@@ -11,8 +11,9 @@ use crate::{
     catalog::{self, Named, Stage, Work},
     compare::NEW_PRIMARY_KEY,
     error::Result,
-    space::{Walk, WriteSpace, values},
-    table::{Cache, Table},
+    keys::Keys,
+    space::{BATCH_ROWS, Walk, WriteSpace, values},
+    table::{Cache, Table, decode_row},
 };
 use pass::{Pass, delete_dropped};
 use plan::Plan;
@@ -75,18 +76,19 @@ pub(crate) async fn migrate<S: WriteSpace, R: Row>(
         declaration.error(ErrorKind::TooLarge, format!("the store's limit on a transaction is reached; {advice}"))
     };
 
-    if plan.new_ids.contains(&1) && !S::IS_REMOTE {
+    let is_first_table = plan.new_ids.contains(&1);
+    if is_first_table && !S::IS_REMOTE {
         check_byte_order(space).await?;
     }
-    if plan.recomputes_row_keys {
-        // No row may be written under the new tokens unless all the stored ones have the same key under them.
-        let pass = Pass { table: &table, builds: Vec::new(), rewrites: false };
-        let refuse = |error: Error| refusal(error, &format!("; {NEW_PRIMARY_KEY}"));
-        if !pass.run::<S, R>(space, &mut Work::default(), &mut { usize::MAX }).await.map_err(refuse)? {
-            return Err(too_large("a primary key that is made otherwise must be checked on all rows at once"));
-        }
+    // Such a type must not get to write, or to shut the present one out, unless it finds every stored row as it is.
+    if plan.recomputes_row_keys || plan.lacks_variant && limit.is_some() {
+        let advice = if plan.recomputes_row_keys { format!("; {NEW_PRIMARY_KEY}") } else { String::new() };
+        try_all_rows::<S, R>(space, &table).await.map_err(|error| refusal(error, &advice))?;
     }
     if let Err(error) = work::<S, R>(space, &mut plan, &table, limit).await {
+        // The migration stays, unfinished, if it was under way or only waits for duplicates to be mended. So it does if rows
+        // have been written again and cannot be taken back. Otherwise all that it wrote goes, which on a remote store is
+        // only staged. A transaction that the store itself has failed cannot commit.
         let has_rewritten = plan.work.rewrites && plan.work.stage == Stage::Apply && plan.work.after.is_some();
         let stays = limit.is_some() && (plan.changes.is_empty() || error.kind() == ErrorKind::Duplicate);
         match error.kind() {
@@ -122,6 +124,18 @@ async fn check_byte_order<S: WriteSpace>(space: &mut S) -> Result<()> {
     }
 }
 
+/// Decodes every row, and checks its key. Its reads count against no limit, since the stages try each row again.
+async fn try_all_rows<S: WriteSpace, R: Row>(space: &S, table: &Table) -> Result<()> {
+    let (rows, mut scratch) = (table.prefix(0), Keys::default());
+    let mut walk = Walk::untracked(rows.range());
+    while !walk.is_done() {
+        for (key, stored) in walk.next(space, BATCH_ROWS).await? {
+            decode_row::<R>(rows.strip(&key), &stored, &mut scratch)?;
+        }
+    }
+    Ok(())
+}
+
 /// A row that the new type cannot read is a reason to refuse that type.
 fn refusal(error: Error, advice: &str) -> Error {
     if error.kind() == ErrorKind::Damaged { error.recast(ErrorKind::Incompatible, advice) } else { error }
@@ -144,14 +158,14 @@ async fn work<S: WriteSpace, R: Row>(
             limit.is_none() && !S::IS_REMOTE && keys[number].is_unique && plan.new_ids.contains(&id(number))
         });
         let on_trial = builds.iter().map(|&number| id(number)).collect();
-        if !(Pass { table, builds, rewrites: false }).run::<S, R>(space, &mut plan.work, &mut rows_left).await? {
+        if !(Pass { table, builds, rewrites: None }).run::<S, R>(space, &mut plan.work, &mut rows_left).await? {
             return Ok(());
         }
         delete_ids(space, on_trial).await?;
         plan.work.stage = Stage::Apply;
     }
     if plan.work.stage == Stage::Apply {
-        let pass = Pass { table, builds: unfinished, rewrites: plan.work.rewrites };
+        let pass = Pass { table, builds: unfinished, rewrites: plan.work.rewrites.then(|| plan.work.recoded.clone()) };
         if !pass.run::<S, R>(space, &mut plan.work, &mut rows_left).await? {
             return Ok(());
         }

@@ -11,6 +11,10 @@ use crate::{
     table::{Table, decode_row},
     value,
 };
+use std::collections::BTreeSet;
+
+/// The length that is allowed for each key to be deleted, where the store's longest is longer still.
+const LONG_KEY: usize = 1 << 16;
 
 /// What a transaction can take, besides the catalog's own writes.
 fn room<S: WriteSpace>(space: &S) -> Room {
@@ -28,7 +32,8 @@ pub(super) struct Pass<'p> {
     pub table: &'p Table,
     /// The numbers of the indexes whose entries it also writes.
     pub builds: Vec<usize>,
-    pub rewrites: bool,
+    /// If it writes the rows again, the fields whose values it writes anew.
+    pub rewrites: Option<BTreeSet<String>>,
 }
 
 /// What is to be written for some rows.
@@ -51,7 +56,7 @@ impl Pass<'_> {
     ) -> Result<bool> {
         let keys = self.table.declaration.keys;
         let reads = 1 + self.builds.iter().filter(|&&number| keys[number].is_unique).count();
-        let writes = self.builds.len() + usize::from(self.rewrites);
+        let writes = self.builds.len() + usize::from(self.rewrites.is_some());
         let mut walk = walk(self.table.prefix(0), work);
         // A row with many unique entries may need all the reads that a transaction has, so the first is read alone.
         let (mut is_first, has_many) =
@@ -64,7 +69,7 @@ impl Pass<'_> {
                 return Ok(false);
             }
             let rows = walk.next(space, limit).await?;
-            let batch = self.prepare::<R>(&rows, room(space), space.max_key_len(), is_first)?;
+            let batch = self.prepare::<S, R>(space, &rows, is_first)?;
             let done = self.write(space, &rows, batch).await?;
             work.after = rows[..done].last().map(|(key, _)| key.clone()).or(work.after.take());
             work.rows_done += done as u64;
@@ -79,24 +84,26 @@ impl Pass<'_> {
     }
 
     /// Takes as many of the rows as there is room for.
-    fn prepare<R: Row>(&self, rows: &[Pair], mut room: Room, max_key_len: usize, is_first: bool) -> Result<Batch> {
-        let (table, declaration) = (self.table, self.table.declaration);
+    fn prepare<S: WriteSpace, R: Row>(&self, space: &S, rows: &[Pair], is_first: bool) -> Result<Batch> {
+        let (table, declaration, mut room) = (self.table, self.table.declaration, room(space));
         let (mut batch, mut keys, mut fresh) = (Batch::default(), Keys::default(), Vec::new());
         for (at, (stored_key, stored)) in rows.iter().enumerate() {
             let row_key = table.prefix(0).strip(stored_key);
             let row: R = decode_row(row_key, stored, &mut keys)?;
             keys.clear();
-            for number in (1..declaration.keys.len()).filter(|&number| !table.is_built(number)) {
+            // Where a row's keys are limited in number, those of the finished indexes count too.
+            let is_needed = |&number: &usize| space.max_row_keys().is_some() || !table.is_built(number);
+            for number in (0..declaration.keys.len()).filter(is_needed) {
                 table.push_keys(&row, number, &mut keys).map_err(|error| error.about(row_key))?;
             }
-            declaration.check_lengths(&keys, row_key, max_key_len)?;
+            declaration.check_fit(&keys, row_key, space)?;
             let mut rewritten = None;
-            if self.rewrites {
+            if let Some(recoded) = &self.rewrites {
                 let unwritable = |error| {
                     declaration.row_error(0, ErrorKind::BadRow, row_key, format!("does not serialize: {error}"))
                 };
                 value::encode(&row, &mut fresh).map_err(unwritable)?;
-                rewritten = value::updated(declaration, stored, &fresh);
+                rewritten = value::updated(declaration, stored, &fresh, recoded);
             }
 
             let entries = || keys.iter().filter(|(number, _)| self.builds.contains(number));
@@ -161,7 +168,7 @@ pub(super) async fn delete_dropped<S: WriteSpace>(space: &mut S, work: &mut Work
         let mut walk = walk(Prefix::of(id), work);
         while !walk.is_done() {
             let Room { reads, writes, bytes } = room(space);
-            let fitting = if bytes == usize::MAX { bytes } else { bytes / 2 / space.max_key_len() };
+            let fitting = bytes / 2 / space.max_key_len().min(LONG_KEY);
             let limit = BATCH_ROWS.min(reads).min(writes).min(fitting).min(*keys_left);
             if limit == 0 {
                 return Ok(());

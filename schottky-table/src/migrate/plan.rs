@@ -23,7 +23,10 @@ pub(super) struct Plan {
     pub changes: Vec<Change>,
     /// The ids that this plan gives out, under which nothing is stored yet.
     pub new_ids: std::ops::Range<u32>,
+    /// Whether the primary key comes from other tokens or types, so that only the rows can tell if its bytes are the same.
     pub recomputes_row_keys: bool,
+    /// Whether a key has lost a variant, which stored rows may have.
+    pub lacks_variant: bool,
     /// The name that the table is stored under, if that is a former one.
     former_name: Option<&'static str>,
     /// What the store has under the table's present name.
@@ -77,7 +80,9 @@ impl Plan {
         }
         let (mut new_ids, stored) = (next_id..next_id, [values[1].clone(), values[2].clone()]);
         let Some((name, old, mut work)) = found else {
-            if let Some((name, to)) = renames.first() {
+            // A rename to one of this type's own names is of a table that has since been dropped.
+            let is_own = |name: &str| name == declaration.name || declaration.former_names.contains(&name);
+            if let Some((name, to)) = renames.iter().find(|(_, to)| !is_own(to)) {
                 return refuse(if *name == declaration.name {
                     renamed(to)
                 } else {
@@ -93,6 +98,7 @@ impl Plan {
                 changes,
                 new_ids,
                 recomputes_row_keys: false,
+                lacks_variant: false,
                 former_name: None,
                 stored,
             });
@@ -119,14 +125,27 @@ impl Plan {
         };
 
         work.dropped.extend(old.ids().filter(|id| record.ids().all(|kept| kept != *id)).chain(dropped));
-        let rewrites = !old.fields.keys().eq(record.fields.keys());
-        if rewrites || old.fields != record.fields || comparison.renames_in_key || !new_ids.is_empty() {
-            let rewrites = rewrites || work.rewrites && work.stage != Stage::Delete;
+        let Comparison { changes, renames_in_key, mut recoded, recomputes_row_keys, lacks_variant, .. } = comparison;
+        if old.fields != record.fields || renames_in_key || recomputes_row_keys || !new_ids.is_empty() {
+            let mut rewrites = !old.fields.keys().eq(record.fields.keys()) || !recoded.is_empty();
+            if work.stage != Stage::Delete {
+                rewrites |= work.rewrites;
+                recoded.extend(work.recoded.iter().map(|name| declaration.present_name(name).into()));
+            }
             let stage = if rewrites { Stage::Check } else { Stage::Apply };
-            work = Work { stage, rewrites, after: None, rows_done: 0, dropped: work.dropped };
+            work = Work { stage, rewrites, recoded, after: None, rows_done: 0, dropped: work.dropped };
         }
-        let Comparison { changes, recomputes_row_keys, .. } = comparison;
-        Ok(Self { declaration, record, work, changes, new_ids, recomputes_row_keys, former_name, stored })
+        Ok(Self {
+            declaration,
+            record,
+            work,
+            changes,
+            new_ids,
+            recomputes_row_keys,
+            lacks_variant,
+            former_name,
+            stored,
+        })
     }
 
     pub fn encoded_record(&self) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! The traits of the stores of `AsyncTables`.
 
 use super::Room;
-use crate::Error;
+use crate::{Error, space::Pair};
 use schottky::{
     KeyRange,
     query::{Chunk, Direction},
@@ -29,7 +29,7 @@ pub trait AsyncReadStore: Send + Sync {
         range: &KeyRange,
         direction: Direction,
         limit: usize,
-    ) -> impl Future<Output = Result<Chunk<(Vec<u8>, Vec<u8>)>, Error>> + Send;
+    ) -> impl Future<Output = Result<Chunk<Pair>, Error>> + Send;
 
     /// Reads forward as [`read`](Self::read) does, where a change to the range need not stop the commit. A store with a limit
     /// on reads overrides it.
@@ -37,7 +37,7 @@ pub trait AsyncReadStore: Send + Sync {
         &self,
         range: &KeyRange,
         limit: usize,
-    ) -> impl Future<Output = Result<Chunk<(Vec<u8>, Vec<u8>)>, Error>> + Send {
+    ) -> impl Future<Output = Result<Chunk<Pair>, Error>> + Send {
         self.read(range, Direction::Forward, limit)
     }
 }

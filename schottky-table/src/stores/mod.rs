@@ -40,7 +40,10 @@ pub mod rocksdb;
 pub mod slatedb;
 
 #[cfg(feature = "async")]
-pub use asynchronous::{AsyncReadStore, AsyncWriteStore, Writes};
+pub use {
+    crate::space::Pair,
+    asynchronous::{AsyncReadStore, AsyncWriteStore, Writes},
+};
 
 use crate::Error;
 use schottky::{KeyRange, query::Direction};

@@ -254,6 +254,10 @@ impl Suite<'_> {
                     model.is_new = V::IS_NEW;
                 }
             }
+            // The unfinished migration has yet to strip the field that this type brings back.
+            Err(error) if error.kind() == ErrorKind::Incompatible => {
+                assert!(model.is_building && V::IS_NEW != model.is_new && self.dump().await.0 == before, "{error}")
+            }
             Err(error) => {
                 assert!(error.kind() == ErrorKind::TooLarge && is_whole && self.dump().await.0 == before, "{error}")
             }

@@ -19,8 +19,10 @@ use std::sync::{
 
 pub(super) enum Begin<'s> {
     Blocking(Box<dyn Fn(Work<'_>) -> Result<()> + Sync + 's>),
-    Async(Box<dyn Fn() -> LocalBoxFuture<'s, Result<Box<dyn AnyTransaction>>> + Sync + 's>),
+    Async(Box<dyn Fn() -> Beginning<'s> + Sync + 's>),
 }
+
+type Beginning<'s> = LocalBoxFuture<'s, Result<Box<dyn AnyTransaction>>>;
 
 /// What a test wants done in one transaction of a blocking store.
 pub struct Work<'w>(&'w mut dyn FnMut(&mut dyn AnyStore) -> Result<()>);

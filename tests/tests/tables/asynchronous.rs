@@ -2,7 +2,7 @@
 
 use crate::{
     issues::{ByLabel, ByStatus, Issue, IssueKey, Status, filled, ids, issue},
-    memory_store::Memory,
+    memory_store::{Memory, Transaction},
     refused, row,
 };
 use futures_util::TryStreamExt;
@@ -159,11 +159,15 @@ async fn a_build_takes_large_rows_a_few_at_a_time_and_says_if_one_cannot_fit() -
     row!(plain: #[table(name = "t", key = Key(id))] { id: u32, tags: Vec<u32>, text: String });
     row!(tagged: #[table(name = "t", key = Key(id))] #[index(ByTag(#[each] tags), unique)] { id: u32, tags: Vec<u32>, text: String, new: Option<u8> });
     let memory = Memory { limit: SMALL, ..Memory::new() };
-    for (id, tags) in [1, 100, 1, 100, 1, 1, 1, 1, 200].into_iter().enumerate() {
+    for (id, tags) in [1, 100, 1, 100, 1, 1, 1, 1, 119].into_iter().enumerate() {
         let (id, mut tables) = (id as u32, AsyncTables::new(memory.begin()));
         tables.migrate::<plain::R>().await?;
         tables
-            .insert(&plain::R { id, tags: (0..tags).map(|tag| 1000 * id + tag).collect(), text: "x".repeat(60_000) })
+            .insert(&plain::R {
+                id,
+                tags: (0..tags).map(|tag| 1000 * id + tag).collect(),
+                text: "x".repeat(if tags == 119 { 99_000 } else { 60_000 }),
+            })
             .await?;
         tables.commit().await?;
     }
@@ -174,5 +178,61 @@ async fn a_build_takes_large_rows_a_few_at_a_time_and_says_if_one_cannot_fit() -
     };
     while step().await?.rows_done() < 9 + 8 {}
     refused(step().await, ErrorKind::TooLarge, &["next row"]);
+    Ok(())
+}
+
+async fn in_one<T>(
+    memory: &Memory,
+    calls: impl AsyncFnOnce(&mut AsyncTables<Transaction>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut tables = AsyncTables::new(memory.begin());
+    let outcome = calls(&mut tables).await?;
+    tables.commit().await.map(|()| outcome)
+}
+
+#[tokio::test]
+async fn a_row_cannot_grow_past_what_a_transaction_can_delete_or_index() -> Result<(), Error> {
+    row!(one: #[table(name = "t", key = Key(id))] #[index(A(#[each] tags), unique)] { id: u32, tags: Vec<u32> });
+    row!(two: #[table(name = "t", key = Key(id))] #[index(A(#[each] tags), unique)] #[index(B(id))] { id: u32, tags: Vec<u32> });
+    let memory = Memory { limit: SMALL, ..Memory::new() };
+    let put = async |tags| {
+        in_one(&memory, async |tables| tables.put(&one::R { id: 7, tags: (0..tags).collect() }).await).await
+    };
+    in_one(&memory, async |tables| tables.migrate::<one::R>().await).await?;
+    put(70).await?;
+    refused(put(120).await, ErrorKind::TooLarge, &["id: 7", "121 keys", "120"]);
+    put(119).await?;
+    refused(
+        in_one(&memory, async |tables| tables.migrate_some::<two::R>(9).await).await,
+        ErrorKind::TooLarge,
+        &["id: 7"],
+    );
+    in_one(&memory, async |tables| tables.start_rebuild::<one::R>().await).await?;
+    while !in_one(&memory, async |tables| tables.migrate_some::<one::R>(99).await).await?.is_done() {}
+    assert!(in_one(&memory, async |tables| tables.delete(&one::Key { id: 7 }).await).await?.is_some());
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_large_table_takes_a_small_delete_and_a_respelled_primary_key() -> Result<(), Error> {
+    row!(first: #[table(name = "t", key = Key(id))] #[index(Pair(a, b))] { id: u32, a: u32, b: u32 });
+    row!(respelled: #[table(name = "t", key = Key(id: u32 = self.id))] #[index(Pair(a, b))] { id: u32, a: u32, b: u32 });
+    let mut tables = schottky_table::Tables::new(crate::Map::new());
+    tables.migrate::<first::R>()?;
+    (0..300).try_for_each(|id| tables.insert(&first::R { id, a: id % 2, b: id }))?;
+    let memory = Memory { limit: SMALL, ..Memory::new() };
+    memory.state.lock().unwrap().map = Arc::new(tables.into_inner());
+
+    let one_row = Query::<first::Pair>::columns().b.is(1);
+    assert_eq!(in_one(&memory, async |tables| tables.delete_where(&one_row).await).await?, 1);
+    while !in_one(&memory, async |tables| tables.migrate_some::<respelled::R>(500).await).await?.is_done() {}
+    assert_eq!(AsyncTables::new(memory.begin()).count(&Query::<respelled::Pair>::all()).await?, 299);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_store_with_no_limit_at_all_rebuilds_at_once() -> Result<(), Error> {
+    let memory = Memory { longest_key: usize::MAX, ..holding(300, Room::UNLIMITED) };
+    assert!(in_one(&memory, async |tables| tables.rebuild::<Issue>().await).await?.is_done());
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Map,
-    issues::{ByLabel, Issue, filled},
+    issues::{ByLabel, Issue, filled, ids, issue},
 };
 use schottky::{KeyRange, Query, query::Direction};
 use schottky_table::{
@@ -36,6 +36,19 @@ impl WriteStore for Counting {
         allocation_counter::opt_out(|| self.0.write(key, value).unwrap());
         Ok(())
     }
+}
+
+#[test]
+fn a_row_with_many_matching_entries_is_not_read_for_each() {
+    let mut store = Counting(filled(0), Cell::new(0));
+    let labels: Vec<_> = (0..1000).map(|label| label.to_string()).collect();
+    (0..3).for_each(|id| Tables::new(&mut store).insert(&Issue { labels: labels.clone(), ..issue(id) }).unwrap());
+    store.1.take();
+    let (tables, some) = (Tables::new(&store), Query::<ByLabel>::columns().labels.within("1"..));
+    assert_eq!(ids(tables.find(&some).unwrap().map(Result::unwrap)), [0, 1, 2]);
+    assert_eq!(ids(tables.find(&some).unwrap().rev().map(Result::unwrap)), [2, 1, 0]);
+    let reads = store.1.take();
+    assert!(reads < 2 * 3000 + 100, "{reads} reads");
 }
 
 #[test]

@@ -27,6 +27,7 @@ pub struct State {
 pub struct Memory {
     pub state: Arc<Mutex<State>>,
     pub longest_reply: usize,
+    pub longest_key: usize,
     pub limit: Room,
     /// With this off it has only snapshot isolation.
     pub checks_reads: bool,
@@ -34,7 +35,13 @@ pub struct Memory {
 
 impl Memory {
     pub fn new() -> Self {
-        Self { state: Arc::default(), longest_reply: usize::MAX, limit: Room::UNLIMITED, checks_reads: true }
+        Self {
+            state: Arc::default(),
+            longest_reply: usize::MAX,
+            longest_key: 1000,
+            limit: Room::UNLIMITED,
+            checks_reads: true,
+        }
     }
 
     pub fn begin(&self) -> Transaction {
@@ -79,7 +86,7 @@ impl Transaction {
 
 impl AsyncReadStore for Transaction {
     fn max_key_len(&self) -> usize {
-        1000
+        self.store.longest_key
     }
 
     async fn get(&self, keys: &[&[u8]]) -> Result<Vec<Option<Vec<u8>>>, Error> {

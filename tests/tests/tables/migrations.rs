@@ -128,7 +128,82 @@ fn a_safe_edit_of_a_key_rewrites_no_key() {
             .all(|change| matches!(change, Change::KeyEdited { .. } | Change::FieldRetyped { .. }))
     );
     assert_eq!(tables.find(&Query::<ByState>::all()).unwrap().last().unwrap().unwrap().state, State::Removed);
-    assert!(without_catalog(tables.into_inner()) == without_catalog(stored()));
+    let map = tables.into_inner();
+    assert!(!holds(&without_catalog(map.clone()), "Deleted"), "the alias could not be removed");
+    assert!(without_catalog(map).keys().eq(without_catalog(stored()).keys()));
+}
+
+#[test]
+fn an_index_is_built_again_if_its_field_may_be_read_as_another_value() {
+    fn shout<'de, D: serde::Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+        String::deserialize(input).map(|text| text.to_uppercase())
+    }
+    #[derive(Clone, Debug, PartialEq, OrderedKey, Serialize, Deserialize)]
+    #[key(transparent)]
+    pub struct Shouted(#[serde(deserialize_with = "shout")] String);
+
+    macro_rules! rebuilds {
+        ($expected:literal, $(#[$serde:meta])* $field:ident: $ty:ty) => {{
+            #[derive(Row, Serialize, Deserialize)]
+            #[table(name = "t", key = Key(id))]
+            #[index(ByText(#[key(was = "old")] $field))]
+            struct After { id: u8, $(#[$serde])* $field: $ty }
+
+            let mut tables = Tables::new(Map::new());
+            tables.migrate::<before::R>().unwrap();
+            tables.insert(&before::R { id: 1, old: "quiet".into() }).unwrap();
+            let migration = tables.migrate::<After>().unwrap();
+            assert_eq!(migration.changes().iter().any(|change| matches!(change, Change::IndexRebuilt { .. })), $expected);
+            assert!(tables.verify::<After>().unwrap().is_sound());
+        }};
+    }
+    row!(before: #[table(name = "t", key = Key(id))] #[index(ByText(old))] { id: u8, old: String });
+    rebuilds!(true, #[serde(rename = "old")] text: Shouted);
+    rebuilds!(true, #[serde(alias = "old")] text: Shouted);
+    rebuilds!(true, #[serde(rename = "old", deserialize_with = "shout")] text: String);
+    rebuilds!(false, #[serde(alias = "old")] text: Box<str>);
+}
+
+#[test]
+fn an_enum_may_have_another_name_but_not_lack_a_stored_variant() {
+    #[derive(Clone, Copy, Debug, PartialEq, OrderedKey, Serialize, Deserialize)]
+    pub enum Phase {
+        Active,
+        Deleted,
+        Archived,
+    }
+    #[derive(Row, Serialize, Deserialize)]
+    #[table(name = "t", key = Key(id))]
+    #[index(ByCost(cost), filter = self.cost < 4)]
+    #[index(ByState(state))]
+    struct Newer {
+        id: u32,
+        cost: u16,
+        state: Phase,
+        note: String,
+    }
+    let (mut tables, migration) = migrated::<Newer>();
+    assert!(!migration.changes().iter().any(|change| matches!(change, Change::IndexRebuilt { .. })));
+    tables.insert(&Newer { id: 99, cost: 0, state: Phase::Archived, note: String::new() }).unwrap();
+    refused(tables.migrate_some::<first::R>(1), ErrorKind::Incompatible, &["id: 99", "Archived"]);
+    assert_eq!(count::<ByState>(&tables), 11);
+}
+
+#[test]
+fn a_fields_name_is_free_again_only_once_no_row_has_it() {
+    row!(renamed: #[table(name = "t", key = Key(id), removed(ByCost, ByState, cost, state))] { id: u32, #[serde(alias = "note")] memo: Option<String> });
+    row!(stripped: #[table(name = "t", key = Key(id), removed(ByCost, ByState, cost, state, note))] { id: u32, memo: Option<String> });
+    row!(reusing: #[table(name = "t", key = Key(id), removed(cost, state))] { id: u32, memo: Option<String>, note: Option<String> });
+    fn reuse_after<R: Row>(memo: Option<&str>) {
+        let mut tables = Tables::new(stored());
+        tables.migrate_some::<R>(15).unwrap();
+        refused(tables.migrate::<reusing::R>(), ErrorKind::Incompatible, &["`note`", "finish the migration"]);
+        tables.migrate::<R>().and_then(|_| tables.migrate::<reusing::R>()).unwrap();
+        let last = tables.get(&reusing::Key { id: 9 }).unwrap().unwrap();
+        assert_eq!((last.memo.as_deref(), last.note), (memo, None));
+    }
+    reuse_after::<renamed::R>(Some("note 8"));
+    reuse_after::<stripped::R>(None);
 }
 
 #[test]
@@ -265,6 +340,9 @@ fn a_renamed_table_keeps_its_rows_and_its_old_name_is_not_taken_by_mistake() {
     refused(tables.get(&first::Key { id: 1 }), ErrorKind::NotMigrated, &["renamed to `u`"]);
     refused(tables.migrate::<first::R>(), ErrorKind::Incompatible, &["renamed to `u`"]);
 
+    tables.drop_table("u").unwrap();
+    assert_eq!(tables.migrate::<v::R>().unwrap().changes(), [Change::TableCreated]);
+    let mut tables = migrated::<v::R>().0;
     tables.drop_table("t").unwrap();
     tables.migrate::<first::R>().unwrap();
     assert_eq!((count::<first::Key>(&tables), count::<v::Key>(&tables)), (0, 10));
