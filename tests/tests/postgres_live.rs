@@ -271,7 +271,7 @@ impl Dice {
                 self.pick(&["1=1", "true", "2 < 1.5", "null", "flag", "flag is not false", "flag = true"]).to_string()
             }
             14 => format!("{not} {RECORD} {}", self.pick(&["is null", "is distinct from null"])),
-            ..16 => format!("{column} {operator} {a}"),
+            5 | 6 | 9 | 10 | 15 => format!("{column} {operator} {a}"),
             16..19 => format!("{not} ({})", self.clause(table, depth - 1)),
             19..22 => format!("({}) is {not} {}", self.clause(table, depth - 1), self.pick(&["true", "false"])),
             _ => {

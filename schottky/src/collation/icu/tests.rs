@@ -58,7 +58,7 @@ fn images_sort_as_icu_compares() {
     {
         let icu = Icu::load(&Tag::parse(&tag).unwrap()).unwrap();
         let image = |text: &&str| {
-            let mut image = Vec::new();
+            let mut image = Vec::<u8>::new();
             icu.image(text, &mut |piece| image.extend(piece));
             assert_eq!(image.iter().position(|&byte| byte == 0), Some(image.len() - 1));
             assert_ne!(icu.short_image(text, |short| short == image), Some(false));

@@ -323,7 +323,8 @@ fn scattered_matches_are_told_apart_by_late_bytes_and_late_columns() {
         |n: u16| Visit((n / 400) as u8, (n / 100 % 4) as u8, url(n % 7), 0, 0, 0, 0, n * 31 % 50, 0, (n % 3) as u8);
     let store = BTreeSet::from_iter((0..1200).map(|n| visit(n).to_vec()));
     let v = Query::<Visit>::columns();
-    let cases: [(_, &dyn Fn(&Visit) -> bool); 4] = [
+    type Holds<'h> = &'h dyn Fn(&Visit) -> bool;
+    let cases: [(_, Holds); 4] = [
         (v._2.is(&url(3)), &|visit| visit.2 == url(3)),
         (v._1.within(1..3).and(!v._2.within(url(2).as_str()..)), &|visit| {
             (1..3).contains(&visit.1) && visit.2 < url(2)
