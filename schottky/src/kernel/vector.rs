@@ -85,6 +85,17 @@ pub trait Vector: Copy {
         }
     }
 
+    /// Stores this block, which is unmasked from `src`, less its lane `gap`, which is `WIDTH` to keep all. Both pointers
+    /// must be valid for over two blocks.
+    #[inline(always)]
+    unsafe fn store_without(self, gap: usize, src: *const u8, dst: *mut u8, mask: u8) {
+        // SAFETY: `gap` is at most `WIDTH`, so the shifted load and store end within one byte over two blocks.
+        unsafe {
+            self.store(dst);
+            Self::load(src.add(gap + 1)).xor(mask).store(dst.add(gap));
+        }
+    }
+
     /// Unmasks `WIDTH` bytes at `src` and stores those not in `dropped`. `dst` must be valid for `WIDTH`.
     #[inline(always)]
     unsafe fn pack(src: *const u8, dropped: u64, mut dst: *mut u8, mask: u8) {
@@ -255,12 +266,28 @@ inlined!(
         written + unsafe { V::escape_end::<E>(src, dst.add(written), mask) }
     }
 
-    /// Stores `block`, which is unmasked from `src`, less its lane `gap`. Both pointers must be valid for over two blocks.
-    unsafe fn store_without<V: Vector>(block: V, gap: usize, src: *const u8, dst: *mut u8, mask: u8) {
-        // SAFETY: `gap` is at most `WIDTH`, so the shifted load and store end within one byte over two blocks.
+    /// Unescapes the block at `done` if it has one whole escape of the compact format or none, which is quicker to see than
+    /// where each of several starts. It must not start in an escape, and there must be over two blocks to read and to write.
+    unsafe fn unescape_sparse_block<V: Vector, E: Escape, const STORE: bool>(
+        src: &[u8],
+        dst: *mut u8,
+        mask: u8,
+        done: &mut Progress,
+    ) -> bool {
+        // SAFETY: `store_without` needs one byte over two blocks on each side.
         unsafe {
-            block.store(dst);
-            V::load(src.add(gap + 1)).xor(mask).store(dst.add(gap));
+            let from = src.as_ptr().add(done.read);
+            let block = V::load(from).xor(mask);
+            let leads = block.equal(E::LEAD);
+            // A lead in the last lane fails this, as its pair has a bit past the block.
+            if block.special::<E>(0) != (leads & leads.wrapping_neg()) * 0b11 {
+                return false;
+            }
+            if STORE {
+                block.store_without(first::<V>(leads), from, dst.add(done.written), mask);
+            }
+            *done += Progress { read: V::WIDTH, written: V::WIDTH - usize::from(leads != 0) };
+            true
         }
     }
 
@@ -277,19 +304,6 @@ inlined!(
         unsafe {
             let (from, out) = (src.as_ptr().add(done.read), dst.wrapping_add(done.written));
             let block = V::load(from).xor(mask);
-            if E::ADDS_BEFORE && ROOMY && V::WIDTH < 64 {
-                // Most blocks have one whole escape or none, which is quicker to see than where each of several starts.
-                // A lead in the last lane fails this, as its pair has a bit past the block.
-                let specials = block.special::<E>(0);
-                let lead = specials & specials.wrapping_neg();
-                if (specials ^ (lead * 0b11)) | (lead & !block.equal(E::LEAD)) | *open == 0 {
-                    if STORE {
-                        store_without(block, first::<V>(lead), from, out, mask);
-                    }
-                    *done += Progress { read: V::WIDTH, written: V::WIDTH - usize::from(lead != 0) };
-                    return true;
-                }
-            }
             let lanes = u64::MAX >> (64 - V::WIDTH);
             let leads = leads::<E>(block.equal(E::LEAD), *open);
             let seconds = (leads << 1 | *open) & lanes;
@@ -302,7 +316,7 @@ inlined!(
             }
             if STORE {
                 if !E::ADDS_BEFORE && ROOMY && !V::PACKS_AT_ONCE && at_most_one(added) {
-                    store_without(block, first::<V>(added), from, out, mask);
+                    block.store_without(first::<V>(added), from, out, mask);
                 } else {
                     V::pack(from, added, out, mask);
                 }
@@ -328,12 +342,25 @@ inlined!(
         let (mut done, mut open) = (Progress::default(), 0);
         'blocks: loop {
             let ahead = (src.len() - done.read).min(room - done.written);
-            // SAFETY: `ahead` bytes can be read and written, and a block writes no more than it reads.
+            // SAFETY: `ahead` bytes can be read and written, and a block writes no more than it reads. So over two
+            // blocks are left on each side until `roomy_end`, and over one after the last block that starts before it.
             unsafe {
-                for _ in 0..ahead.saturating_sub(V::WIDTH + 1) / V::WIDTH {
+                let roomy_end = done.read + ahead.saturating_sub(2 * V::WIDTH);
+                let mut is_dense = false;
+                while done.read < roomy_end {
+                    // Among many escapes, `open` comes at random, and so must not be the first to be tested.
+                    if E::ADDS_BEFORE && !V::PACKS_AT_ONCE && !is_dense && open == 0 {
+                        while unescape_sparse_block::<V, E, STORE>(src, dst, mask, &mut done) {
+                            if done.read >= roomy_end {
+                                continue 'blocks;
+                            }
+                        }
+                    }
+                    let before = done.written;
                     if !unescape_block::<V, E, STORE, true>(src, dst, mask, &mut done, &mut open) {
                         break 'blocks;
                     }
+                    is_dense = done.written - before < V::WIDTH - 2;
                 }
                 if ahead < V::WIDTH || !unescape_block::<V, E, STORE, false>(src, dst, mask, &mut done, &mut open) {
                     break;

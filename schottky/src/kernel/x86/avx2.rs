@@ -55,6 +55,17 @@ impl<const WITH: u8> Vector for Avx2<WITH> {
         unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(_mm256_set1_epi8(limit), self.0)) }.cast_unsigned().into()
     }
 
+    /// A blend and one store are quicker than two stores that overlap.
+    #[inline(always)]
+    unsafe fn store_without(self, gap: usize, src: *const u8, dst: *mut u8, mask: u8) {
+        const CLEAR_THEN_SET: &[[u8; 32]; 2] = &[[0; 32], [0xff; 32]];
+        // SAFETY: the caller vouches for AVX2 and for over two blocks. `gap` is at most 32, so the table holds that load.
+        unsafe {
+            let from_gap = load(CLEAR_THEN_SET.as_ptr().cast::<u8>().add(32 - gap));
+            store(_mm256_blendv_epi8(self.0, Self::load(src.add(1)).xor(mask).0, from_gap), dst);
+        }
+    }
+
     /// One shuffle packs each group of eight within its own lanes.
     #[inline(always)]
     unsafe fn pack(src: *const u8, dropped: u64, dst: *mut u8, mask: u8) {
