@@ -11,6 +11,7 @@
 
 use super::{Compact, Reader, Sink, reader::cold};
 use crate::{ErrorKind, error::Fault, kernel::Number, layout::Integer};
+use core::hint::select_unpredictable as select;
 
 /// The first byte of a long integer is this plus the number of bytes that follow.
 const LONG: u8 = 0xef;
@@ -56,16 +57,6 @@ macro_rules! in_words {
 
             const WIDTH: usize = size_of::<$word>();
 
-            /// The first byte of a long integer, by the trailing zeros of its magnitude with the bytes reversed.
-            const LONG_HEAD: [u8; 8 * WIDTH + 1] = {
-                let (mut heads, mut zeros) = ([LONG; 8 * WIDTH + 1], 0);
-                while zeros < heads.len() {
-                    heads[zeros] += (WIDTH - zeros / 8) as u8;
-                    zeros += 1;
-                }
-                heads
-            };
-
             /// For each length of body: the bits that hold the magnitude, in the word that ends with the integer; and the
             /// least magnitude that needs that length.
             const fn magnitudes(integer: Integer) -> [[$word; WIDTH + 1]; 2] {
@@ -90,15 +81,16 @@ macro_rules! in_words {
                     let negative = <$word>::from(integer.signed && number.cast_signed() < 0).wrapping_neg();
                     let magnitude = number ^ negative;
                     // Without LZCNT, counting from this end is several times as quick on AMD's CPUs.
-                    let spare_bits = magnitude.swap_bytes().trailing_zeros();
-                    // The minimum picks the right form: only a short integer's value is below the first byte of its
-                    // long form.
-                    let long_head = const { &LONG_HEAD }[spare_bits as usize];
-                    let head = (magnitude + <$word>::from(zero(integer))).min(long_head.into()) as u8;
+                    let spare_bits = (magnitude.swap_bytes() | 1 << (8 * WIDTH - 8)).trailing_zeros() & !7;
+                    let long_len = WIDTH - spare_bits as usize / 8;
+                    let is_short = magnitude < least_long(integer).into();
+                    // As words, since x86 cannot pick between bytes without a branch.
+                    let short_head = usize::from(zero(integer)).wrapping_add(magnitude as usize);
+                    let head = select(is_short, short_head, usize::from(LONG) + long_len) as u8;
                     let flip = negative ^ <$word>::from_ne_bytes([mask; WIDTH]);
-                    let body_first = (magnitude ^ flip).swap_bytes().wrapping_shr(spare_bits & !7).swap_bytes();
+                    let body_first = (magnitude ^ flip) << spare_bits;
                     let body = [body_first, magnitude ^ flip];
-                    $put(sink, head ^ flip as u8, body, body_len(Integer::U32, head), integer.width);
+                    $put(sink, head ^ flip as u8, body, select(is_short, 0, long_len), integer.width);
                 }
 
                 pub(super) fn read(
