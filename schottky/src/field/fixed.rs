@@ -5,9 +5,9 @@ use crate::{ErrorKind, format::style::masked, kernel};
 use core::hint::select_unpredictable as select;
 
 /// A value that is `N` bytes which sort as it does. Its layout says which integers those are.
-pub(crate) trait Fixed<const N: usize>: Copy + Field {
+pub(crate) trait Fixed<const N: usize>: Copy + Field + 'static {
     /// Any value. With one, a nullable field is coded without a branch: a NULL codes this, and drops the result.
-    const DUMMY: Option<Self> = None;
+    const DUMMY: Option<&'static Self> = None;
 
     fn to_payload(self) -> [u8; N];
 
@@ -20,7 +20,7 @@ inlined!(
         sink.scalar(value.to_payload(), const { T::LAYOUT.integers() }, style);
     }
 
-    fn dummy<T: Fixed<N>, F: Format, const N: usize>(style: Style) -> Option<T> {
+    fn dummy<T: Fixed<N>, F: Format, const N: usize>(style: Style) -> Option<&'static T> {
         if F::SIZES.keeps_width(const { T::LAYOUT.integers() }, style.is_fixed()) { T::DUMMY } else { None }
     }
 
@@ -29,7 +29,7 @@ inlined!(
         match (dummy::<T, S::Format, N>(style), option) {
             (Some(dummy), _) => {
                 sink.presence(option.is_some(), style);
-                sink.put_if(option.is_some(), kernel::some_or(option, &dummy).to_payload(), style.mask());
+                sink.put_if(option.is_some(), kernel::some_or(option, dummy).to_payload(), style.mask());
             }
             (None, Some(value)) => write(*value, sink, style),
             (None, None) => sink.null(style),

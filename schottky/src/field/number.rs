@@ -6,13 +6,13 @@ use crate::{
     format::scratch::Scratch,
     layout::{Domain, Scalar},
 };
-use core::num::NonZero;
+use core::{hint::select_unpredictable as select, num::NonZero};
 
 /// Big-endian, with the sign bit flipped so that negative numbers come first. An unsigned type's `MIN` flips nothing.
 macro_rules! integer_field {
     ($type:ty, $scalar:ident $(, $write:tt, $read:tt)?) => {
         impl Fixed<{ size_of::<$type>() }> for $type {
-            const DUMMY: Option<Self> = Some(0);
+            const DUMMY: Option<&'static Self> = Some(&0);
 
             inlined!(
                 fn to_payload(self) -> [u8; size_of::<Self>()] {
@@ -108,14 +108,14 @@ macro_rules! float_field {
             }
 
             impl Fixed<{ size_of::<$type>() }> for $type {
-                const DUMMY: Option<Self> = Some(0.0);
+                const DUMMY: Option<&'static Self> = Some(&0.0);
 
                 inlined!(
                     /// It uses integers only, since a CPU can be set to take tiny floats for zero.
                     fn to_payload(self) -> [u8; size_of::<Self>()] {
                         let bits = self.to_bits();
-                        let ordered = (bits | SIGN) ^ all_ones_if(bits > SIGN);
-                        (ordered | all_ones_if(bits & !SIGN > Self::INFINITY.to_bits())).to_be_bytes()
+                        let ordered = select(bits > SIGN, !bits, bits | SIGN);
+                        select(bits << 1 > Self::INFINITY.to_bits() << 1, <$bits>::MAX, ordered).to_be_bytes()
                     }
 
                     fn from_payload(payload: [u8; size_of::<Self>()]) -> Result<Self, ErrorKind> {
@@ -140,7 +140,7 @@ float_field!(f32, u32, F32);
 float_field!(f64, u64, F64);
 
 impl Fixed<1> for bool {
-    const DUMMY: Option<Self> = Some(false);
+    const DUMMY: Option<&'static Self> = Some(&false);
 
     inlined!(
         fn to_payload(self) -> [u8; 1] {

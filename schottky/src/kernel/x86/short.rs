@@ -12,7 +12,7 @@ use super::{
 use crate::kernel::{
     Escape, PLAIN, SOURCE_PLAIN,
     moves::{load, store},
-    vector::{Vector, failing, four_blocks, test_block},
+    vector::{Vector, failing, four_blocks},
 };
 use core::{
     arch::{asm, x86_64::*},
@@ -268,10 +268,19 @@ unsafe fn overlapping<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], 
             word
         };
         let words = Sse::<SSE2>(_mm_set_epi32(word(0), word(step), word(len - 4 - step), word(len - 4)));
-        failing::<_, E, TEST>(words, mask)
-            | test_block::<Sse<SSE2>, E, TEST, STORE>(wide_src, 0, wide_dst, mask)
-            | test_block::<Sse<SSE2>, E, TEST, STORE>(wide_src, len.saturating_sub(16), wide_dst, mask)
-            == 0
+        let wide = |at: usize| {
+            let block = Sse::<SSE2>::load(wide_src.add(at));
+            if STORE {
+                block.xor(mask).store(wide_dst.add(at));
+            }
+            block
+        };
+        let (first, last) = (wide(0), wide(len.saturating_sub(16)));
+        if TEST == SOURCE_PLAIN {
+            // The special bytes are the least, so one test of the least in each lane finds any.
+            return failing::<_, E, TEST>(Sse::<SSE2>(_mm_min_epu8(words.0, _mm_min_epu8(first.0, last.0))), mask) == 0;
+        }
+        failing::<_, E, TEST>(words, mask) | failing::<_, E, TEST>(first, mask) | failing::<_, E, TEST>(last, mask) == 0
     }
 }
 
