@@ -35,7 +35,7 @@ impl<'de, F: Format> Reader<'de, F> {
         }
         let len = match self.tail {
             Some(tail) => self.rest.len().checked_sub(tail + F::SIZES.terminator)?,
-            None => kernel::find::<F::Escape>(self.rest, mask),
+            None => kernel::find_in_key::<F::Escape>(self.key, self.rest, mask),
         };
         let (stored, rest) = self.rest.split_at_checked(len)?;
         Some(Guess { stored, mask, after: F::after_terminator(rest, mask)? })
@@ -200,7 +200,7 @@ impl<'de, F: Format> Reader<'de, F> {
             let (present, rest) = self.presence(style).filter(|_| style.mask() == 0)?;
             let field = rest.get(..rest.len().wrapping_sub(self.tail.unwrap_or(0)))?;
             let field = kernel::pick_slice(present, field, &b"null\0\0"[..4 + F::SIZES.terminator]);
-            let guess = Self { rest: field, tail: self.tail.and(Some(0)), ..*self }.guess(0)?;
+            let guess = Self { key: field, rest: field, tail: self.tail.and(Some(0)), ..*self }.guess(0)?;
             let text = kernel::plain_str::<F::Escape>(guess.stored)?;
             self.rest = rest.get(select(present, text.len() + F::SIZES.terminator, 0)..)?;
             Some(select(present, Some(text), None))

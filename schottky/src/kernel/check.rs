@@ -92,6 +92,10 @@ fn search<E: Escape>(src: &[u8], mask: u8) {
     let places: Vec<usize> = (0..src.len()).filter(|&at| escape_of::<E>(src[at] ^ mask).is_some()).collect();
     let first = places.first().copied().unwrap_or(src.len());
     assert_eq!(super::find::<E>(src, mask), first, "inline find, {src:02x?}");
+    for start in src.len().saturating_sub(34)..=src.len() {
+        let next = places.get(places.partition_point(|&at| at < start)).copied().unwrap_or(src.len());
+        assert_eq!(start + super::find_in_key::<E>(src, &src[start..], mask), next, "find from {start}, {src:02x?}");
+    }
     for kernel in Backend::available() {
         // SAFETY: neither has a contract.
         let found = unsafe { (backend::count::<E>(kernel, src, mask), backend::find::<E>(kernel, src, mask)) };

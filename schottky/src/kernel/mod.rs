@@ -132,12 +132,18 @@ inlined!(
 
     /// Where the first byte is that is special once the mask is off, or the length if there is none.
     pub(crate) fn find<E: Escape>(src: &[u8], mask: u8) -> usize {
+        find_in_key::<E>(src, src, mask)
+    }
+
+    /// Like [`find`], where `key` ends with `src`. A short search is quicker if it may load the bytes before it.
+    pub(crate) fn find_in_key<E: Escape>(key: &[u8], src: &[u8], mask: u8) -> usize {
         #[inline(never)]
         fn far<E: Escape>(src: &[u8], mask: u8) -> usize {
             // SAFETY: searching has no contract.
             unsafe { backend::find::<E>(Backend::best(), src, mask) }
         }
-        short::find::<E>(src, mask).unwrap_or_else(|| far::<E>(src, mask))
+        debug_assert!(src.is_empty() || key.as_ptr_range().end == src.as_ptr_range().end);
+        short::find::<E>(key, src, mask).unwrap_or_else(|| far::<E>(src, mask))
     }
 );
 

@@ -12,7 +12,7 @@ pub unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(
 }
 
 #[inline(always)]
-pub fn find<E: Escape>(_src: &[u8], _mask: u8) -> Option<usize> {
+pub fn find<E: Escape>(_key: &[u8], _src: &[u8], _mask: u8) -> Option<usize> {
     None
 }
 

@@ -68,26 +68,28 @@ pub unsafe fn plain<E: Escape, const TEST: u8, const STORE: bool>(src: &[u8], ds
     }
 }
 
-/// [`crate::kernel::find`], if a look at the first 32 bytes tells.
+/// [`crate::kernel::find_in_key`], if a look at the first 32 bytes of `src` tells.
 #[inline(always)]
-pub fn find<E: Escape>(src: &[u8], mask: u8) -> Option<usize> {
+pub fn find<E: Escape>(key: &[u8], src: &[u8], mask: u8) -> Option<usize> {
     let head = &src[..src.len().min(32)];
     let found = if head.len().wrapping_sub(1) < OPEN.masked_from_1.load(Relaxed) {
         // SAFETY: that path is open only with AVX-512, `head` is short enough, and nothing is stored.
         unsafe { masked::<E, PLAIN, false>(head, core::ptr::null_mut(), mask) }
-    } else if let (Some(last), true) = (head.len().checked_sub(4), head.len() < 16) {
-        let step = head.len() / 8 * 4;
-        // SAFETY: the target has SSE2, and no word starts after `last`.
+    } else if let Some(last) = key.len().checked_sub(16) {
+        // Near the key's end the blocks reach back before `src`, and those lanes are shifted out.
+        let start = key.len().wrapping_sub(src.len());
+        let (first, second) = (start.min(last), start.wrapping_add(16).min(last));
+        // SAFETY: the target has SSE2, and no block starts after `last`.
+        let at = |offset: usize| unsafe { Sse::<SSE2>::load(key.as_ptr().add(offset)).special::<E>(mask) };
+        (at(first) | at(second) << (second - first)) >> (start - first)
+    } else {
+        let (last, step) = (head.len().checked_sub(4)?, head.len() / 8 * 4);
+        // SAFETY: the target has SSE2, and no word starts after `last`, since `step` is at most that.
         let lanes = unsafe {
             let word = |at: usize| load::<i32>(head.as_ptr().add(at));
             Sse::<SSE2>(_mm_set_epi32(word(last), word(last - step), word(step), word(0))).special::<E>(mask)
         };
         lanes & 0xf | (lanes >> 4 & 0xf) << step | (lanes >> 8 & 0xf) << (last - step) | lanes >> 12 << last
-    } else {
-        let second = head.len().checked_sub(16)?;
-        // SAFETY: the target has SSE2, and both blocks lie within `head`.
-        let at = |offset: usize| unsafe { Sse::<SSE2>::load(head.as_ptr().add(offset)).special::<E>(mask) };
-        at(0) | at(second) << second
     };
     (found != 0).then(|| found.trailing_zeros() as usize)
 }
