@@ -148,7 +148,7 @@ impl Declaration {
 
     #[cold]
     pub(crate) fn duplicate(&self, number: usize, owner: &[u8], claimant: &[u8]) -> Error {
-        let predicate = format_args!("has the same value as {}, and the index is unique", self.show(claimant));
+        let predicate = format!("has the same value as {}, and the index is unique", self.show(claimant));
         self.row_error(number, ErrorKind::Duplicate, owner, predicate).about(claimant)
     }
 

@@ -27,10 +27,11 @@ enum Call {
 
 impl Call {
     async fn make(self, session: &mut Session<'_>) -> Result<()> {
-        let mut put = async |item: Item| call!(session.put(&Old::from(item))).map(drop);
+        let claiming = |id| Old::from(Item { email: Some("wanted".into()), ..Item::of((1, id)) });
+        let done = |id| Old::from(Item { status: Status::Done, ..Item::of((1, id)) });
         match self {
-            Self::Claim(id) => put(Item { email: Some("wanted".into()), ..Item::of((1, id)) }).await,
-            Self::Update(id) => put(Item { status: Status::Done, ..Item::of((1, id)) }).await,
+            Self::Claim(id) => call!(session.put(&claiming(id))).map(drop),
+            Self::Update(id) => call!(session.put(&done(id))).map(drop),
             Self::Delete(id) => call!(session.delete(&Old::key((1, id)))).map(drop),
             Self::CountAndWrite => {
                 let count = Old::ask(session, &Question::WithEmail(1), Request::Count).await?.count;
