@@ -99,7 +99,7 @@ pub(crate) struct Comparison {
 impl Comparison {
     pub fn new(declaration: &Declaration, stored: &TableRecord) -> Result<Self> {
         let mut this = Self::default();
-        this.fields(declaration, stored);
+        let mut lacking = this.fields(declaration, stored);
         for (number, key) in declaration.keys.iter().enumerate() {
             let likeness = match if number == 0 { Some(&stored.key) } else { stored.indexes.get(key.name) } {
                 Some(record) => this.key(declaration, key, record, number == 0)?,
@@ -113,13 +113,21 @@ impl Comparison {
         for index in stored.indexes.keys().filter(|name| declaration.keys[1..].iter().all(|key| key.name != *name)) {
             match declaration.removed.contains(&index.as_str()) {
                 true => this.changes.push(Change::IndexRemoved { index: index.clone() }),
-                false => this.refusals.push(lacks("index", index, "")),
+                false => lacking.push(format!("index `{index}`")),
             }
+        }
+        if !lacking.is_empty() {
+            this.refusals.push(format!(
+                "the type lacks the stored {}, as an older program would, so run the newer one; or else name each in \
+                 `#[table(removed(..))]` to delete it, or give a renamed field `#[serde(alias = ..)]`",
+                lacking.join(" and ")
+            ));
         }
         Ok(this)
     }
 
-    fn fields(&mut self, declaration: &Declaration, stored: &TableRecord) {
+    /// Gives the stored fields that the type lacks, in words.
+    fn fields(&mut self, declaration: &Declaration, stored: &TableRecord) -> Vec<String> {
         for field in declaration.fields {
             let (name, alias) =
                 (field.name.into(), field.aliases.iter().find(|&&name| stored.fields.contains_key(name)));
@@ -138,6 +146,7 @@ impl Comparison {
             });
             self.may_misread_rows = true;
         }
+        let mut lacking = Vec::new();
         for name in stored.fields.keys().chain(&stored.old_fields) {
             let present_name = declaration.present_name(name);
             let is_merged =
@@ -146,13 +155,10 @@ impl Comparison {
                 self.changes
                     .extend(stored.fields.contains_key(name).then(|| Change::FieldRemoved { field: name.clone() }));
             } else if is_merged || declaration.fields.iter().all(|field| field.name != present_name) {
-                self.refusals.push(lacks(
-                    "field",
-                    name,
-                    &format!(", or `#[serde(alias = {name:?})]` if it is renamed"),
-                ));
+                lacking.push(format!("field `{name}`"));
             }
         }
+        lacking
     }
 
     fn key(
@@ -166,12 +172,20 @@ impl Comparison {
         let edits = if schema == stored_schema { Vec::new() } else { schema.changes_since(&stored_schema) };
         let words = |needs_rebuild| {
             let edits = edits.iter().filter(|edit| edit.needs_rebuild() == needs_rebuild);
-            edits.map(ToString::to_string).collect::<Vec<_>>().join("; ")
+            // Their own words end with advice, which a migration follows by itself.
+            let words = edits.map(|edit| match edit.kind() {
+                ChangeKind::Replaced => edit.to_string(),
+                _ => format!("`{}` was {}, now {}", edit.path(), edit.was(), edit.now()),
+            });
+            words.collect::<Vec<_>>().join("; ")
         };
         let (mut safe, mut breaking) = (words(false), words(true));
         match self.definition_change(table, &stored.definition, key, &schema) {
             Some(reason) if is_primary => (self.recomputes_row_keys, safe) = (true, reason.into()),
-            Some(reason) if breaking.is_empty() => breaking = reason.into(),
+            // `unique` decides which fields an entry has, so it is the cause of those edits.
+            Some(reason) if breaking.is_empty() || stored.definition.is_unique != key.is_unique => {
+                breaking = reason.into()
+            }
             _ => {}
         }
         self.lacks_variant |= edits.iter().any(|edit| edit.kind() == ChangeKind::VariantRemoved);
@@ -220,7 +234,8 @@ impl Comparison {
             }
         }
         let reasons = [
-            (stored.is_unique != declared.is_unique, "`unique` has changed"),
+            (!stored.is_unique && declared.is_unique, "it is now unique"),
+            (stored.is_unique && !declared.is_unique, "it is no longer unique"),
             (stored.filter != declared.filter, "its filter has changed"),
             (stored.version != declared.version, "its version has changed"),
             (stored != *declared, "its fields are made otherwise"),
@@ -236,13 +251,6 @@ impl Comparison {
 }
 
 pub(crate) const NEW_PRIMARY_KEY: &str = "for a new primary key, copy the rows to a table of another name";
-
-fn lacks(what: &str, name: &str, or_else: &str) -> String {
-    format!(
-        "the type lacks the stored {what} `{name}`, as an older program would: write `removed({name:?})` in `#[table(..)]` \
-         to delete it{or_else}"
-    )
-}
 
 impl KeyRecord {
     pub fn schema(&self, name: &str) -> Result<Schema> {

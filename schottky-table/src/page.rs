@@ -73,8 +73,13 @@ pub(crate) async fn page<S: Space, K: TableKey>(
     if limit == 0 {
         return Err(declaration.key_error(number, ErrorKind::BadArgument, "a page must have room for a row"));
     }
-    let bad_cursor =
-        || declaration.key_error(number, ErrorKind::BadCursor, "the cursor is not from this index as it is now");
+    let bad_cursor = || {
+        declaration.key_error(
+            number,
+            ErrorKind::BadCursor,
+            "the cursor is not from this index as it is now; start again with none",
+        )
+    };
     let bytes = cursor.map(|text| BASE64_URL_SAFE_NO_PAD.decode(text).map_err(|_| bad_cursor())).transpose()?;
     let parts = bytes.as_ref().map(|bytes| bytes.split_at_checked(CHECK_LEN).ok_or_else(bad_cursor)).transpose()?;
     let start = parts.map_or(Some(Cursor { direction: Forward, key: None }), |(_, body)| Cursor::read(body));

@@ -97,7 +97,11 @@ pub(crate) async fn migrate<S: WriteSpace, R: Row>(
             _ if S::IS_REMOTE => {}
             _ => delete_ids(space, plan.new_ids.clone().collect()).await?,
         }
-        return Err(refusal(error, ""));
+        let adds_field = plan.changes.iter().any(|change| matches!(change, Change::FieldAdded { .. }));
+        return Err(refusal(
+            error,
+            if adds_field { "; a new field must be an `Option` or have `#[serde(default)]`" } else { "" },
+        ));
     }
     match limit {
         None if !plan.work.is_done() => return Err(too_large("call `migrate_some`, each time in a new transaction")),

@@ -58,7 +58,8 @@ pub type Pairs<'s, Bytes> = Box<dyn Iterator<Item = Result<(Bytes, Bytes), Error
 #[diagnostic::on_unimplemented(
     message = "tables cannot be kept in `{Self}`",
     note = "`schottky_table::stores` lists what each store takes, and each needs the feature of its name",
-    note = "keys and values are plain bytes: `Vec<u8>` in a `BTreeMap`, `&[u8]` in redb, `Bytes` in heed"
+    note = "keys and values are plain bytes: `Vec<u8>` in a `BTreeMap`, `&[u8]` in redb, `Bytes` in heed",
+    note = "fjall takes a keyspace of an `OptimisticTxDatabase` or a `SingleWriterTxDatabase`, paired with a transaction"
 )]
 pub trait ReadStore {
     /// A key or a value.

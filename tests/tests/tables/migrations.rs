@@ -240,7 +240,7 @@ fn what_is_stored_is_deleted_only_if_it_is_declared_removed() {
 #[test]
 fn a_renamed_field_needs_its_alias_only_until_the_rows_are_migrated() {
     row!(undeclared: #[table(name = "t", key = Key(id), removed(ByCost, ByState))] { id: u32, cost: u16, state: State, memo: Option<String> });
-    refuses::<undeclared::R>(ErrorKind::Incompatible, &["alias = \"note\""]);
+    refuses::<undeclared::R>(ErrorKind::Incompatible, &["field `note`", "alias"]);
     refused(Tables::new(stored()).get(&undeclared::Key { id: 1 }), ErrorKind::NotMigrated, &["`memo`"]);
 
     row!(v: #[table(name = "t", key = Key(id), removed(ByCost, ByState))] { id: u32, cost: u16, state: State, #[serde(alias = "note")] memo: Option<String> });
@@ -273,7 +273,7 @@ fn a_new_fields_default_is_stored_once_so_that_its_index_stays_right() {
 #[test]
 fn rows_that_no_longer_decode_are_refused() {
     row!(added: #[table(name = "t", key = Key(id), removed(ByCost, ByState, note))] { id: u32, cost: u16, state: State, owner: u8 });
-    refuses::<added::R>(ErrorKind::Incompatible, &["Key { id: 0 }", "missing field `owner`"]);
+    refuses::<added::R>(ErrorKind::Incompatible, &["Key { id: 0 }", "missing field `owner`", "serde(default)"]);
     row!(retyped: #[table(name = "t", key = Key(id), removed(ByCost, ByState))] #[index(ById(id))] { id: u32, cost: u16, state: State, note: u8 });
     refuses::<retyped::R>(ErrorKind::Incompatible, &["does not decode"]);
 
