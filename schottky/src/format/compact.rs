@@ -50,7 +50,10 @@ impl Reader<'_, Compact> {
 
         /// The big-endian word that starts here. Bytes past the key's end may be anything.
         pub(super) fn word_after(&self) -> u64 {
-            let end = (self.offset() + 8).min(self.key.len().max(8));
+            if self.key.len() < 8 {
+                return self.state.short_key.wrapping_shl(8 * self.offset() as u32);
+            }
+            let end = (self.offset() + 8).min(self.key.len());
             self.word_ending_at(end).wrapping_shl(8 * (self.offset() + 8 - end) as u32)
         }
 
