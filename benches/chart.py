@@ -1,11 +1,12 @@
-"""Draws the first table of the benchmark's output, or of docs/performance.md, as an SVG: `chart.py < table > svg`."""
+"""Draws the table of speeds in the benchmark's output, or in docs/performance.md, as an SVG: `chart.py < table > svg`."""
 
+import itertools
 import math
 import sys
 
-COLOURS: dict[str, str] = {"encode": "#2563eb", "decode, owned": "#d97706", "decode": "#059669"}
-LEFT, STEP, BAR, TOP = 110, 95, 9, 62
-TICKS: list[float] = [0.5, 1, 2, 4, 8, 16, 32, 64]
+COLOURS: dict[str, str] = {"encode": "#2563eb", "decode": "#059669", "decode, owned": "#d97706"}
+LEFT, STEP, BAR, TOP = 110, 75, 9, 62
+TICKS: list[float] = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64]
 
 
 def x_of(lead: float) -> float:
@@ -14,10 +15,10 @@ def x_of(lead: float) -> float:
 
 def main() -> None:
     leads: dict[str, list[tuple[str, float]]] = {}
-    for line in sys.stdin:
-        cells = [cell.strip() for cell in line.split("|")[1:-1]]
-        if len(cells) == 10 and cells[1] in COLOURS:
-            leads.setdefault(cells[0], []).append((cells[1], float(cells[7].strip("*"))))
+    table = itertools.dropwhile(lambda line: not line.startswith("| ns, **lead** |"), sys.stdin)
+    for line in itertools.takewhile(str.strip, itertools.islice(table, 2, None)):
+        workload, *cells = (cell.strip() for cell in line.split("|")[1:-1])
+        leads[workload] = [(operation, float(cell.split("**")[1])) for operation, cell in zip(COLOURS, cells) if cell]
 
     shapes: list[str] = []
     y = TOP
@@ -26,7 +27,7 @@ def main() -> None:
         for operation, lead in bars:
             low, high = sorted([x_of(1), x_of(lead)])
             shapes.append(f'<rect x="{low:.0f}" y="{y}" width="{high - low:.0f}" height="{BAR}" fill="{COLOURS[operation]}"/>')
-            shapes.append(f'<text x="{high + 4:.0f}" y="{y + 8}" font-size="10">{lead:.1f}</text>')
+            shapes.append(f'<text x="{high + 4:.0f}" y="{y + 8}" font-size="10">{lead:g}</text>')
             y += BAR + 2
         y += 10
 

@@ -52,12 +52,6 @@ pub fn deep<const DEPTH: usize>(r: &mut Rng) -> Record {
     Record(1, 1, r.text(4, 12), id)
 }
 
-/// The record `person:{ at: [1, 2], city: 'London' }`.
-pub fn london() -> Record {
-    let at = Value::List(vec![Value::Int(1), Value::Int(2)]);
-    Record(1, 1, "person".into(), Value::Map([("at".into(), at), ("city".into(), Value::Text("London".into()))].into()))
-}
-
 impl Same<Record> for Record {
     fn same(&self, key: &Record) -> bool {
         self == key

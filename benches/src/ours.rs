@@ -4,7 +4,6 @@ use schottky::{Builder, Order::*, OrderedKey};
 
 pub const FORMAT_1: &str = "format 1";
 pub const COMPACT: &str = "compact";
-pub const RAW: &str = "raw";
 pub const BUILDER: &str = "builder";
 
 /// Times a derived key whose decoded values convert to `$first`, and gives the encoded keys.
@@ -25,7 +24,7 @@ macro_rules! derived {
 /// Defines the function that times one workload. `$more` runs for each format, with its key type as `Key`.
 macro_rules! ours {
     ($name:ident: $first:ident and $compact:ident $(<$borrowed:ty>)?, [$($field:tt $order:ident),*]
-        $(, |$r:ident, $who:ident| $more:expr)? $(; $extra:ident)?) => {
+        $(, |$r:ident, $who:ident| $more:expr)?) => {
         pub fn $name(r: &mut Round<$first>) {
             let e = derived!(r, FORMAT_1, $first as $first $(<$borrowed>)?);
             let built = r.encode_slice(BUILDER, #[inline(always)] |k, buf| {
@@ -47,7 +46,6 @@ macro_rules! ours {
                     $more;
                 })?
             });
-            $(r.encode_slice($extra, |k, buf| compact::Raw(&k.0).encode(buf).unwrap().len());)?
         }
     };
 }
@@ -59,7 +57,7 @@ ours!(mixed: Mixed and Mixed<&str>, [0 AscNullsLast, 1 DescNullsLast, 2 DescNull
 });
 ours!(path: Path and Path<&str>, [0 AscNullsLast, 1 AscNullsLast]);
 ours!(nullable: Nullable and Nullable<&str>, [0 AscNullsLast, 1 DescNullsLast, 2 AscNullsLast, 3 AscNullsLast]);
-ours!(blob: Blob and Blob<&[u8]>, [0 AscNullsLast]; RAW);
+ours!(blob: Blob and Blob<&[u8]>, [0 AscNullsLast]);
 ours!(blob_desc: BlobDesc and BlobDesc<&[u8]>, [0 DescNullsLast]);
 ours!(two_texts: TwoTexts and TwoTexts<&str>, [0 AscNullsLast, 1 AscNullsLast, 2 AscNullsLast]);
 ours!(nested: Nested and Nested<&str>, [0 AscNullsLast, 1 AscNullsLast]);

@@ -48,6 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "| Language | Collation | Characters a word | Built in, ns | ICU4X, ns | Ratio | With `_nfc` | `uca1400_nfc_ai_ci` |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    let mut rows = Vec::new();
     for line in file.as_deref().unwrap_or(include_str!("../../data/words.tsv")).lines() {
         let (language, words) = line.split_once('\t').ok_or("a line must be a language, a tab and words")?;
         let words: Vec<_> = words.split(' ').collect();
@@ -61,12 +62,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             [ours, time(&words, |word, buffer| theirs.write_sort_key_to(word, buffer).expect("a word fits"))]
         });
         let chars = words.iter().map(|word| word.chars().count()).sum::<usize>() as f64 / words.len() as f64;
+        let (lead, nfc) = (icu / built_in, cost_of_nfc(&words, ours.name())?);
         println!(
-            "| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {:.1} | {:.2} | {:.2} |",
-            icu / built_in,
-            cost_of_nfc(&words, ours.name())?,
+            "| {language} | {ours} | {chars:.1} | {built_in:.1} | {icu:.1} | {lead:.1} | {nfc:.2} | {:.2} |",
             cost_of_nfc(&words, "uca1400_ai_ci")?
         );
+        rows.push([built_in, lead, nfc]);
     }
+    let [ns, lead, nfc] = [(0, 0), (1, 1), (2, 2)].map(|(column, places)| {
+        let values = || rows.iter().map(|row| row[column]);
+        format!("{:.places$} to {:.places$}", values().fold(f64::MAX, f64::min), values().fold(0.0, f64::max))
+    });
+    println!("\nA key takes {ns} ns, a lead of {lead} over ICU4X. With `_nfc` it takes {nfc} times as long.");
     Ok(())
 }

@@ -14,21 +14,19 @@ struct Key<T>(T);
 struct Collated(#[key(collate = "uca1400_as_cs")] String);
 
 /// Makes the value from its text, encodes it and decodes it.
-fn round_trip<T>(text: &str, make: fn(&str) -> T) -> usize
+fn round_trip<T>(text: &str, make: fn(&str) -> T)
 where
     Key<T>: DecodeOwned,
 {
     let key = Key(make(text)).to_vec();
     black_box(Key::<T>::decode(&key).unwrap());
-    key.len()
 }
 
 fn row<T>(name: &str, text: fn(usize) -> String, make: fn(&str) -> T)
 where
     Key<T>: DecodeOwned,
 {
-    print!("| {name} |");
-    for size in [1_000_000, 10_000_000] {
+    let [(small, _), (large, peak)] = [1_000_000, 10_000_000].map(|size| {
         let text = text(size);
         let time = |_| {
             let start = Instant::now();
@@ -36,16 +34,13 @@ where
             start.elapsed()
         };
         let best = (0..5).map(time).min().unwrap();
-        let mut len = 0;
-        let peak = allocation_counter::measure(|| len = round_trip(&text, make)).bytes_max;
-        print!(" {:.1} | {:.1} | {:.1} |", best.as_secs_f64() * 1e3, peak as f64 / 1e6, len as f64 / 1e6);
-    }
-    println!();
+        (best.as_secs_f64() * 1e3, allocation_counter::measure(|| round_trip(&text, make)).bytes_max)
+    });
+    println!("| {name} | {small:.1} | {large:.0} | {:.0} |", peak as f64 / 1e6);
 }
 
 fn main() {
-    println!("| Value | 1 MB: ms | peak MB | key MB | 10 MB: ms | peak MB | key MB |");
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("| Value | 1 MB, ms | 10 MB, ms | Peak, MB |\n|---|--:|--:|--:|");
     row("text of U+0000", |size| "\0".repeat(size), str::to_owned);
     row("list of `0_u16`", |size| "\0".repeat(size), |text| vec![0_u16; text.len() / 2]);
     row("decimal `10..01`", |size| format!("1{}1", "0".repeat(size - 2)), |text| text.parse::<Decimal>().unwrap());

@@ -1,6 +1,6 @@
 //! Queries on the flights, beside a plain filter and SQLite; and a scan of typed keys beside one of raw keys.
 //!
-//! `cargo run --release --bin scans [YEARS...]`
+//! `cargo run --release --bin scans [YEARS...]`, where each number is how many times over to take the flights.
 use redb::{ReadableDatabase, ReadableTable, TableDefinition};
 use schottky::{KeyBatch, KeyRange, OrderedKey, Query, query::Selection, types::Timestamp};
 use schottky_benches::{
@@ -54,12 +54,10 @@ impl Stores {
             assert!(runs.iter().all(|run| run.1 == rows), "{name}: {runs:?}");
             runs.map(|run| run.0 / 1e3)
         });
-        let allocations = allocation_counter::measure(|| _ = count(query.scan(&self.set))).count_total;
-        let store = |ours: f64, plain: f64| {
-            format!("{ours:.0} | **{:.*}**", 2 * usize::from(plain / ours < 10.0), plain / ours)
-        };
+        let store =
+            |ours: f64, plain: f64| format!("{ours:.0} **{:.*}**", 2 * usize::from(plain / ours < 10.0), plain / ours);
         let (set, redb) = (store(set, set_filter), store(redb, redb_filter));
-        println!("| {} | {name} | {rows} | {set} | {redb} | {sqlite:.0} | {allocations} |", self.set.len());
+        println!("| {name} | {rows} | {set} | {redb} | {sqlite:.0} |");
     }
 
     fn compare_all(&self) {
@@ -90,7 +88,7 @@ impl Stores {
 
         let keep = |key: &[u8]| matches!(&*Flight::<String>::decode(key).unwrap().carrier, "B6" | "UA");
         let (query, sql) = (f.carrier.any_of(["B6", "UA"]), select("carrier IN ('B6', 'UA')"));
-        self.compare("the same, beside a filter that decodes to `String`s", &query, &all, keep, &sql);
+        self.compare("the same, over decoding to `String`s", &query, &all, keep, &sql);
 
         let keep = decoding(|flight| flight.number < 800);
         self.compare("`number < 800`", &f.number.within(..800), &all, keep, &select("number < 800"));
@@ -99,13 +97,7 @@ impl Stores {
             (f.origin.is("JFK").and(f.delay.within(0..)), Flight::<String>::prefix().origin("JFK").delay_in(0..));
         let (range, sql) = (step.range(), select("origin = 'JFK' AND delay >= 0"));
         self.compare("`origin = 'JFK' and delay >= 0`", &query, &range, decoding(|_| true), &sql);
-        self.compare(
-            "the same, beside a scan that does not decode",
-            &query,
-            &range,
-            |key| key.first().is_some_and(u8::is_ascii),
-            &sql,
-        );
+        self.compare("the same, over not decoding", &query, &range, |key| key.first().is_some_and(u8::is_ascii), &sql);
     }
 }
 
@@ -139,10 +131,7 @@ fn three_lists() -> String {
 
 fn main() {
     let years: Vec<i64> = std::env::args().skip(1).map(|years| years.parse().expect("a number of years")).collect();
-    println!("| Flights | Query | Rows | `BTreeSet`, µs | Lead | redb, µs | Lead | SQLite, µs | Allocations |");
-    println!("|--:|---|{}", "--:|".repeat(7));
-    let mut typed = String::new();
-    for &years in if years.is_empty() { &[1, 10] } else { &years[..] } {
+    for &years in if years.is_empty() { &[1] } else { &years[..] } {
         let flights = flights(years);
         let mut keys: KeyBatch = flights.iter().cloned().collect();
         keys.sort();
@@ -151,11 +140,10 @@ fn main() {
         load_redb(&db, RAW, &keys);
         let (set, redb) =
             (keys.iter().map(<[u8]>::to_vec).collect(), db.begin_read().unwrap().open_table(RAW).unwrap());
+        println!("| µs, **lead** | Rows | `BTreeSet` | redb | SQLite |\n|---|--:|--:|--:|--:|");
         Stores { set, redb, sqlite: load_sqlite(&flights), rounds: if years == 1 { 15 } else { 3 } }.compare_all();
-        if years == 1 {
-            load_redb(&db, TYPED, &keys);
-            typed = typed_beside_raw(&db);
-        }
+        load_redb(&db, TYPED, &keys);
+        println!("\n{}\n", typed_beside_raw(&db));
     }
-    println!("\n{typed}\n{}", three_lists());
+    println!("{}", three_lists());
 }

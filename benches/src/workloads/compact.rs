@@ -37,10 +37,6 @@ pub struct Blob<B = Vec<u8>>(pub B);
 pub struct BlobDesc<B = Vec<u8>>(#[key(desc)] pub B);
 
 #[derive(OrderedKey, Clone)]
-#[key(compact)]
-pub struct Raw<'a>(#[key(raw)] pub &'a [u8]);
-
-#[derive(OrderedKey, Clone)]
 #[key(compact, fixed)]
 pub struct TwoTexts<S = String>(pub S, pub S, pub u32);
 
