@@ -190,7 +190,7 @@ impl Comparison {
         }
         self.lacks_variant |= edits.iter().any(|edit| edit.kind() == ChangeKind::VariantRemoved);
         if edits.iter().any(|edit| [ChangeKind::Renamed, ChangeKind::Replaced].contains(&edit.kind())) {
-            let is_read = |name| key.columns.iter().any(|column| column.reads.contains(&name));
+            let is_read = |name| key.columns.iter().any(|column| column.text.is_empty() && column.reads == [name]);
             let fields = table.fields.iter().filter(|field| is_read(field.name) && !is_plain(field.ty));
             self.recoded.extend(fields.map(|field| field.name.into()));
             self.renames_in_key = true;

@@ -52,6 +52,22 @@ pub(crate) fn updated(
     Some(out)
 }
 
+/// The path of something stored inside one of the `fields` that the row type passes over, such as a nested field's old name.
+pub(crate) fn unread_inside<R: Row>(stored: &[u8], fields: &BTreeSet<String>) -> Option<String> {
+    if fields.is_empty() {
+        return None;
+    }
+    let (renamed, mut unread) = (updated(R::__declaration(), stored, &[], &BTreeSet::new()), None);
+    let mut input = rmp_serde::Deserializer::from_read_ref(renamed.as_deref().unwrap_or(stored));
+    let note = |path: serde_ignored::Path<'_>| {
+        let path = path.to_string();
+        if fields.iter().any(|field| path.strip_prefix(field).is_some_and(|rest| rest.starts_with('.'))) {
+            unread = Some(path);
+        }
+    };
+    serde_ignored::deserialize::<_, _, R>(&mut input, note).ok().and(unread)
+}
+
 fn members(mut map: &[u8]) -> Option<Vec<NamedValue<'_>>> {
     let count = rmp::decode::read_map_len(&mut map).ok()?;
     let member = |_| {

@@ -162,14 +162,15 @@ async fn work<S: WriteSpace, R: Row>(
             limit.is_none() && !S::IS_REMOTE && keys[number].is_unique && plan.new_ids.contains(&id(number))
         });
         let on_trial = builds.iter().map(|&number| id(number)).collect();
-        if !(Pass { table, builds, rewrites: None }).run::<S, R>(space, &mut plan.work, &mut rows_left).await? {
+        let pass = Pass { table, builds, rewrites: false, recoded: plan.work.recoded.clone() };
+        if !pass.run::<S, R>(space, &mut plan.work, &mut rows_left).await? {
             return Ok(());
         }
         delete_ids(space, on_trial).await?;
         plan.work.stage = Stage::Apply;
     }
     if plan.work.stage == Stage::Apply {
-        let pass = Pass { table, builds: unfinished, rewrites: plan.work.rewrites.then(|| plan.work.recoded.clone()) };
+        let pass = Pass { table, builds: unfinished, rewrites: plan.work.rewrites, recoded: plan.work.recoded.clone() };
         if !pass.run::<S, R>(space, &mut plan.work, &mut rows_left).await? {
             return Ok(());
         }

@@ -32,8 +32,9 @@ pub(super) struct Pass<'p> {
     pub table: &'p Table,
     /// The numbers of the indexes whose entries it also writes.
     pub builds: Vec<usize>,
-    /// If it writes the rows again, the fields whose values it writes anew.
-    pub rewrites: Option<BTreeSet<String>>,
+    pub rewrites: bool,
+    /// The fields whose values the migration writes anew.
+    pub recoded: BTreeSet<String>,
 }
 
 /// What is to be written for some rows.
@@ -56,7 +57,7 @@ impl Pass<'_> {
     ) -> Result<bool> {
         let keys = self.table.declaration.keys;
         let reads = 1 + self.builds.iter().filter(|&&number| keys[number].is_unique).count();
-        let writes = self.builds.len() + usize::from(self.rewrites.is_some());
+        let writes = self.builds.len() + usize::from(self.rewrites);
         let mut walk = walk(self.table.prefix(0), work);
         // A row with many unique entries may need all the reads that a transaction has, so the first is read alone.
         let (mut is_first, has_many) =
@@ -90,6 +91,13 @@ impl Pass<'_> {
         for (at, (stored_key, stored)) in rows.iter().enumerate() {
             let row_key = table.prefix(0).strip(stored_key);
             let row: R = decode_row(row_key, stored, &mut keys)?;
+            if let Some(path) = value::unread_inside::<R>(stored, &self.recoded) {
+                let predicate = format!(
+                    "has `{path}`, which the type would lose; give its field `#[serde(alias = ..)]`, or if it has gone, \
+                     `put` the row with the earlier type"
+                );
+                return Err(declaration.row_error(0, ErrorKind::Damaged, row_key, predicate));
+            }
             keys.clear();
             // Where a row's keys are limited in number, those of the finished indexes count too.
             let is_needed = |&number: &usize| space.max_row_keys().is_some() || !table.is_built(number);
@@ -98,12 +106,12 @@ impl Pass<'_> {
             }
             declaration.check_fit(&keys, row_key, space)?;
             let mut rewritten = None;
-            if let Some(recoded) = &self.rewrites {
+            if self.rewrites {
                 let unwritable = |error| {
                     declaration.row_error(0, ErrorKind::BadRow, row_key, format!("does not serialize: {error}"))
                 };
                 value::encode(&row, &mut fresh).map_err(unwritable)?;
-                rewritten = value::updated(declaration, stored, &fresh, recoded);
+                rewritten = value::updated(declaration, stored, &fresh, &self.recoded);
             }
 
             let entries = || keys.iter().filter(|(number, _)| self.builds.contains(number));

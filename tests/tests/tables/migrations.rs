@@ -190,6 +190,38 @@ fn an_enum_may_have_another_name_but_not_lack_a_stored_variant() {
 }
 
 #[test]
+fn a_rename_inside_a_keys_field_reaches_the_rows_or_is_refused() {
+    macro_rules! version {
+        ($module:ident, $($field:tt)*) => {
+            mod $module {
+                use super::*;
+
+                #[derive(Debug, PartialEq, OrderedKey, Serialize, Deserialize)]
+                pub struct Address { #[key(nulls_last)] $($field)*: Option<u32> }
+
+                #[derive(Row, Serialize, Deserialize)]
+                #[table(name = "t", key = Key(id))]
+                #[index(ByHome(home))]
+                pub struct R { pub id: u8, pub home: Address }
+            }
+        };
+    }
+    version!(old, pub zip);
+    version!(undeclared, pub code);
+    version!(no_alias, #[key(was = "zip")] pub code);
+    version!(declared, #[key(was = "zip")] #[serde(alias = "zip")] pub code);
+
+    let mut tables = Tables::new(Map::new());
+    tables.migrate::<old::R>().unwrap();
+    tables.insert(&old::R { id: 1, home: old::Address { zip: Some(7) } }).unwrap();
+    refused(tables.migrate::<undeclared::R>(), ErrorKind::Incompatible, &["`home.zip`", "alias"]);
+    refused(tables.migrate_some::<no_alias::R>(9), ErrorKind::Incompatible, &["`home.zip`", "alias"]);
+    tables.migrate::<declared::R>().unwrap();
+    assert_eq!(tables.get(&undeclared::Key { id: 1 }).unwrap().unwrap().home.code, Some(7));
+    assert!(tables.verify::<undeclared::R>().unwrap().is_sound());
+}
+
+#[test]
 fn a_fields_name_is_free_again_only_once_no_row_has_it() {
     row!(renamed: #[table(name = "t", key = Key(id), removed(ByCost, ByState, cost, state))] { id: u32, #[serde(alias = "note")] memo: Option<String> });
     row!(stripped: #[table(name = "t", key = Key(id), removed(ByCost, ByState, cost, state, note))] { id: u32, memo: Option<String> });
