@@ -37,16 +37,6 @@ impl Prefix {
         KeyRange::with_prefix(self.bytes())
     }
 
-    /// The stored keys whose typed part is in `range`.
-    pub fn before(&self, range: &KeyRange) -> KeyRange {
-        let bounds = [self.bytes(), range.start(), self.bytes(), range.end().unwrap_or_default()].concat();
-        let (start, end) = bounds.split_at(self.bytes().len() + range.start().len());
-        match range.end() {
-            Some(_) => KeyRange::new(start, Some(end)),
-            None => KeyRange::new(start, self.range().end()),
-        }
-    }
-
     /// The typed part of a stored key that has this prefix.
     #[inline]
     pub fn strip<'k>(&self, key: &'k [u8]) -> &'k [u8] {

@@ -77,10 +77,10 @@ impl<S: AsyncReadStore> Staged<S> {
                     return Err(Error::new(ErrorKind::Store, "the store gave no rows, yet said that it has more"));
                 }
                 (None, _) => (rest, None),
-                (Some((last, _)), Direction::Forward) => {
-                    (rest.before(&[last, &[0][..]].concat()), Some(rest.after(last)))
+                (Some((last, _)), _) => {
+                    let beyond = if direction == Direction::Forward { rest.after(last) } else { rest.before(last) };
+                    (direction.__through(&rest, last), Some(beyond))
                 }
-                (Some((last, _)), Direction::Backward) => (KeyRange::new(last, rest.end()), Some(rest.before(last))),
             };
             let mut chunk = self.merged(rows, &covered, direction, limit);
             chunk.more |= more;
@@ -205,8 +205,11 @@ impl<K, S: AsyncReadStore> AsyncStore<K> for Under<'_, S> {
     type Error = ScanError<Error>;
 
     async fn read(&self, range: &KeyRange, direction: Direction, limit: usize) -> Result<Chunk<Pair>, Self::Error> {
-        let mut chunk =
-            self.space.chunk(&self.prefix.before(range), direction, limit, true).await.map_err(ScanError::Store)?;
+        let mut chunk = self
+            .space
+            .chunk(&range.__under(self.prefix.bytes()), direction, limit, true)
+            .await
+            .map_err(ScanError::Store)?;
         for (key, _) in &mut chunk.rows {
             key.drain(..key.len() - self.prefix.strip(key).len());
         }

@@ -125,7 +125,7 @@ impl<'s, K, S: ReadStore> Store<K> for Under<'s, S> {
 
     #[inline]
     fn open(&self, range: &KeyRange, direction: Direction) -> Result<Self::Cursor, Self::Error> {
-        self.space.range(&self.prefix.before(range), direction).map_err(ScanError::Store)
+        self.space.range(&range.__under(self.prefix.bytes()), direction).map_err(ScanError::Store)
     }
 
     #[inline]

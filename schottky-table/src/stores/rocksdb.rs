@@ -169,10 +169,9 @@ impl<I: Iterator<Item = Result<(Bytes, Bytes), rocksdb::Error>>> Iterator for No
 
 impl<I> Drop for Noting<'_, I> {
     fn drop(&mut self) {
-        self.ranges.borrow_mut().push(match (&self.last, self.direction) {
-            (None, _) => self.range.clone(),
-            (Some(last), Forward) => self.range.before(&[last, &[0][..]].concat()),
-            (Some(last), Direction::Backward) => KeyRange::new(last, self.range.end()),
+        self.ranges.borrow_mut().push(match &self.last {
+            None => self.range.clone(),
+            Some(last) => self.direction.__through(&self.range, last),
         });
     }
 }

@@ -95,10 +95,7 @@ impl AsyncReadStore for Transaction {
         // A scan conflicts on all the range that it asks for. So a look from outside the transaction first finds where
         // `limit` rows end, or a build would conflict with every write ahead of it.
         let ahead = read_slatedb(&self.db, range, direction, limit).await.map_err(Error::store)?;
-        let near = ahead.rows.last().filter(|_| ahead.more).map(|last| match direction {
-            Direction::Forward => range.before(&[&last.key[..], &[0]].concat()),
-            Direction::Backward => KeyRange::new(&last.key, range.end()),
-        });
+        let near = ahead.rows.last().filter(|_| ahead.more).map(|last| direction.__through(range, &last.key));
         if let Some(near) = near {
             let rows = read(&self.inner, &near, direction, limit).await?.rows;
             if !rows.is_empty() {

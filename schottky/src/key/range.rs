@@ -370,6 +370,19 @@ impl<B: AsRef<[u8]>> KeyRange<B> {
         KeyRange::new(self.start().max(other.start()), self.end().into_iter().chain(other.end()).min())
     }
 
+    /// The range's keys, each with `prefix` in front.
+    #[cfg(feature = "alloc")]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __under(&self, prefix: &[u8]) -> KeyRange {
+        let bounds = [prefix, self.start(), prefix, self.end().unwrap_or_default()].concat();
+        let (start, end) = bounds.split_at(prefix.len() + self.start().len());
+        match self.end() {
+            Some(_) => KeyRange::new(start, Some(end)),
+            None => KeyRange::new(start, KeyRange::with_prefix(prefix).end()),
+        }
+    }
+
     fn sort_key(&self) -> (bool, &[u8], bool, Option<&[u8]>) {
         (!self.is_empty(), self.start(), self.end().is_none(), self.end())
     }

@@ -19,6 +19,14 @@ impl Direction {
         if self == Self::Forward { rows.next() } else { rows.next_back() }
     }
 
+    /// The part of `range` that a read this way has covered once it has come to `last`, which is one of its keys. A
+    /// transaction must conflict with any write there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __through(self, range: &KeyRange, last: &[u8]) -> KeyRange {
+        if self == Self::Forward { range.before(&[last, &[0]].concat()) } else { KeyRange::new(last, range.end()) }
+    }
+
     /// Narrows `range` to what a scan this way comes to after `bound`, where `None` is past the last key.
     pub(super) fn pass(self, range: &mut KeyRange, bound: Option<&[u8]>) {
         if self == Self::Forward { range.raise_start(bound) } else { range.lower_end(bound) }

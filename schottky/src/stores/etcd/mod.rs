@@ -69,8 +69,7 @@ impl Etcd {
 
     /// A range without an end stops where the prefix does.
     fn range(&self, range: &KeyRange) -> KeyRange {
-        let whole = KeyRange::with_prefix(&self.prefix);
-        KeyRange::new(&self.key(range.start()), range.end().map(|end| self.key(end)).as_deref().or(whole.end()))
+        range.__under(&self.prefix)
     }
 }
 

@@ -136,10 +136,9 @@ impl Transaction {
         Chunk { rows, more }: Chunk<KeyValue>,
         is_tracked: bool,
     ) -> Chunk<Row> {
-        let covered = match (rows.last().filter(|_| more), direction) {
-            (None, _) => range,
-            (Some(last), Direction::Forward) => range.before(&[last.key(), &[0]].concat()),
-            (Some(last), Direction::Backward) => KeyRange::new(last.key(), range.end()),
+        let covered = match rows.last().filter(|_| more) {
+            None => range,
+            Some(last) => direction.__through(&range, last.key()),
         };
         self.reads().note_range(covered, &rows, is_tracked);
         let without_prefix = |row: KeyValue| {
