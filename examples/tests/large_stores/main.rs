@@ -5,6 +5,7 @@ mod etcd;
 mod rocksdb;
 mod slatedb;
 mod streams;
+mod users;
 
 #[path = "../../../tests/tests/stores/examples/programs.rs"]
 mod programs;

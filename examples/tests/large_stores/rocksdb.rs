@@ -3,6 +3,7 @@
 use crate::{
     suite::{Found, Read, Store, suite},
     tables::{classic, compact},
+    users::{ByTeam, User, UserKey},
 };
 use rocksdb::{
     BlockBasedOptions, DB, OptimisticTransactionDB, Options, SliceTransform, TransactionDB, TransactionDBOptions,
@@ -10,7 +11,7 @@ use rocksdb::{
 };
 use schottky::{KeyRange, OrderedKey, Query, query::Direction, stores::rocksdb_range};
 use schottky_table::{
-    Row, Tables,
+    Tables,
     stores::rocksdb::{Database, Transaction},
     suite::{Suite, finish},
 };
@@ -140,14 +141,6 @@ fn passes_the_suite_of_tables(database: &(impl Database + Sync)) {
     finish(suite.overlapping_transactions());
     finish(suite.race(|| {}));
     finish(suite.one_writer());
-}
-
-#[derive(Row, serde::Serialize, serde::Deserialize)]
-#[table(name = "users", key = UserKey(id))]
-#[index(ByTeam(team))]
-struct User {
-    id: u64,
-    team: u32,
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Streams and tables on SlateDB.
 
-use crate::{streams, tracker};
+use crate::{
+    streams, tracker,
+    users::{ByTeam, User, UserKey},
+};
 use schottky::Query;
-use schottky_table::{AsyncTables, Row, stores::slatedb::Transaction, suite::Suite};
+use schottky_table::{AsyncTables, stores::slatedb::Transaction, suite::Suite};
 use slatedb::{
     Db, Settings, WriteBatch,
     config::{FlushOptions, FlushType},
@@ -47,14 +50,6 @@ async fn tables_pass_the_suite() {
 #[test]
 fn the_tracker_runs_on_a_local_object_store() {
     tracker::check(&["--store", "slatedb", tempfile::tempdir().unwrap().path().to_str().unwrap()]);
-}
-
-#[derive(Row, serde::Serialize, serde::Deserialize)]
-#[table(name = "users", key = UserKey(id))]
-#[index(ByTeam(team))]
-struct User {
-    id: u64,
-    team: u32,
 }
 
 fn begin(db: &Db) -> AsyncTables<Transaction> {
